@@ -1,1 +1,3 @@
-fn main(){}
+//! The `sortilege` command.
+
+fn main() {}

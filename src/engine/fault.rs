@@ -1,0 +1,110 @@
+//! What can go wrong while a trial is played, in the same words from every evaluator.
+
+use super::Job;
+use crate::error::{Diagnostic, Error};
+use crate::limits::{self, grouped};
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fault {
+    Overflow,
+    DivisionByZero,
+    BackwardClamp,
+    NoArm,
+    /// `max` or `min` of an empty pool.
+    EmptyPool,
+    /// `nth` outside the pool.
+    NoSuchDie,
+    NoSides,
+    TooManySides,
+    TooManyFaces,
+    EndlessReroll,
+    EndlessExplosion,
+    EndlessLoop,
+    /// Points at the output, or the measure.
+    TooManyValues,
+}
+
+impl Fault {
+    /// The error for this fault at a place, naming the cell in which it happened.
+    pub fn at(self, span: &Span, job: Job) -> Error {
+        let diagnostic = self.diagnostic().at(span);
+        let changed = job.changed_settings();
+        match (job.rule.params.is_empty(), changed.is_empty()) {
+            (true, _) => diagnostic,
+            (false, true) => diagnostic.hint("this happened with every parameter at its default"),
+            (false, false) => diagnostic.hint(format!("this happened with {}", changed.join(" "))),
+        }
+        .into()
+    }
+
+    pub fn diagnostic(self) -> Diagnostic {
+        let (message, hint): (String, &str) = match self {
+            Self::Overflow => (
+                "this number grew too large".into(),
+                "numbers run from -2,147,483,648 to 2,147,483,647; cap it with `min` or `clamp`",
+            ),
+            Self::DivisionByZero => (
+                "this divides by zero".into(),
+                "guard it, as in `if b == 0 { 0 } else { a / b }`",
+            ),
+            Self::BackwardClamp => (
+                "this `clamp` has its low end above its high end".into(),
+                "the order is `clamp(x, low, high)`",
+            ),
+            Self::NoArm => (
+                "no arm of this `match` fits the value".into(),
+                "add an arm for it, or end with `else => ...`",
+            ),
+            Self::EmptyPool => (
+                "this pool is empty, so it has no highest or lowest face".into(),
+                "give it a face to fall back on, as in `max([dice, 0])`, or check `count(dice) > 0` first",
+            ),
+            Self::NoSuchDie => (
+                "`nth` asks for a die that is not in the pool".into(),
+                "`nth` counts from 1, the highest; check `count(dice)` first",
+            ),
+            Self::NoSides => (
+                "this die has no sides".into(),
+                "a die needs at least one, as in `d(max(sides, 1))`",
+            ),
+            Self::TooManySides => (
+                format!(
+                    "this die has more than {} sides, the limit",
+                    grouped(limits::DIE_SIDES)
+                ),
+                "use a smaller die, or build the number from two rolls",
+            ),
+            Self::TooManyFaces => (
+                format!(
+                    "this pool has more than {} faces, the limit",
+                    grouped(limits::POOL_FACES)
+                ),
+                "use fewer dice, or add up several smaller rolls",
+            ),
+            Self::EndlessReroll => (
+                "every face of this die is rerolled, so it could never stop".into(),
+                "leave at least one face out, or use `reroll_once`",
+            ),
+            Self::EndlessExplosion => (
+                "every face of this die explodes, so it could never stop".into(),
+                "leave at least one face that does not explode",
+            ),
+            Self::EndlessLoop => (
+                format!(
+                    "this loop did not end: one trial took more than {} passes, the limit",
+                    grouped(limits::LOOP_PASSES)
+                ),
+                "make sure that each pass brings it nearer its end, or add a cap such as `and rounds < 100`",
+            ),
+            Self::TooManyValues => (
+                format!(
+                    "this takes more than {} different values, the limit",
+                    grouped(limits::OUTPUT_VALUES)
+                ),
+                "record it in coarser steps, as in `total / 100`",
+            ),
+        };
+        Diagnostic::error(message).hint(hint)
+    }
+}

@@ -1,0 +1,98 @@
+//! From a rule and one cell's parameters to distributions.
+
+mod fault;
+mod outcome;
+mod stream;
+pub mod trace;
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+pub use fault::Fault;
+pub use outcome::{Basis, Distribution, Outcome};
+pub use stream::{BLOCK, Stream};
+
+use crate::error::{Diagnostic, Error, Result};
+use crate::lang::{Probe, Rule};
+
+/// One cell's question.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub rule: &'a Rule,
+    /// The code of each parameter.
+    pub settings: &'a [i32],
+    /// What to tally besides the outputs. Probes never change which dice a stream rolls.
+    pub probes: &'a [&'a Probe],
+}
+
+impl Job<'_> {
+    /// The parameters that differ from their defaults, as `name=value`, sorted by name.
+    fn changed_settings(&self) -> Vec<String> {
+        let rule = self.rule;
+        let mut changed: Vec<_> = (rule.params.iter().zip(self.settings))
+            .map(|(param, &code)| (param, rule.decode(param.kind, code)))
+            .filter(|(param, value)| *value != param.default)
+            .map(|(param, value)| format!("{}={value}", param.name))
+            .collect();
+        changed.sort();
+        changed
+    }
+}
+
+/// How another thread watches and stops the work.
+#[derive(Debug, Default)]
+pub struct Progress {
+    /// Trials played so far.
+    pub trials: AtomicU64,
+    cancelled: AtomicBool,
+}
+
+impl Progress {
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Fails once the work has been cancelled.
+    pub fn check(&self) -> Result<()> {
+        if self.cancelled.load(Ordering::Relaxed) {
+            return Err(Error::cancelled());
+        }
+        Ok(())
+    }
+}
+
+/// The exact engine's answer.
+pub enum Solution {
+    Solved(Outcome),
+    /// Past its limits. The diagnostic names the line and advises simulating.
+    TooLarge(Diagnostic),
+}
+
+/// Runs jobs, from any number of threads, and shares dice tables between them.
+pub struct Engine {
+    progress: Arc<Progress>,
+}
+
+impl Engine {
+    pub fn new(progress: Arc<Progress>) -> Self {
+        Self { progress }
+    }
+
+    /// Turns the tabulation of dice off, so that every pool is rolled die by die.
+    pub fn without_tables(self) -> Self {
+        self
+    }
+
+    /// Plays these trials of a stream on the current rayon pool. They start at a multiple of [`BLOCK`].
+    pub fn simulate(&self, job: Job, stream: Stream, trials: Range<u64>) -> Result<Outcome> {
+        trace::tally(job, stream, trials.end - trials.start, &self.progress)
+    }
+
+    /// Works out the exact odds in at most this many steps.
+    pub fn exact(&self, _job: Job, _steps: u64) -> Result<Solution> {
+        Ok(Solution::TooLarge(Diagnostic::error(
+            "too large to solve exactly",
+        )))
+    }
+}

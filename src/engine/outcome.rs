@@ -1,0 +1,70 @@
+//! What an engine found for one cell.
+
+use itertools::{EitherOrBoth, Itertools};
+
+/// How often each code came up: a count of trials, or an exact probability.
+///
+/// Counts stay far below 2^53, so an `f64` holds them, and their sums, exactly.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Distribution {
+    /// Codes in rising order, each with a weight above zero.
+    pub entries: Vec<(i32, f64)>,
+}
+
+impl Distribution {
+    /// The weight of the trials that recorded it.
+    pub fn total(&self) -> f64 {
+        self.entries
+            .iter()
+            .fold(0.0, |sum, &(_, weight)| sum + weight)
+    }
+
+    pub fn weight(&self, code: i32) -> f64 {
+        let found = self.entries.binary_search_by_key(&code, |&(code, _)| code);
+        found.map_or(0.0, |place| self.entries[place].1)
+    }
+
+    fn merge(&mut self, other: &Self) {
+        let pairs = self
+            .entries
+            .iter()
+            .merge_join_by(&other.entries, |a, b| a.0.cmp(&b.0));
+        let add = |pair: EitherOrBoth<&(i32, f64)>| {
+            pair.map_any(|a| *a, |b| *b).reduce(|a, b| (a.0, a.1 + b.1))
+        };
+        self.entries = pairs.map(add).collect();
+    }
+}
+
+/// What the weights are out of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Basis {
+    Trials(u64),
+    /// Out of 1, less a remainder: the chance left in loops and explosions that were run out.
+    Exact {
+        remainder: f64,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    pub basis: Basis,
+    /// One for each of the rule's outputs.
+    pub outputs: Vec<Distribution>,
+    /// One for each of the job's probes, over the trials that it covers.
+    pub probes: Vec<Distribution>,
+}
+
+impl Outcome {
+    /// Adds further simulated trials of the same job.
+    pub fn merge(&mut self, other: &Self) {
+        let (Basis::Trials(trials), Basis::Trials(more)) = (&mut self.basis, other.basis) else {
+            unreachable!("only simulated outcomes are added up");
+        };
+        *trials += more;
+        let ours = self.outputs.iter_mut().chain(&mut self.probes);
+        for (ours, theirs) in ours.zip(other.outputs.iter().chain(&other.probes)) {
+            ours.merge(theirs);
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Mistakes and warnings: a short message, the place, and how to fix it.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::source::Span;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// One mistake or warning.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    /// What is wrong, in lower case with no full stop.
+    pub message: String,
+    pub span: Option<Span>,
+    /// What to write instead, and anything else that helps to find the cause.
+    pub hints: Vec<String>,
+}
+
+impl Diagnostic {
+    pub fn error(message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Error,
+            message: message.into(),
+            span: None,
+            hints: Vec::new(),
+        }
+    }
+
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Warning,
+            ..Self::error(message)
+        }
+    }
+
+    pub fn at(mut self, span: &Span) -> Self {
+        self.span = Some(span.clone());
+        self
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hints.push(hint.into());
+        self
+    }
+
+    /// Hints at the known name that `typed` was probably meant to be, or else lists them.
+    pub fn suggest<S: AsRef<str>>(self, typed: &str, known: impl IntoIterator<Item = S>) -> Self {
+        let known: Vec<S> = known.into_iter().collect();
+        let names = || known.iter().map(AsRef::as_ref);
+        match nearest(typed, names()) {
+            Some(name) => self.hint(format!("did you mean `{name}`?")),
+            None if known.is_empty() => self,
+            None => {
+                let listed: Vec<_> = names().take(40).map(|name| format!("`{name}`")).collect();
+                self.hint(format!("choose from {}", listed.join(", ")))
+            }
+        }
+    }
+
+    /// The message with its line of source, as a terminal shows it.
+    pub fn render(&self, colour: bool) -> String {
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+        };
+        let mut group = Group::with_title(level.primary_title(&self.message));
+        if let Some(span) = &self.span {
+            group = group.element(
+                Snippet::source(&span.source.text)
+                    .path(&span.source.name)
+                    .annotation(AnnotationKind::Primary.span(span.range.clone())),
+            );
+        }
+        group = group.elements(self.hints.iter().map(|hint| Level::HELP.message(hint)));
+        let renderer = if colour {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        };
+        renderer.render(&[group])
+    }
+}
+
+/// The known name closest to a mistyped one, if any is close.
+pub fn nearest<'k>(typed: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
+    let typed: String = typed.to_lowercase().chars().take(64).collect();
+    let allowed = typed.chars().count().div_ceil(3);
+    known
+        .into_iter()
+        .map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name))
+        .filter(|&(distance, _)| distance <= allowed)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, name)| name)
+}
+
+/// Whose fault an error is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// Bad input or usage, a rule's run-time error, or a limit.
+    Input,
+    /// The machine: a full disk, say.
+    System,
+    /// The user stopped the work.
+    Cancelled,
+}
+
+/// Why something could not be done. Its `Display` points at each mistake and says how to fix it.
+#[derive(Clone)]
+pub struct Error {
+    pub(crate) cause: Cause,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl Error {
+    pub(crate) fn input(diagnostics: Vec<Diagnostic>) -> Self {
+        Self {
+            cause: Cause::Input,
+            diagnostics,
+        }
+    }
+
+    pub(crate) fn system(diagnostic: Diagnostic) -> Self {
+        Self {
+            cause: Cause::System,
+            diagnostics: vec![diagnostic],
+        }
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self {
+            cause: Cause::Cancelled,
+            diagnostics: vec![Diagnostic::error("stopped before the end")],
+        }
+    }
+
+    pub(crate) fn render(&self, colour: bool) -> String {
+        let each: Vec<_> = self.diagnostics.iter().map(|d| d.render(colour)).collect();
+        each.join("\n\n")
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::input(vec![diagnostic])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}
+
+// `main` returning an error prints `Debug`, and that should read as well.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}

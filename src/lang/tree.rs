@@ -1,0 +1,187 @@
+//! The checked form of a rule's code, which every evaluator reads.
+//!
+//! Names are resolved and conversions are explicit: a pool used as a number stands inside
+//! [`Fold::Sum`], and a number used as a pool inside [`Op::List`]. Anything but a pool is one
+//! `i32` code, so a truth needs no conversion to count as 1 or 0. Operands are evaluated in the
+//! order of their fields.
+
+use super::rule::Kind;
+use crate::source::Span;
+
+/// A place in [`Function::variables`].
+pub type VarId = usize;
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    /// The arguments come first, then each `let`, `for` name and `match` subject.
+    pub variables: Vec<Variable>,
+    pub body: Vec<Stmt>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stmt {
+    pub action: Action,
+    /// For `if` and loops, just the head.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    /// `let`, `=`, `+=` and `-=` alike.
+    Assign(VarId, Expr),
+    If(Expr, Vec<Stmt>, Vec<Stmt>),
+    While(Expr, Vec<Stmt>),
+    /// Walks an [`Op::Range`] upward, however long it is, and any other pool from its highest face.
+    For(VarId, Expr, Vec<Stmt>),
+    Break,
+    Return(Expr),
+    /// Records the output at this place in `Rule::outputs`.
+    Record(usize, Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub op: Op,
+    pub kind: Kind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Op {
+    /// A number, truth or label, by its code.
+    Const(i32),
+    Param(usize),
+    Var(VarId),
+    /// In a measure: an output's value.
+    Output(usize),
+    /// In a measure: whether the trial recorded an output.
+    Recorded(usize),
+    /// Calls the function at this place in `Rule::functions`.
+    Call(usize, Vec<Expr>),
+
+    Unary(Unary, Box<Expr>),
+    Binary(Binary, Box<Expr>, Box<Expr>),
+    /// Evaluates the second only if the first is true.
+    And(Box<Expr>, Box<Expr>),
+    /// Evaluates the second only if the first is false.
+    Or(Box<Expr>, Box<Expr>),
+    /// `clamp(x, low, high)`: an error when `high < low`.
+    Clamp(Box<[Expr; 3]>),
+    /// Whether a code is among a pool's faces. An [`Op::Range`] here may be of any length.
+    In(Box<Expr>, Box<Expr>),
+    /// The value of the first arm whose condition holds, or else the last expression.
+    Choose(Vec<(Expr, Expr)>, Box<Expr>),
+    /// Sets a variable to the first expression, then gives the second: a `match` subject.
+    Bind(VarId, Box<Expr>, Box<Expr>),
+    /// The error of a `match` in which no arm fits this subject.
+    NoArm(Box<Expr>),
+
+    Roll(Box<Dice>),
+    /// Pools flattened into one. An item of any other kind is one face, so `in` can list labels.
+    List(Vec<Expr>),
+    Range(Box<Expr>, Box<Expr>),
+    /// `[e for f in pool if c]`. `sum(...)` and `count(...)` of one are both its [`Fold::Sum`].
+    Each(Box<Each>),
+    Fold(Fold, Box<Expr>),
+    /// `nth(pool, i)`.
+    Nth(Box<Expr>, Box<Expr>),
+    /// A pool, and how many faces to keep or drop: clamped from 0 to its size.
+    Keep(Keep, Box<Expr>, Box<Expr>),
+    Sets(Box<Expr>),
+    Without(Box<Expr>, Box<Expr>),
+    /// `deal(k, pool)`.
+    Deal(Box<Expr>, Box<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Unary {
+    Negate,
+    Not,
+    Abs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    /// Rounds down.
+    Divide,
+    /// Has the sign of the divisor, to match `Divide`.
+    Remainder,
+    DivideUp,
+    Min,
+    Max,
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fold {
+    /// Overflows only if the whole sum does.
+    Sum,
+    Count,
+    Max,
+    Min,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Keep {
+    Highest,
+    Lowest,
+    DropHighest,
+    DropLowest,
+}
+
+#[derive(Clone, Debug)]
+pub struct Each {
+    pub source: Expr,
+    pub face: VarId,
+    pub filter: Option<Expr>,
+    /// Never a pool. It is evaluated only for the faces that pass the filter.
+    pub value: Expr,
+}
+
+/// One piece of dice notation. A die that is faulty is an error even when none is rolled.
+#[derive(Clone, Debug)]
+pub struct Dice {
+    pub count: Expr,
+    pub faces: Faces,
+    pub reroll: Option<Reroll>,
+    pub explode: Option<Explode>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Faces {
+    /// From 1 to this number.
+    Sides(Expr),
+    /// The faces of this pool.
+    Listed(Expr),
+}
+
+/// Rerolls come first: only the face that stands can explode.
+#[derive(Clone, Debug)]
+pub struct Reroll {
+    pub once: bool,
+    /// A pool.
+    pub faces: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Explode {
+    /// Whether the new roll adds to the same die, or is another die.
+    pub compound: bool,
+    /// A pool, or `None` for the die's highest face.
+    pub faces: Option<Expr>,
+}

@@ -1,0 +1,46 @@
+//! Every size past which input is refused. The manual lists the same figures.
+
+/// Bytes in a rule, scenario or cases file.
+pub const FILE_BYTES: u64 = 1 << 20;
+/// Files in one chain of `extends`.
+pub const EXTENDS_DEPTH: usize = 32;
+/// Levels of nesting, where each link of an `a + b + ...` or `else if` chain is one.
+pub const NESTING: usize = 256;
+/// Instructions in a rule once its functions are inlined.
+pub const INSTRUCTIONS: usize = 100_000;
+/// Passes through loops and comprehensions in one trial.
+pub const LOOP_PASSES: u32 = 1_000_000;
+/// Faces in one pool.
+pub const POOL_FACES: usize = 10_000;
+/// Sides of one die.
+pub const DIE_SIDES: i32 = 1_000_000;
+/// Distinct values of one output in one cell.
+pub const OUTPUT_VALUES: usize = 100_000;
+/// Cells in one scenario.
+pub const CELLS: usize = 100_000;
+/// Rows in one result file.
+pub const ROWS_WRITTEN: usize = 20_000_000;
+/// Trials for one cell.
+pub const TRIALS: u64 = 1_000_000_000_000;
+/// Threads in one run.
+pub const THREADS: usize = 1_024;
+/// Rows that the exact engine holds at once.
+pub const EXACT_ROWS: usize = 2_000_000;
+/// Steps that the exact engine takes for one cell.
+pub const EXACT_STEPS: u64 = 1_000_000_000;
+/// Steps after which `auto` stops solving a cell and simulates it.
+pub const AUTO_STEPS: u64 = 10_000_000;
+/// Chart panels in one run.
+pub const PANELS: usize = 500;
+/// Pixels in one image.
+pub const PIXELS: u64 = 100_000_000;
+
+/// Stack for any thread that walks a rule: room for the deepest nesting that the limits allow.
+pub const STACK_BYTES: usize = 256 << 20;
+
+/// A count as messages write it: `1,000,000`.
+pub fn grouped(count: impl ToString) -> String {
+    let digits = count.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().collect();
+    String::from_utf8_lossy(&groups.join(&b',')).into_owned()
+}
