@@ -1,10 +1,11 @@
 //! Mistakes and warnings: a short message, the place, and how to fix it.
 
 use std::fmt;
+use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::source::Span;
+use crate::source::{Span, Unreadable};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -72,15 +73,18 @@ impl Diagnostic {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let mut group = Group::with_title(level.primary_title(&self.message));
+        let mut group = Group::with_title(level.primary_title(printable(&self.message)));
         if let Some(span) = &self.span {
+            let (text, marked) = excerpt(span);
             group = group.element(
-                Snippet::source(&span.source.text)
-                    .path(&span.source.name)
-                    .annotation(AnnotationKind::Primary.span(span.range.clone())),
+                Snippet::source(text)
+                    .line_start(span.line())
+                    .path(printable(&span.source.name))
+                    .annotation(AnnotationKind::Primary.span(marked)),
             );
         }
-        group = group.elements(self.hints.iter().map(|hint| Level::HELP.message(hint)));
+        let help = |hint: &String| Level::HELP.message(printable(hint));
+        group = group.elements(self.hints.iter().map(help));
         let renderer = if colour {
             Renderer::styled()
         } else {
@@ -90,12 +94,56 @@ impl Diagnostic {
     }
 }
 
+/// A message cut to a readable length, with nothing in it that would steer a terminal.
+fn printable(text: &str) -> String {
+    const END: usize = 400;
+    let cut = match text.char_indices().nth(2 * END) {
+        None => text.to_owned(),
+        Some(_) => format!("{}…{}", head(text, END), tail(text, END / 2)),
+    };
+    cut.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}
+
+fn head(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
+fn tail(text: &str, bytes: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
+}
+
+/// A user's text as a message quotes it: on one line, and cut short if it is long.
+pub fn brief(text: &str) -> String {
+    let start = head(text, 60);
+    let words: Vec<_> = start.split_whitespace().collect();
+    words.join(" ") + if start.len() < text.len() { "…" } else { "" }
+}
+
+/// The line on which a span starts, cut short if it is huge, and the span's place in that.
+fn excerpt(span: &Span) -> (String, Range<usize>) {
+    const SIDE: usize = 200;
+    let (before, rest) = span.source.text.split_at(span.range.start);
+    let before = before.rsplit('\n').next().unwrap_or_default();
+    let rest = rest.lines().next().unwrap_or_default();
+    let (before_shown, rest_shown) = (tail(before, SIDE), head(rest, SIDE));
+    let gap = |shown: &str, all: &str| if shown.len() < all.len() { "…" } else { "" };
+    // The renderer widens tabs, and shows the other ASCII controls as symbols.
+    let clean = |text: &str| text.replace(|c: char| c.is_control() && !c.is_ascii(), "\u{fffd}");
+    let (marked, after) = rest_shown.split_at(head(rest_shown, span.range.len()).len());
+    let mut text = gap(before_shown, before).to_owned() + &clean(before_shown);
+    let start = text.len();
+    text += &clean(marked);
+    let marked = start..text.len();
+    (text + &clean(after) + gap(rest_shown, rest) + "\n", marked)
+}
+
 /// The known name closest to a mistyped one, if any is close.
 pub fn nearest<'k>(typed: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
     let typed: String = typed.to_lowercase().chars().take(64).collect();
     let allowed = typed.chars().count().div_ceil(3);
     known
         .into_iter()
+        .filter(|name| name.len() <= 256)
         .map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name))
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)
@@ -151,6 +199,18 @@ impl Error {
 impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
         Self::input(vec![diagnostic])
+    }
+}
+
+impl From<Unreadable> for Diagnostic {
+    fn from(unreadable: Unreadable) -> Self {
+        Self::error(unreadable.message).hint(unreadable.hint)
+    }
+}
+
+impl From<Unreadable> for Error {
+    fn from(unreadable: Unreadable) -> Self {
+        Diagnostic::from(unreadable).into()
     }
 }
 

@@ -1,6 +1,9 @@
 //! Measures: the figures that users ask of a rule's outputs.
 
+use super::rule::Rule;
 use super::tree::Function;
+use crate::error::{Diagnostic, Result};
+use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Statistic {
@@ -17,6 +20,32 @@ pub struct Measure {
     pub text: String,
     pub statistic: Statistic,
     pub probe: Probe,
+    /// What is measured, as typed: `turns`, or `result == "bound"`.
+    pub subject: String,
+    /// The condition after `given`, as typed.
+    pub given: Option<String>,
+    /// The output, when the subject is just its name or `name == "label"`. With no `given`, that
+    /// output's distribution (and the trial count, for a chance) says all that the probe would.
+    pub output: Option<usize>,
+    /// The label in `name == "label"`.
+    pub label: Option<String>,
+    /// Every output that the subject reads, in rising order.
+    pub reads: Vec<usize>,
+    pub warnings: Vec<Diagnostic>,
+    pub span: Span,
+}
+
+impl Measure {
+    /// Reads `chance(...)`, `mean(...)`, `sd(...)`, `median(...)`, `percentile(..., 90)` or a bare output.
+    pub fn parse(_rule: &Rule, _text: &Span) -> Result<Self> {
+        todo!()
+    }
+
+    /// The usual measures of an output: `chance(result == "bound")` for each label,
+    /// `chance(success)`, or `mean(turns)`, `sd(turns)` and `median(turns)`.
+    pub fn usual(_rule: &Rule, _output: usize) -> Vec<Self> {
+        todo!()
+    }
 }
 
 /// What a measure looks at in each trial: a hidden output, worked out from the others.

@@ -1,17 +1,14 @@
 //! From source text to a checked [`Rule`].
 
+pub mod bundled;
+mod formula;
+mod load;
 mod measure;
 mod rule;
+mod setting;
 pub mod tree;
 
+pub use formula::{Formula, Input};
+pub use load::{Loader, load};
 pub use measure::{Measure, Probe, Statistic};
-pub use rule::{Allowed, Kind, Output, Param, Rule, Value};
-
-use crate::error::Result;
-use crate::source::Span;
-use std::path::Path;
-
-/// Loads a bundled name, a path ending in `.rules` (relative to `folder`), or else source text.
-pub fn load(_reference: &Span, _folder: &Path) -> Result<Rule> {
-    todo!()
-}
+pub use rule::{Allowed, Kind, Output, Param, Rule, Signature, Value};

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::tree::Function;
@@ -63,6 +64,24 @@ pub struct Output {
     pub span: Span,
 }
 
+/// A function that a house rule can override.
+#[derive(Clone, Debug)]
+pub struct Signature {
+    pub name: String,
+    pub arguments: Vec<String>,
+    /// The comment above its definition, as one line without the `#`s.
+    pub comment: Option<String>,
+    /// Its whole definition, from `fn` on.
+    pub span: Span,
+}
+
+/// As in `preparation(productive)`.
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}({})", self.name, self.arguments.join(", "))
+    }
+}
+
 #[derive(Debug)]
 pub struct Rule {
     /// The bundled name, the file's stem, or the text typed.
@@ -76,6 +95,10 @@ pub struct Rule {
     pub trial: Function,
     /// One entry for each function and each way that it is called, so every kind is known.
     pub functions: Vec<Function>,
+    /// The functions that a trial can call, inherited ones first.
+    pub overridable: Vec<Signature>,
+    /// The files on disk that it was read from.
+    pub files: Vec<PathBuf>,
     /// All that the rule extends, then its own text.
     pub sources: Vec<Arc<Source>>,
     pub warnings: Vec<Diagnostic>,
