@@ -1,1 +1,8 @@
-//! The stats module.
+//! Figures and their 95% intervals, from counts or exact weights.
+//!
+//! Only arithmetic, `sqrt` and `libm` are used, in a fixed order, so that every processor gives
+//! the same bits.
+
+mod estimate;
+
+pub use estimate::{Estimate, chance, difference, estimate};

@@ -1,1 +1,9 @@
-//! The study module.
+//! From a scenario to each cell's results, in parallel.
+
+mod results;
+mod runner;
+mod verify;
+
+pub use results::{Row, Study};
+pub use runner::{Runner, Watch};
+pub use verify::{Disagreement, Verification};

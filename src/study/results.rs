@@ -1,0 +1,114 @@
+//! A scenario's results, and the figures read from them.
+
+use std::sync::Arc;
+
+use crate::engine::{Basis, Distribution, Outcome};
+use crate::error::Diagnostic;
+use crate::lang::{Kind, Value};
+use crate::scenario::{MeasureId, Reading, Scenario};
+use crate::stats::{self, Estimate};
+
+/// Cells are named by their place in `scenario.cells`.
+#[derive(Debug)]
+pub struct Study {
+    pub scenario: Arc<Scenario>,
+    /// One for each cell.
+    pub outcomes: Vec<Outcome>,
+    /// What running it showed. Those from checking it are the scenario's.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// One value of an output in one cell. Its chances are over all trials.
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub value: Value,
+    /// `None` for an exact row.
+    pub count: Option<u64>,
+    /// Always has a value and an interval, as do the two below.
+    pub chance: Estimate,
+    /// Of this value or a later one: labels count in the rule's order.
+    pub at_least: Estimate,
+    pub at_most: Estimate,
+}
+
+impl Study {
+    /// `None` where the cell's variant lacks the measure.
+    pub fn estimate(&self, cell: usize, measure: MeasureId) -> Option<Estimate> {
+        let variant = self.scenario.cells[cell].variant;
+        self.estimate_from(&self.outcomes[cell], variant, measure)
+    }
+
+    /// The same for an outcome from [`Runner::play`](super::Runner::play).
+    pub fn estimate_from(
+        &self,
+        outcome: &Outcome,
+        variant: usize,
+        measure: MeasureId,
+    ) -> Option<Estimate> {
+        let figure = &self.scenario.measures[measure];
+        let of = |distribution| stats::estimate(figure.statistic, distribution, outcome.basis);
+        Some(match figure.readings[variant]? {
+            Reading::Code(output, code) => {
+                chance_of(&outcome.outputs[output], outcome.basis, |c| c == code)
+            }
+            Reading::Output(output) => of(&outcome.outputs[output]),
+            Reading::Probe(probe) => of(&outcome.probes[probe]),
+        })
+    }
+
+    /// An output's values in order: each number that came up, or else every label or truth.
+    /// `None` where the cell's variant lacks the output.
+    pub fn distribution(&self, cell: usize, output: &str) -> Option<Vec<Row>> {
+        let rule = self.scenario.rule_of(cell);
+        let place = rule.outputs.iter().position(|o| o.name == output)?;
+        let (output, outcome) = (&rule.outputs[place], &self.outcomes[cell]);
+        let (tally, basis) = (&outcome.outputs[place], outcome.basis);
+        let weigh = |codes: &[i32]| codes.iter().map(|&c| (c, tally.weight(c))).collect();
+        let entries: Vec<(i32, f64)> = match output.kind {
+            Kind::Label => weigh(&output.labels),
+            Kind::Truth => weigh(&[0, 1]),
+            Kind::Number | Kind::Pool => tally.entries.clone(),
+        };
+        // Each tail is added up from its own end, so that a rare one keeps its digits.
+        let running = |sum: &mut f64, entry: &(i32, f64)| {
+            *sum += entry.1;
+            Some(*sum)
+        };
+        let at_most: Vec<f64> = entries.iter().scan(0.0, running).collect();
+        let mut at_least: Vec<f64> = entries.iter().rev().scan(0.0, running).collect();
+        at_least.reverse();
+        let whole = stats::estimate(crate::lang::Statistic::Chance, tally, basis).share == 1.0;
+        let last = entries.len().saturating_sub(1);
+        let chance = |weight: f64, rest_is_empty: bool| match basis {
+            Basis::Exact { .. } if whole && rest_is_empty => stats::chance(1.0, basis),
+            _ => stats::chance(weight, basis),
+        };
+        let rows = entries.iter().enumerate().map(|(i, &(code, weight))| {
+            let none_below = i == 0 || at_most[i - 1] == 0.0;
+            let none_above = i == last || at_least[i + 1] == 0.0;
+            Row {
+                value: rule.decode(output.kind, code),
+                count: matches!(basis, Basis::Trials(_)).then_some(weight as u64),
+                chance: chance(weight, none_below && none_above),
+                at_least: chance(at_least[i], none_below),
+                at_most: chance(at_most[i], none_above),
+            }
+        });
+        Some(rows.collect())
+    }
+
+    /// The trials that a cell played: `None` if it was solved exactly.
+    pub fn trials(&self, cell: usize) -> Option<u64> {
+        match self.outcomes[cell].basis {
+            Basis::Trials(trials) => Some(trials),
+            Basis::Exact { .. } => None,
+        }
+    }
+}
+
+/// The chance of the codes that pass a test, over all trials. A certainty is exactly 1.
+fn chance_of(tally: &Distribution, basis: Basis, passes: impl Fn(i32) -> bool) -> Estimate {
+    let passing = tally.entries.iter().filter(|entry| passes(entry.0));
+    let weight = passing.fold(0.0, |sum, entry| sum + entry.1);
+    stats::chance(weight, basis)
+}
