@@ -1,1 +1,19 @@
-//! The balance module.
+//! The designer's questions: what did my change do, which value meets my goal, what is a +1 worth?
+
+mod differences;
+mod drift;
+mod findings;
+mod noise;
+mod targets;
+mod tune;
+mod units;
+mod worth;
+
+pub use differences::{Difference, differences};
+pub use drift::{Drift, Keys, StoredFigure, StoredRun, StoredVerdict, drift};
+pub use findings::{Wording, findings};
+pub use noise::Change;
+pub use targets::{Check, Verdict, targets};
+pub use tune::{Answer, Pick, Tuning, tune};
+pub use units::Units;
+pub use worth::{Step, Worth, worth};

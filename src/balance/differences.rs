@@ -1,0 +1,34 @@
+//! Each variant against `base`.
+
+use super::noise::{Change, Noise};
+use crate::lang::Statistic;
+use crate::scenario::MeasureId;
+use crate::study::Study;
+
+/// One measure in one cell of a variant, against the same cell of `base`.
+#[derive(Clone, Copy, Debug)]
+pub struct Difference {
+    /// The variant's cell.
+    pub cell: usize,
+    pub measure: MeasureId,
+    pub change: Change,
+}
+
+/// Every measure that a variant shares with `base`, by cell and then by measure.
+pub fn differences(study: &Study) -> Vec<Difference> {
+    let scenario = &study.scenario;
+    let cells = (0..scenario.cells.len()).filter(|&cell| scenario.cells[cell].variant > 0);
+    let noise = Noise::among(cells.clone().count() * scenario.measures.len());
+    let compare = |cell: usize, measure: MeasureId| {
+        let before = study.estimate(scenario.along(cell, 0, 0), measure)?;
+        let after = study.estimate(cell, measure)?;
+        let is_chance = scenario.measures[measure].statistic == Statistic::Chance;
+        Some(Difference {
+            cell,
+            measure,
+            change: noise.compare(before, after, is_chance),
+        })
+    };
+    let in_cell = |cell| (0..scenario.measures.len()).filter_map(move |id| compare(cell, id));
+    cells.flat_map(in_cell).collect()
+}

@@ -1,0 +1,117 @@
+//! What moved between two stored runs.
+
+use std::collections::HashSet;
+use std::hash::Hash;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::noise::{Change, Noise};
+use super::targets::Verdict;
+use crate::stats::Estimate;
+
+/// A row's keys as `(name, value)`, in the order of its columns.
+pub type Keys = Vec<(String, String)>;
+
+/// What is read back from a folder of results.
+#[derive(Debug, Default)]
+pub struct StoredRun {
+    /// The rows of `summary.csv`.
+    pub figures: Vec<StoredFigure>,
+    /// The rows of `targets.csv`, if there is one.
+    pub verdicts: Vec<StoredVerdict>,
+}
+
+#[derive(Debug)]
+pub struct StoredFigure {
+    pub keys: Keys,
+    pub measure: String,
+    pub estimate: Estimate,
+}
+
+#[derive(Debug)]
+pub struct StoredVerdict {
+    pub keys: Keys,
+    pub goal: String,
+    pub verdict: Verdict,
+}
+
+#[derive(Debug)]
+pub struct Drift<'a> {
+    /// How many figures stand in both runs.
+    pub compared: usize,
+    /// Those that moved beyond noise, largest first, each with whether it is a chance.
+    pub moved: Vec<(&'a StoredFigure, Change, bool)>,
+    /// Each goal whose verdict differs, as it was and as it is.
+    pub flipped: Vec<(&'a StoredVerdict, &'a StoredVerdict)>,
+    /// The measures and goals that only the first run has, and those that only the second has.
+    pub unmatched: [Vec<(&'a Keys, &'a str)>; 2],
+}
+
+/// Rows are matched by their keys, in any order, and their measure or goal, however it is spaced.
+pub fn drift<'a>(first: &'a StoredRun, second: &'a StoredRun) -> Drift<'a> {
+    let mut unmatched = [Vec::new(), Vec::new()];
+    let figures = pair(&first.figures, &second.figures, &mut unmatched, |row| {
+        (&row.keys, &row.measure)
+    });
+    let mut flipped = pair(&first.verdicts, &second.verdicts, &mut unmatched, |row| {
+        (&row.keys, &row.goal)
+    });
+    flipped.retain(|(was, is)| was.verdict != is.verdict);
+
+    // A bare output is a chance if the run also has its usual `chance(name)`.
+    let measures: HashSet<_> = second
+        .figures
+        .iter()
+        .map(|row| row.measure.as_str())
+        .collect();
+    let is_chance = |measure: &str| {
+        let first_word = measure.split([' ', '(']).next().unwrap_or_default();
+        first_word == "chance" || measures.contains(format!("chance({first_word})").as_str())
+    };
+    let noise = Noise::among(figures.len());
+    let changes = figures.iter().map(|&(was, is)| {
+        let is_chance = is_chance(&is.measure);
+        (
+            is,
+            noise.compare(was.estimate, is.estimate, is_chance),
+            is_chance,
+        )
+    });
+    let mut moved: Vec<_> = changes.filter(|(_, change, _)| change.real).collect();
+    moved.sort_by(|a, b| b.1.size().total_cmp(&a.1.size()));
+    Drift {
+        compared: figures.len(),
+        moved,
+        flipped,
+        unmatched,
+    }
+}
+
+fn pair<'a, R>(
+    first: &'a [R],
+    second: &'a [R],
+    unmatched: &mut [Vec<(&'a Keys, &'a str)>; 2],
+    name: fn(&'a R) -> (&'a Keys, &'a str),
+) -> Vec<(&'a R, &'a R)> {
+    let index = |rows: &'a [R]| -> IndexMap<_, _> {
+        rows.iter().map(|row| (identity(name(row)), row)).collect()
+    };
+    let (first, second) = (index(first), index(second));
+    for (side, (own, other)) in [(&first, &second), (&second, &first)].iter().enumerate() {
+        let alone = own.iter().filter(|(id, _)| !other.contains_key(*id));
+        unmatched[side].extend(alone.map(|(_, &row)| name(row)));
+    }
+    let partner = |(id, &row)| Some((row, *second.get(id)?));
+    first.iter().filter_map(partner).collect()
+}
+
+fn identity<'a>((keys, text): (&'a Keys, &'a str)) -> impl Hash + Eq + use<'a> {
+    // Spaces inside a quoted label are part of it.
+    let parts = text.split('"').enumerate();
+    let tight = parts.map(|(place, part)| match place % 2 {
+        0 => part.split_whitespace().collect(),
+        _ => part.to_owned(),
+    });
+    (keys.iter().sorted().collect_vec(), tight.collect_vec())
+}

@@ -1,0 +1,179 @@
+//! A few plain sentences on what each variant changes, and where it changes most.
+
+use itertools::Itertools;
+
+use super::Difference;
+use crate::lang::{Kind, Statistic};
+use crate::limits::grouped;
+use crate::scenario::{MeasureId, Reading, Scenario};
+use crate::stats::Estimate;
+
+/// How many measures are told for a variant, when the scenario names none.
+const MOST_TOLD: usize = 3;
+
+/// How figures are written, which is the report's business.
+#[derive(Clone, Copy)]
+pub struct Wording {
+    /// As in `33.7%`.
+    pub figure: fn(&Estimate, Statistic) -> String,
+    /// With its sign and any error, as in `+3.2 ± 0.1 points`.
+    pub change: fn(&Estimate, Statistic) -> String,
+}
+
+/// One short paragraph for each measure that a variant moves, or one to say that it moves none.
+pub fn findings(scenario: &Scenario, differences: &[Difference], wording: Wording) -> Vec<String> {
+    let place = |row: &&Difference| (scenario.cells[row.cell].variant, row.measure);
+    let mut rows = differences.iter().into_group_map_by(place);
+    let mut sentences = Vec::new();
+    for (variant, named) in scenario.variants.iter().enumerate().skip(1) {
+        let effect = |measure| {
+            Some(Effect {
+                scenario,
+                variant: &named.name,
+                measure,
+                rows: rows.remove(&(variant, measure))?,
+                wording,
+            })
+        };
+        let effects: Vec<_> = (0..scenario.measures.len()).filter_map(effect).collect();
+        sentences.extend(tell(&named.name, &effects));
+    }
+    sentences
+}
+
+fn tell(variant: &str, effects: &[Effect]) -> Vec<String> {
+    if effects.is_empty() {
+        return vec![format!("{variant} shares no measure with base.")];
+    }
+    if !effects.iter().any(Effect::moves) {
+        let all = effects.iter().flat_map(|effect| &effect.rows);
+        return vec![format!("{variant}: {}.", no_change(all, "any measure"))];
+    }
+    let is_named = |effect: &&Effect| effect.scenario.measures[effect.measure].named;
+    let mut told: Vec<_> = effects.iter().filter(is_named).collect();
+    if !told.iter().any(|effect| effect.moves()) {
+        told.extend(most_telling(effects));
+    }
+    told.into_iter().map(Effect::sentence).collect()
+}
+
+/// Of the measures that moved, one for each output: truths first, then labels, then numbers.
+fn most_telling<'a>(effects: &'a [Effect<'a>]) -> impl Iterator<Item = &'a Effect<'a>> {
+    let rank = |effect: &Effect| match effect.output() {
+        Some((_, Kind::Truth)) => (0, -effect.largest()),
+        Some((_, Kind::Label)) => (1, -effect.largest()),
+        _ => (2, 0.0),
+    };
+    let moved = effects.iter().filter(|effect| effect.moves());
+    moved
+        .sorted_by(|a, b| {
+            rank(a)
+                .0
+                .cmp(&rank(b).0)
+                .then(rank(a).1.total_cmp(&rank(b).1))
+        })
+        .unique_by(|effect| effect.output())
+        .take(MOST_TOLD)
+}
+
+fn no_change<'a>(mut rows: impl Iterator<Item = &'a &'a Difference>, subject: &str) -> String {
+    if rows.all(|row| row.change.difference.is_exact()) {
+        format!("no change in {subject}")
+    } else {
+        format!("no change beyond noise in {subject}")
+    }
+}
+
+/// One variant's effect on one measure, over all cells.
+struct Effect<'a> {
+    scenario: &'a Scenario,
+    variant: &'a str,
+    measure: MeasureId,
+    rows: Vec<&'a Difference>,
+    wording: Wording,
+}
+
+impl Effect<'_> {
+    fn moves(&self) -> bool {
+        self.rows.iter().any(|row| row.change.real)
+    }
+
+    fn largest(&self) -> f64 {
+        let sizes = self.rows.iter().map(|row| row.change.size());
+        sizes.fold(0.0, f64::max)
+    }
+
+    fn output(&self) -> Option<(usize, Kind)> {
+        match self.scenario.measures[self.measure].readings[0]? {
+            Reading::Code(output, _) | Reading::Output(output) => {
+                Some((output, self.scenario.rule().outputs[output].kind))
+            }
+            Reading::Probe(_) => None,
+        }
+    }
+
+    fn sentence(&self) -> String {
+        let (variant, measure) = (self.variant, &self.scenario.measures[self.measure].text);
+        if !self.moves() {
+            return format!("{variant}: {}.", no_change(self.rows.iter(), measure));
+        }
+        let ways = [("raises", "rise", 1.0), ("lowers", "fall", -1.0)];
+        let (mut counts, mut peaks) = (Vec::new(), Vec::new());
+        for (verb, noun, sign) in ways {
+            let goes = |row: &&&Difference| {
+                row.change.real
+                    && row
+                        .change
+                        .difference
+                        .value
+                        .is_some_and(|by| by * sign > 0.0)
+            };
+            let moved: Vec<_> = self.rows.iter().filter(goes).collect();
+            // Of equal changes, the first: rounding must not pick among them.
+            let top = moved
+                .iter()
+                .map(|row| row.change.size())
+                .fold(0.0, f64::max);
+            let Some(peak) = moved.iter().find(|row| row.change.size() >= top - 1e-12) else {
+                continue;
+            };
+            if self.rows.len() == 1 {
+                return format!("{variant} {verb} {measure} {}.", self.span(peak));
+            }
+            let subject = if counts.is_empty() { measure } else { "it" };
+            counts.push(format!("{verb} {subject} in {}", self.part(moved.len())));
+            let (place, span) = (self.place(peak), self.span(peak));
+            peaks.push(format!(" The largest {noun} is at {place}: {span}."));
+        }
+        let lost = |row: &&&Difference| row.change.real && row.change.difference.value.is_none();
+        let lost = self.rows.iter().filter(lost).count();
+        if lost > 0 {
+            let cells = self.part(lost);
+            counts.push(format!(
+                "gives or takes away every trial of {measure} in {cells}"
+            ));
+        }
+        format!("{variant} {}.{}", counts.join(" and "), peaks.concat())
+    }
+
+    fn part(&self, cells: usize) -> String {
+        match self.rows.len() {
+            all if all == cells => "every cell".into(),
+            all => format!("{} of {} cells", grouped(cells), grouped(all)),
+        }
+    }
+
+    fn place(&self, row: &Difference) -> String {
+        let axes = self.scenario.axes().iter().enumerate().skip(1);
+        axes.map(|(key, axis)| format!("{}={}", axis.name, self.scenario.value(row.cell, key)))
+            .join(" ")
+    }
+
+    fn span(&self, row: &Difference) -> String {
+        let statistic = self.scenario.measures[self.measure].statistic;
+        let figure = |estimate| (self.wording.figure)(estimate, statistic);
+        let (from, to) = (figure(&row.change.before), figure(&row.change.after));
+        let by = (self.wording.change)(&row.change.difference, statistic);
+        format!("from {from} to {to} ({by})")
+    }
+}

@@ -1,0 +1,91 @@
+//! Tells a real change from the luck of the dice.
+
+use statrs::distribution::{ContinuousCDF, Normal};
+
+use crate::engine::Basis;
+use crate::stats::{self, Estimate};
+
+/// The chance of calling any change real, in a whole set of figures none of which has changed.
+const FALSE_ALARM: f64 = 0.001;
+/// What rounding and the remainders of loops can leave between two equal exact figures.
+const DUST: f64 = 1e-12;
+/// The same for a figure that is no chance, as a part of its size: far tails weigh more in those.
+const RELATIVE_DUST: f64 = 1e-9;
+
+/// One figure, before and after.
+#[derive(Clone, Copy, Debug)]
+pub struct Change {
+    pub before: Estimate,
+    pub after: Estimate,
+    /// `after` less `before`, with its own 95% interval.
+    pub difference: Estimate,
+    /// Whether it is beyond noise, allowing for how many figures were compared with it.
+    pub real: bool,
+}
+
+impl Change {
+    /// How far the figure moved, either way: 0 where a side has no value.
+    pub fn size(&self) -> f64 {
+        self.difference.value.map_or(0.0, f64::abs)
+    }
+}
+
+/// The test for one of a set of comparisons. One 95% interval in twenty misses by luck alone, so
+/// the more figures are compared, the further outside its interval a change has to lie.
+#[derive(Clone, Copy)]
+pub(super) struct Noise {
+    /// How many times its 95% error a change must exceed.
+    errors: f64,
+}
+
+impl Noise {
+    pub fn among(comparisons: usize) -> Self {
+        let beyond = |chance: f64| -Normal::standard().inverse_cdf(chance / 2.0);
+        Self {
+            errors: beyond(FALSE_ALARM / comparisons.max(1) as f64) / beyond(0.05),
+        }
+    }
+
+    pub fn compare(self, before: Estimate, after: Estimate, is_chance: bool) -> Change {
+        let mut difference = stats::difference(&before, &after);
+        let size = before.value.map_or(0.0, f64::abs).max(1.0);
+        let dust = if is_chance {
+            DUST
+        } else {
+            RELATIVE_DUST * size
+        };
+        if difference.is_exact() && difference.value.is_some_and(|moved| moved.abs() <= dust) {
+            (difference.value, difference.interval) = (Some(0.0), Some((0.0, 0.0)));
+        }
+        let real = match (difference.value, difference.interval) {
+            (Some(moved), Some((low, high))) => {
+                let towards_zero = if moved > 0.0 {
+                    moved - low
+                } else {
+                    high - moved
+                };
+                moved.abs() > (self.errors * towards_zero).max(dust)
+            }
+            (Some(_), None) => false,
+            // A figure that covers no trial on one side has changed if its share has.
+            (None, _) => self.compare(share(&before), share(&after), true).real,
+        };
+        Change {
+            before,
+            after,
+            difference,
+            real,
+        }
+    }
+}
+
+/// The chance that a trial is one of those that a figure covers.
+fn share(figure: &Estimate) -> Estimate {
+    match figure.trials {
+        Some(trials) => {
+            let covered = (figure.share * trials as f64).round();
+            stats::chance(covered, Basis::Trials(trials))
+        }
+        None => stats::chance(figure.share, Basis::Exact { remainder: 0.0 }),
+    }
+}

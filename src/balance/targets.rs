@@ -1,0 +1,98 @@
+//! Whether figures meet their goals.
+
+use std::fmt;
+
+use crate::scenario::Bounds;
+use crate::stats::Estimate;
+use crate::study::Study;
+
+/// How far past a bound an exact figure may lie by rounding alone.
+const SLACK: f64 = 1e-12;
+
+/// From best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Verdict {
+    Met,
+    /// The interval straddles a bound, or there are too few trials to give one.
+    Unsure,
+    /// Only from `tune`: no value meets an `=`, and this one comes nearest.
+    Nearest,
+    Missed,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Met => "met",
+            Self::Unsure => "unsure",
+            Self::Nearest => "nearest",
+            Self::Missed => "missed",
+        }
+    }
+
+    /// The verdict of this name.
+    pub fn named(name: &str) -> Option<Self> {
+        let all = [Self::Met, Self::Unsure, Self::Nearest, Self::Missed];
+        all.into_iter().find(|verdict| verdict.name() == name)
+    }
+
+    /// A measure that covers no trial meets no goal.
+    pub fn of(estimate: &Estimate, bounds: Bounds) -> Self {
+        let room = bounds.rounding + SLACK;
+        let (least, most) = (bounds.low - room, bounds.high + room);
+        match (estimate.value, estimate.interval) {
+            (None, _) => Self::Missed,
+            (_, Some((low, high))) if least <= low && high <= most => Self::Met,
+            (_, Some((low, high))) if high < least || most < low => Self::Missed,
+            _ => Self::Unsure,
+        }
+    }
+
+    /// Whether a target with this verdict fails a run.
+    pub fn fails(self, strict: bool) -> bool {
+        self == Self::Missed || strict && self == Self::Unsure
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// One goal in one cell: a row of `targets.csv`.
+#[derive(Clone, Copy, Debug)]
+pub struct Check {
+    /// A place in the scenario's targets.
+    pub target: usize,
+    pub cell: usize,
+    pub bounds: Bounds,
+    pub estimate: Estimate,
+    pub verdict: Verdict,
+}
+
+impl Check {
+    /// How far the figure lies outside its bounds: negative below them, and 0 within.
+    pub fn gap(&self) -> Option<f64> {
+        let value = self.estimate.value?;
+        Some((value - self.bounds.low).min(0.0) + (value - self.bounds.high).max(0.0))
+    }
+}
+
+/// Each target in each cell that it applies to, by target and then by cell.
+pub fn targets(study: &Study) -> Vec<Check> {
+    let mut checks = Vec::new();
+    for (place, target) in study.scenario.targets.iter().enumerate() {
+        checks.extend(target.cells.iter().filter_map(|&(cell, bounds)| {
+            let estimate = study.estimate(cell, target.measure)?;
+            Some(Check {
+                target: place,
+                cell,
+                bounds,
+                estimate,
+                verdict: Verdict::of(&estimate, bounds),
+            })
+        }));
+    }
+    checks
+}
