@@ -1,1 +1,39 @@
-//! The report module.
+//! All that a run writes: tables, charts, documents, and the folder that holds them.
+
+pub mod chart;
+pub mod figures;
+pub mod font;
+pub mod grid;
+
+mod data;
+mod folder;
+mod frame;
+mod index;
+mod listing;
+mod markdown;
+mod record;
+mod table;
+mod write;
+
+pub use data::{distributions, keyed, keyed_row, summary, with_interval};
+pub use folder::Folder;
+pub use index::Index;
+pub use listing::Listing;
+pub use table::{Column, Field, Holds, Row, Rows, Table};
+pub use write::{Extras, Written, write};
+
+/// A user's notes as paragraphs. A blank line parts two, and so does a line that starts like a list's item.
+fn paragraphs(notes: &str) -> Vec<String> {
+    let mut paragraphs = vec![String::new()];
+    for line in notes.lines().map(str::trim) {
+        let after_number = line.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        let numbered = after_number.len() < line.len() && after_number.starts_with(". ");
+        let item = numbered || ["- ", "* ", "• "].iter().any(|mark| line.starts_with(mark));
+        match paragraphs.last_mut() {
+            Some(last) if !(line.is_empty() || item || last.is_empty()) => last.extend([" ", line]),
+            _ => paragraphs.push(line.into()),
+        }
+    }
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    paragraphs
+}

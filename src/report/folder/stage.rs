@@ -1,0 +1,268 @@
+//! New results, hidden until they are complete.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use tempfile::TempDir;
+
+use super::failed;
+use super::survey::{self, LIST, STAGE, Sizes, Survey};
+use crate::error::Result;
+
+/// A file in each stage, locked for as long as its run lives.
+const LOCK: &str = "lock";
+
+/// Dropping a stage removes it.
+pub struct Stage {
+    shown: PathBuf,
+    /// The folder to replace, past any links.
+    target: PathBuf,
+    written: Mutex<Vec<String>>,
+    _lock: File,
+    hidden: TempDir,
+}
+
+impl Stage {
+    pub(super) fn new(shown: &Path) -> io::Result<Self> {
+        let target = resolve(shown)?;
+        let outside = target
+            .parent()
+            .filter(|parent| !target.exists() || can_swap(&target, parent));
+        let (lock, hidden) = match outside.map(hide_in) {
+            Some(Err(error)) if !target.exists() => return Err(error),
+            Some(Ok(stage)) => {
+                sweep(&target);
+                stage
+            }
+            _ => hide_in(&target)?,
+        };
+        let stage = Self {
+            shown: shown.into(),
+            target,
+            written: Mutex::default(),
+            _lock: lock,
+            hidden,
+        };
+        fs::create_dir(stage.files())?;
+        Ok(stage)
+    }
+
+    fn files(&self) -> PathBuf {
+        self.hidden.path().join("files")
+    }
+
+    /// Starts a file, named as in `charts/odds.pdf`. Flush it when done.
+    pub fn create(&self, name: &str) -> Result<BufWriter<File>> {
+        let path = self.files().join(name);
+        let folder = path.parent().expect("it is inside the stage");
+        let file = fs::create_dir_all(folder).and_then(|()| File::create_new(&path));
+        self.written
+            .lock()
+            .expect("pushing does not panic")
+            .push(name.into());
+        file.map(BufWriter::new)
+            .map_err(|error| self.failed(name, &error))
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
+        let mut file = self.create(name)?;
+        file.write_all(bytes.as_ref())
+            .and_then(|()| file.flush())
+            .map_err(|error| self.failed(name, &error))
+    }
+
+    pub fn failed(&self, name: &str, error: &io::Error) -> crate::Error {
+        let mut error = failed(&self.shown.join(name), error);
+        error.diagnostics[0]
+            .hints
+            .push("any earlier results there are as they were".into());
+        error
+    }
+
+    /// Puts the new files in place of the old, and names them in order.
+    pub fn commit(self) -> Result<Vec<String>> {
+        let unwritten = |error| failed(&self.shown, &error);
+        let new = self.list().map_err(unwritten)?;
+        let _turn = take_turn(self.target.parent().unwrap_or(&self.target));
+        if self.target.exists() {
+            let old = Survey::of(&self.target).map_err(unwritten)?;
+            old.check_room(new.keys().map(String::as_str), &self.shown)?;
+            if self.swap(&old, &new).is_ok() {
+                self.rescue(&old);
+            } else {
+                self.move_each(&old, &new).map_err(unwritten)?;
+            }
+        } else {
+            fs::rename(self.files(), &self.target).map_err(unwritten)?;
+        }
+        Ok(new.into_keys().collect())
+    }
+
+    fn list(&self) -> io::Result<Sizes> {
+        let written = self.written.lock().expect("pushing does not panic");
+        let sized =
+            |name: &String| Ok((name.clone(), fs::metadata(self.files().join(name))?.len()));
+        let sizes = written.iter().map(sized).collect::<io::Result<Sizes>>()?;
+        fs::write(self.files().join(LIST), serde_json::to_vec_pretty(&sizes)?)?;
+        Ok(sizes)
+    }
+
+    /// Gives the user's files a second name among the new ones, so that they are never out of
+    /// place, and exchanges the two folders. A folder of the user's cannot be linked, and fails it.
+    fn swap(&self, old: &Survey, new: &Sizes) -> io::Result<()> {
+        if self.hidden.path().starts_with(&self.target) {
+            return Err(io::ErrorKind::Unsupported.into());
+        }
+        for path in old.kept(new) {
+            let link = self.files().join(path);
+            fs::create_dir_all(link.parent().expect("it is inside the stage"))?;
+            fs::hard_link(self.target.join(path), link)?;
+        }
+        fs::set_permissions(self.files(), fs::metadata(&self.target)?.permissions())?;
+        exchange(&self.files(), &self.target)
+    }
+
+    /// Brings back whatever was saved into the old folder between its survey and the swap.
+    fn rescue(&self, old: &Survey) {
+        let late = Survey::of(&self.files()).unwrap_or_default().theirs;
+        for path in late.iter().filter(|path| !old.theirs.contains(path)) {
+            let _ = fs::rename(self.files().join(path), self.target.join(path));
+        }
+    }
+
+    /// For a folder that cannot change places. All the old files leave before a new one comes, and
+    /// `run.json` is the first out and the last in, so two runs never mix and half of one never passes for whole.
+    fn move_each(&self, old: &Survey, new: &Sizes) -> io::Result<()> {
+        let (files, aside) = (self.files(), self.hidden.path().join("old"));
+        let both: Sizes = new.clone().into_iter().chain(old.ours.clone()).collect();
+        let list = self.hidden.path().join(LIST);
+        fs::write(&list, serde_json::to_vec_pretty(&both)?)?;
+        fs::rename(list, self.target.join(LIST))?;
+
+        let replaced = old.ours.keys().filter(|name| new.contains_key(*name));
+        let mut leaving: Vec<_> = replaced.chain(old.stale(new)).collect();
+        leaving.sort_by_key(|name| *name != "run.json");
+        let mut coming: Vec<_> = new.keys().collect();
+        coming.sort_by_key(|name| *name == "run.json");
+        let moves: Vec<_> = (leaving
+            .iter()
+            .map(|name| (self.target.join(name), aside.join(name))))
+        .chain(
+            coming
+                .iter()
+                .map(|name| (files.join(name), self.target.join(name))),
+        )
+        .chain([(files.join(LIST), self.target.join(LIST))])
+        .collect();
+
+        let moved = moves.iter().enumerate().try_for_each(|(done, (from, to))| {
+            let folder = to.parent().expect("it is inside a folder");
+            fs::create_dir_all(folder)
+                .and_then(|()| fs::rename(from, to))
+                .inspect_err(|_| {
+                    for (from, to) in moves[..done].iter().rev() {
+                        let _ = fs::rename(to, from);
+                    }
+                })
+        });
+        survey::prune(&self.target);
+        moved
+    }
+}
+
+/// Writes one file, whole or not at all.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = resolve_parent(path)?;
+    let (lock, hidden) = hide_in(path.parent().expect("it was resolved"))?;
+    let new = hidden.path().join("file");
+    let replaced = fs::write(&new, bytes).and_then(|()| fs::rename(new, path));
+    drop(lock);
+    replaced
+}
+
+/// The path past any links, with all but its last part made.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    match path.file_name() {
+        Some(_) if !path.exists() => resolve_parent(path),
+        _ => fs::create_dir_all(path).and_then(|()| path.canonicalize()),
+    }
+}
+
+fn resolve_parent(path: &Path) -> io::Result<PathBuf> {
+    let whole = std::path::absolute(path)?;
+    let (parent, name) = whole
+        .parent()
+        .zip(whole.file_name())
+        .ok_or(io::ErrorKind::InvalidInput)?;
+    fs::create_dir_all(parent)?;
+    Ok(parent.canonicalize()?.join(name))
+}
+
+/// Whether a folder is one of results, which no shell that started us stands in and no disk starts at.
+fn can_swap(folder: &Path, parent: &Path) -> bool {
+    let stood_in = Path::new(".")
+        .canonicalize()
+        .is_ok_and(|here| here.starts_with(folder));
+    let for_results = folder.join(LIST).exists()
+        || fs::read_dir(folder).is_ok_and(|mut all| all.next().is_none());
+    for_results && !stood_in && disk(folder) == disk(parent)
+}
+
+/// Makes a locked stage in a folder, and clears away those that killed runs left there.
+fn hide_in(folder: &Path) -> io::Result<(File, TempDir)> {
+    let _turn = take_turn(folder);
+    remove_dead(folder);
+    let hidden = tempfile::Builder::new().prefix(STAGE).tempdir_in(folder)?;
+    let lock = File::create(hidden.path().join(LOCK))?;
+    // On a disk without locks nobody can tell that a stage is dead, and so none is removed.
+    let _ = lock.lock();
+    Ok((lock, hidden))
+}
+
+fn sweep(folder: &Path) {
+    let _turn = take_turn(folder);
+    remove_dead(folder);
+}
+
+fn remove_dead(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let dead = || match File::open(entry.path().join(LOCK)) {
+            Ok(lock) => lock.try_lock().is_ok(),
+            Err(error) => error.kind() == io::ErrorKind::NotFound,
+        };
+        if entry.file_name().to_string_lossy().starts_with(STAGE) && dead() {
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
+}
+
+/// Keeps other runs out of a folder until dropped, where the system can lock one.
+fn take_turn(folder: &Path) -> Option<File> {
+    File::open(folder)
+        .ok()
+        .filter(|folder| folder.lock().is_ok())
+}
+
+#[cfg(any(target_os = "linux", target_vendor = "apple"))]
+fn exchange(one: &Path, other: &Path) -> io::Result<()> {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    Ok(renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE)?)
+}
+
+#[cfg(not(any(target_os = "linux", target_vendor = "apple")))]
+fn exchange(_: &Path, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+#[cfg(unix)]
+fn disk(path: &Path) -> Option<u64> {
+    use std::os::unix::fs::MetadataExt;
+    fs::metadata(path).ok().map(|found| found.dev())
+}
+
+#[cfg(not(unix))]
+fn disk(_: &Path) -> Option<u64> {
+    None
+}

@@ -1,0 +1,107 @@
+//! Which of the things in a folder a run wrote, and which are the user's.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::error::Result;
+
+/// The file that lists what a run wrote, as a JSON object from each path to its size.
+pub const LIST: &str = ".sortilege-files.json";
+/// How the name of every stage starts.
+pub const STAGE: &str = ".sortilege-writing-";
+/// The only folders that a run makes.
+const FOLDERS: [&str; 2] = ["charts", "tables"];
+
+/// Paths inside a folder, with `/` between their parts, and the size of each file.
+pub type Sizes = BTreeMap<String, u64>;
+
+#[derive(Default)]
+pub struct Survey {
+    /// What a run wrote and is still here, with the sizes that it wrote.
+    pub ours: Sizes,
+    /// Those of `ours` that have been edited since.
+    pub edited: BTreeSet<String>,
+    /// Everything else. A folder or link stands for all that is in it.
+    pub theirs: Vec<PathBuf>,
+}
+
+impl Survey {
+    pub fn of(folder: &Path) -> io::Result<Self> {
+        // The list is only ever matched against what is here, so a doctored one reaches nothing outside.
+        let listed = fs::read(folder.join(LIST))
+            .ok()
+            .and_then(|list| serde_json::from_slice(&list).ok());
+        let mut survey = Self::default();
+        survey.add(folder, "", &listed.unwrap_or_default())?;
+        Ok(survey)
+    }
+
+    fn add(&mut self, folder: &Path, within: &str, listed: &Sizes) -> io::Result<()> {
+        for entry in fs::read_dir(folder.join(within))? {
+            let entry = entry?;
+            let name = format!("{within}{}", entry.file_name().display());
+            if name == LIST || name.starts_with(STAGE) {
+                continue;
+            }
+            let kind = entry.file_type()?;
+            match listed.get(&name) {
+                _ if kind.is_dir() && FOLDERS.contains(&&*name) => {
+                    self.add(folder, &format!("{name}/"), listed)?
+                }
+                Some(&size) if kind.is_file() => {
+                    if entry.metadata()?.len() != size {
+                        self.edited.insert(name.clone());
+                    }
+                    self.ours.insert(name, size);
+                }
+                _ => self.theirs.push(Path::new(within).join(entry.file_name())),
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails if something of the user's stands where one of these files is to go.
+    pub fn check_room<'n>(&self, names: impl Iterator<Item = &'n str>, shown: &Path) -> Result<()> {
+        // Many disks take `Report.pdf` and `report.pdf` for one file.
+        let wanted: BTreeSet<_> = names
+            .flat_map(|name| match name.split_once('/') {
+                Some((folder, _)) => vec![folder, name],
+                None => vec![name],
+            })
+            .map(str::to_lowercase)
+            .collect();
+        let spelt = |path: &Path| path.to_string_lossy().replace('\\', "/").to_lowercase();
+        match self
+            .theirs
+            .iter()
+            .find(|path| wanted.contains(&spelt(path)))
+        {
+            None => Ok(()),
+            Some(path) => Err(super::in_the_way(&shown.join(path))),
+        }
+    }
+
+    /// Our files that no new one replaces, and that the user has not made their own by editing them.
+    pub fn stale<'s>(&'s self, new: &'s Sizes) -> impl Iterator<Item = &'s String> {
+        self.ours
+            .keys()
+            .filter(|name| !new.contains_key(*name) && !self.edited.contains(*name))
+    }
+
+    /// All that must still be here beside the new files.
+    pub fn kept<'s>(&'s self, new: &'s Sizes) -> impl Iterator<Item = &'s Path> {
+        let edited = self.edited.iter().filter(|name| !new.contains_key(*name));
+        self.theirs
+            .iter()
+            .map(PathBuf::as_path)
+            .chain(edited.map(Path::new))
+    }
+}
+
+/// Removes those of a run's folders that hold nothing.
+pub fn prune(folder: &Path) {
+    for name in FOLDERS {
+        let _ = fs::remove_dir(folder.join(name));
+    }
+}

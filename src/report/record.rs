@@ -1,0 +1,181 @@
+//! `run.json`: what was run, so that it can be judged and run again.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::table::Field;
+use crate::engine::Basis;
+use crate::error::{Diagnostic, Result};
+use crate::lang::Value;
+use crate::scenario::Scenario;
+use crate::study::Study;
+
+pub const NAME: &str = "run.json";
+/// Raised only if a stored file comes to mean something else. New keys and columns leave it as it is.
+const FORMAT: u32 = 1;
+
+/// The part that is read back. Any key but `format` may be missing, and unknown ones are passed over.
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Digest {
+    pub format: u32,
+    pub version: String,
+    pub title: String,
+    pub notes: Option<String>,
+    /// How the figures were found, in words.
+    pub method: String,
+    pub findings: Vec<String>,
+    /// How many checks of targets got each verdict.
+    pub verdicts: IndexMap<String, usize>,
+    pub charts: Vec<Picture>,
+}
+
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Picture {
+    pub name: String,
+    pub title: String,
+}
+
+#[derive(Serialize)]
+struct Record<'s> {
+    #[serde(flatten)]
+    digest: &'s Digest,
+    seed: u64,
+    trials: Option<u64>,
+    precision: Option<f64>,
+    engine: &'static str,
+    remainder: Option<f64>,
+    cells: usize,
+    keys: IndexMap<&'s str, Vec<Field>>,
+    #[serde(flatten)]
+    base: Played<'s>,
+    variants: IndexMap<&'s str, Played<'s>>,
+    scenario: String,
+}
+
+#[derive(Serialize)]
+struct Played<'s> {
+    rule: &'s str,
+    parameters: IndexMap<&'s str, Setting>,
+    sources: Vec<Text<'s>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Setting {
+    Fixed(Field),
+    Varied(Vec<Field>),
+}
+
+#[derive(Serialize)]
+struct Text<'s> {
+    name: &'s str,
+    text: &'s str,
+}
+
+pub fn json(study: &Study, digest: Digest) -> Vec<u8> {
+    let scenario = &*study.scenario;
+    let remainders = study
+        .outcomes
+        .iter()
+        .filter_map(|outcome| match outcome.basis {
+            Basis::Exact { remainder } => Some(remainder),
+            Basis::Trials(_) => None,
+        });
+    let remainder = remainders.reduce(f64::max);
+    let simulated = (0..scenario.cells.len()).any(|cell| study.trials(cell).is_some());
+    let variants = scenario.variants.iter().enumerate().skip(1);
+    let record = Record {
+        digest: &Digest {
+            format: FORMAT,
+            version: env!("CARGO_PKG_VERSION").into(),
+            ..digest
+        },
+        seed: scenario.options.seed,
+        trials: simulated.then_some(scenario.options.trials),
+        precision: scenario.options.precision,
+        engine: match (simulated, remainder) {
+            (true, None) => "simulate",
+            (true, Some(_)) => "auto",
+            (false, _) => "exact",
+        },
+        remainder,
+        cells: scenario.cells.len(),
+        keys: (scenario.keys.iter())
+            .map(|key| (&*key.name, key.values.iter().map(Field::from).collect()))
+            .collect(),
+        base: played(scenario, 0),
+        variants: variants
+            .map(|(place, variant)| (&*variant.name, played(scenario, place)))
+            .collect(),
+        scenario: scenario.draft.to_toml(),
+    };
+    let mut json = serde_json::to_vec_pretty(&record).expect("its keys are all text");
+    json.push(b'\n');
+    json
+}
+
+fn played(scenario: &Scenario, variant: usize) -> Played<'_> {
+    let rule = &scenario.variants[variant].rule;
+    let setting = |param| match values_taken(scenario, variant, param).as_slice() {
+        [value] => Setting::Fixed(value.into()),
+        values => Setting::Varied(values.iter().map(Field::from).collect()),
+    };
+    Played {
+        rule: &rule.name,
+        parameters: (rule.params.iter().enumerate())
+            .map(|(place, param)| (&*param.name, setting(place)))
+            .collect(),
+        sources: (rule.sources.iter())
+            .map(|source| Text {
+                name: &source.name,
+                text: &source.text,
+            })
+            .collect(),
+    }
+}
+
+/// Every value that a parameter of a variant's rule has in some cell, in the order of the cells.
+pub fn values_taken(scenario: &Scenario, variant: usize, param: usize) -> Vec<Value> {
+    let rule = &scenario.variants[variant].rule;
+    let cells = scenario.cells.iter().filter(|cell| cell.variant == variant);
+    let codes = cells.map(|cell| cell.settings[param]).unique();
+    codes
+        .map(|code| rule.decode(rule.params[param].kind, code))
+        .collect()
+}
+
+impl Digest {
+    pub fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(NAME);
+        if !path.is_file() {
+            let message = format!("`{}` holds no results: it has no {NAME}", folder.display());
+            return Err(Diagnostic::error(message)
+                .hint("name the folder of one scenario, such as `reports/ritual`")
+                .into());
+        }
+        let damaged = |why: String| {
+            Diagnostic::error(format!("`{}` cannot be read: {why}", path.display()))
+                .hint("run its scenario again")
+        };
+        let bytes = std::fs::read(&path).map_err(|error| damaged(error.to_string()))?;
+        let json: serde_json::Value =
+            serde_json::from_slice(&bytes).map_err(|error| damaged(error.to_string()))?;
+        match json["format"].as_u64() {
+            None | Some(0) => Err(damaged("Sortilege did not write it".into()).into()),
+            Some(format) if format > FORMAT.into() => {
+                let message = format!("a later version of Sortilege wrote `{}`", folder.display());
+                Err(Diagnostic::error(message)
+                    .hint("update Sortilege, or run the scenario again with this version")
+                    .into())
+            }
+            Some(_) => {
+                Ok(serde_json::from_value(json).map_err(|error| damaged(error.to_string()))?)
+            }
+        }
+    }
+}
