@@ -1,1 +1,303 @@
-//! The report/font module.
+//! The type that charts and reports are set in, and how wide a text comes out.
+//!
+//! Sizes and widths are in points.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+
+use itertools::Itertools;
+use rustybuzz::ttf_parser::GlyphId;
+use rustybuzz::{Direction, Script, ShapePlan, UnicodeBuffer};
+
+use crate::error::Diagnostic;
+
+/// No font for text comes near this size.
+const FONT_BYTES: u64 = 64 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Weight {
+    Regular,
+    Bold,
+}
+
+/// One font file.
+pub struct Face {
+    pub data: &'static [u8],
+    pub tables: rustybuzz::Face<'static>,
+    /// Making a plan costs far more than shaping a label with it.
+    plans: Mutex<HashMap<(Direction, Script), Arc<ShapePlan>>>,
+    pdf: OnceLock<Option<krilla::text::Font>>,
+}
+
+/// A glyph, placed from the start of its run's baseline in its face's units, with `y` upwards.
+#[derive(Clone, Copy, Debug)]
+pub struct Glyph {
+    pub id: GlyphId,
+    pub x: i32,
+    pub y: i32,
+}
+
+/// A stretch of a line that one face can set.
+pub struct Run<'t> {
+    pub face: &'static Face,
+    pub text: &'t str,
+    pub glyphs: Vec<Glyph>,
+    /// Its width at a size of one point.
+    pub advance: f64,
+}
+
+impl Face {
+    fn parse(data: &'static [u8]) -> Option<Self> {
+        Some(Self {
+            data,
+            tables: rustybuzz::Face::from_slice(data, 0)?,
+            plans: Mutex::default(),
+            pdf: OnceLock::new(),
+        })
+    }
+
+    /// The same face for the PDF writer.
+    pub fn pdf(&self) -> Option<krilla::text::Font> {
+        let load = || krilla::text::Font::new(self.data.into(), 0);
+        self.pdf.get_or_init(load).clone()
+    }
+
+    pub fn units_per_em(&self) -> f64 {
+        f64::from(self.tables.units_per_em())
+    }
+
+    fn has(&self, character: char) -> bool {
+        self.tables.glyph_index(character).is_some()
+    }
+
+    fn shape<'t>(&'static self, text: &'t str) -> Run<'t> {
+        let mut buffer = UnicodeBuffer::new();
+        buffer.push_str(text);
+        buffer.guess_segment_properties();
+        let (direction, script) = (buffer.direction(), buffer.script());
+        let plan = {
+            let mut plans = self.plans.lock().unwrap_or_else(PoisonError::into_inner);
+            let make = || ShapePlan::new(&self.tables, direction, Some(script), None, &[]).into();
+            Arc::clone(plans.entry((direction, script)).or_insert_with(make))
+        };
+        let shaped = rustybuzz::shape_with_plan(&self.tables, &plan, buffer);
+        let mut pen = 0_i32;
+        let placed = shaped.glyph_infos().iter().zip(shaped.glyph_positions());
+        let glyphs = placed
+            .map(|(info, position)| {
+                let x = pen.saturating_add(position.x_offset);
+                pen = pen.saturating_add(position.x_advance);
+                Glyph {
+                    id: GlyphId(info.glyph_id as u16),
+                    x,
+                    y: position.y_offset,
+                }
+            })
+            .collect();
+        Run {
+            face: self,
+            text,
+            glyphs,
+            advance: f64::from(pen) / self.units_per_em(),
+        }
+    }
+}
+
+/// Source Sans, then DejaVu Sans for what that lacks (die faces, say): regular, then bold.
+static BUNDLED: LazyLock<[[Face; 2]; 2]> = LazyLock::new(|| {
+    let regular: &[u8] = include_bytes!("../../assets/fonts/SourceSansPro-Regular.ttf");
+    let bold: &[u8] = include_bytes!("../../assets/fonts/SourceSansPro-Semibold.ttf");
+    [
+        [regular, dejavu::sans::regular()],
+        [bold, dejavu::sans::bold()],
+    ]
+    .map(|files| files.map(|data| Face::parse(data).expect("the bundled fonts are sound")))
+});
+
+/// The bundled type, with a user's own font file in front of it if there is one.
+#[derive(Clone, Copy, Default)]
+pub struct Font {
+    own: Option<&'static Face>,
+}
+
+impl Font {
+    pub fn bundled() -> Self {
+        Self::default()
+    }
+
+    /// A user's TrueType or OpenType file, which then sets both weights.
+    pub fn load(path: &Path) -> Result<Self, Diagnostic> {
+        // Each distinct file is kept for the life of the process, so that redrawing is quick.
+        static LOADED: Mutex<Vec<&'static Face>> = Mutex::new(Vec::new());
+
+        let name = path.display();
+        let unreadable = |error| {
+            Diagnostic::error(format!("cannot read the font `{name}`: {error}"))
+                .hint("`font` is the path of a .ttf or .otf file, from the scenario's folder")
+        };
+        let not_a_font = || {
+            Diagnostic::error(format!("`{name}` is not a TrueType or OpenType font"))
+                .hint("use a .ttf or .otf file; a web font (.woff, .woff2) must be converted first")
+        };
+        let about = path.metadata().map_err(unreadable)?;
+        if !about.is_file() || about.len() > FONT_BYTES {
+            return Err(not_a_font());
+        }
+        let data = std::fs::read(path).map_err(unreadable)?;
+        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&face) = loaded.iter().find(|face| face.data == data) {
+            return Ok(Self { own: Some(face) });
+        }
+        let outlined = rustybuzz::Face::from_slice(&data, 0).is_some_and(|face| {
+            let tables = face.tables();
+            tables.glyf.is_some() || tables.cff.is_some() || tables.cff2.is_some()
+        });
+        if !outlined {
+            return Err(not_a_font());
+        }
+        let face = Face::parse(data.leak()).filter(|face| face.pdf().is_some());
+        let face = &*Box::leak(Box::new(face.ok_or_else(not_a_font)?));
+        loaded.push(face);
+        Ok(Self { own: Some(face) })
+    }
+
+    /// The faces to try for a character, in order.
+    fn faces(&self, weight: Weight) -> impl Iterator<Item = &'static Face> + use<> {
+        self.own.into_iter().chain(&BUNDLED[weight as usize])
+    }
+
+    /// One line, already [`tidy`], cut wherever the face changes. Set the runs end to end.
+    pub fn runs<'t>(&self, line: &'t str, weight: Weight) -> Vec<Run<'t>> {
+        let first = self.own.unwrap_or(&BUNDLED[weight as usize][0]);
+        let mut runs = Vec::new();
+        let (mut start, mut current) = (0, first);
+        for (at, character) in line.char_indices() {
+            // A space stays in its run, so that the words of a right-to-left phrase keep their order.
+            if character == ' ' && current.has(character) {
+                continue;
+            }
+            let found = self.faces(weight).find(|face| face.has(character));
+            let face = found.unwrap_or(first);
+            if !std::ptr::eq(face, current) {
+                if at > start {
+                    runs.push(current.shape(&line[start..at]));
+                }
+                (start, current) = (at, face);
+            }
+        }
+        if start < line.len() {
+            runs.push(current.shape(&line[start..]));
+        }
+        runs
+    }
+
+    pub fn width(&self, line: &str, weight: Weight, size: f64) -> f64 {
+        let runs = self.runs(line, weight);
+        size * runs.iter().map(|run| run.advance).sum::<f64>()
+    }
+
+    /// Tidy lines no wider than `room`. Line breaks in the text are kept, and a word too long
+    /// for a line is cut.
+    pub fn wrap(&self, text: &str, weight: Weight, size: f64, room: f64) -> Vec<String> {
+        let width = |text: &str| self.width(text, weight, size);
+        let space = width(" ");
+        let mut lines = Vec::new();
+        for paragraph in text.lines().map(tidy) {
+            let (mut line, mut used) = (String::new(), 0.0);
+            for mut word in paragraph.split(' ').filter(|word| !word.is_empty()) {
+                let mut wide = width(word);
+                if !line.is_empty() {
+                    let sum = used + space + wide;
+                    // Kerning across spaces only matters when the line is nearly full.
+                    if sum <= room && (sum < 0.9 * room || width(&format!("{line} {word}")) <= room)
+                    {
+                        line.push(' ');
+                        line.push_str(word);
+                        used = sum;
+                        continue;
+                    }
+                    lines.push(line);
+                }
+                while wide > room {
+                    let one = word.chars().next().map_or(0, char::len_utf8);
+                    let cut = longest_start(word, |start| width(start) <= room).max(one);
+                    if cut == word.len() {
+                        break;
+                    }
+                    lines.push(word[..cut].to_owned());
+                    word = &word[cut..];
+                    // Measuring all the rest each time round would take quadratic time.
+                    wide = match word.len() {
+                        0..=LINE_BYTES => width(word),
+                        _ => f64::INFINITY,
+                    };
+                }
+                (line, used) = (word.to_owned(), wide);
+            }
+            lines.push(line);
+        }
+        lines
+    }
+
+    /// The text as one tidy line no wider than `room`, ending in an ellipsis if it had to be cut.
+    pub fn shorten(&self, text: &str, weight: Weight, size: f64, room: f64) -> String {
+        let line = tidy(text);
+        let fits = |text: &str| self.width(text, weight, size) <= room + 1e-6;
+        if line.len() <= LINE_BYTES && fits(&line) {
+            return line;
+        }
+        let cut = |start: &str| format!("{}…", start.trim_end());
+        cut(&line[..longest_start(&line, |start| fits(&cut(start)))])
+    }
+
+    /// A warning if the texts hold characters that the font lacks.
+    pub fn warning<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> Option<Diagnostic> {
+        let in_any = |c: char| self.faces(Weight::Regular).any(|face| face.has(c));
+        let lacking: Vec<char> = texts
+            .into_iter()
+            .flat_map(str::chars)
+            .filter(|c| !c.is_whitespace() && !c.is_control())
+            .unique()
+            .filter(|&c| !self.own.map_or_else(|| in_any(c), |own| own.has(c)))
+            .sorted()
+            .collect();
+        if lacking.is_empty() {
+            return None;
+        }
+        let shown = lacking.iter().take(12);
+        let mut list = shown
+            .map(|&c| format!("`{c}` (U+{:04X})", u32::from(c)))
+            .join(", ");
+        if lacking.len() > 12 {
+            list += &format!(" and {} more", lacking.len() - 12);
+        }
+        let outcome = match lacking.iter().all(|&c| in_any(c)) {
+            true => "the bundled font stands in for what is missing",
+            false => "what no font has is drawn as an empty box",
+        };
+        let warning = Diagnostic::warning(format!("the font lacks {list}")).hint(outcome);
+        Some(warning.hint("set `font` in [style] to a font file that has them all"))
+    }
+}
+
+/// More than any page holds on one line.
+const LINE_BYTES: usize = 2048;
+
+/// The length in bytes of the longest start of `text` that fits.
+fn longest_start(text: &str, fits: impl Fn(&str) -> bool) -> usize {
+    let ends = text.char_indices().map(|(at, c)| at + c.len_utf8());
+    let ends: Vec<usize> = ends.take_while(|&end| end <= LINE_BYTES).collect();
+    let count = ends.partition_point(|&end| fits(&text[..end]));
+    count.checked_sub(1).map_or(0, |last| ends[last])
+}
+
+/// A text as one line that XML can hold: breaks and tabs become spaces, and other controls go.
+pub fn tidy(text: &str) -> String {
+    let kept = text.chars().filter_map(|character| match character {
+        '\t' | '\n' | '\u{2028}' | '\u{2029}' => Some(' '),
+        '\u{FFFE}' | '\u{FFFF}' => None,
+        _ => (!character.is_control()).then_some(character),
+    });
+    kept.collect()
+}

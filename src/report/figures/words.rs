@@ -1,0 +1,170 @@
+//! The words for a measure, an axis and a setting.
+
+use super::number;
+use crate::lang::{Statistic, Value};
+use crate::scenario::{Key, MeasureId, Role, Scenario};
+
+/// A description any longer than this explains its parameter, and is no name for it.
+const LONGEST_LABEL: usize = 48;
+
+/// A name from a rule, for the middle of a sentence: `target number`, `AV`.
+pub fn name(name: &str) -> String {
+    let word = |word: &str| match word {
+        "a" | "at" | "by" | "if" | "in" | "is" | "no" | "of" | "on" | "or" | "to" | "up" | "vs" => {
+            word.to_owned()
+        }
+        _ if word.len() == 2 && word.chars().all(char::is_alphabetic) => word.to_uppercase(),
+        _ => word.to_owned(),
+    };
+    let words: Vec<_> = name.split('_').filter(|w| !w.is_empty()).map(word).collect();
+    words.join(" ")
+}
+
+pub fn capital(text: &str) -> String {
+    let mut letters = text.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
+}
+
+/// A value as it is read: `−2`, `true`, `specialty`.
+pub fn value(value: &Value) -> String {
+    match value {
+        Value::Number(whole) => number(f64::from(*whole), 0),
+        other => other.to_string(),
+    }
+}
+
+/// A parameter or output for the side of a chart: its description up to any aside, or else its name.
+pub fn label(own_name: &str, description: Option<&str>) -> String {
+    let lead = description.and_then(|text| text.split([':', ';', '(']).next());
+    let mut lead = lead.unwrap_or_default().trim().trim_end_matches('.');
+    if lead.chars().count() > LONGEST_LABEL {
+        lead = lead.split(',').next().unwrap_or_default();
+    }
+    match lead.chars().count() {
+        1..=LONGEST_LABEL => capital(lead),
+        _ => capital(&name(own_name)),
+    }
+}
+
+pub fn axis(key: &Key) -> String {
+    label(&key.name, key.description.as_deref())
+}
+
+/// One setting, for the middle of a sentence: `presence 8`, `training: interest`.
+pub fn setting(parameter: &str, set_to: &Value) -> String {
+    let colon = if matches!(set_to, Value::Number(_)) { "" } else { ":" };
+    format!("{}{colon} {}", name(parameter), value(set_to))
+}
+
+/// One value of an axis, to head a panel. A case or a variant needs only its own name.
+pub fn heading(key: &Key, value: &Value) -> String {
+    match key.role {
+        Role::Variant | Role::Case => value.to_string(),
+        Role::Swept | Role::Derived => capital(&setting(&key.name, value)),
+    }
+}
+
+/// One of a scenario's measures: `Chance of success`, `Mean margin, given success`.
+pub fn measure(scenario: &Scenario, measure: MeasureId) -> String {
+    let figure = &scenario.measures[measure];
+    measure_typed(&figure.text, figure.statistic)
+}
+
+/// The same from a measure as it was typed.
+pub fn measure_typed(text: &str, statistic: Statistic) -> String {
+    let inner = match text.trim().strip_suffix(')').and_then(|t| t.split_once('(')) {
+        Some((call, inner)) if STATISTICS.contains(&call.trim()) => inner,
+        _ => text,
+    };
+    let mut tokens = tokens(inner);
+    // A percentile's rank is its last argument, before or after any condition.
+    if matches!(statistic, Statistic::Percentile(_)) {
+        let mut depth = 0;
+        let comma = tokens.iter().position(|&token| {
+            depth += i32::from(matches!(token, "(" | "[")) - i32::from(matches!(token, ")" | "]"));
+            depth == 0 && token == ","
+        });
+        if let Some(comma) = comma {
+            let rank = tokens[comma..].iter().take_while(|&&t| t != "given").count();
+            tokens.drain(comma..comma + rank);
+        }
+    }
+    let given = tokens.iter().position(|&token| token == "given");
+    let subject = &tokens[..given.unwrap_or(tokens.len())];
+    let (what, one_name) = (phrase(subject), subject.iter().filter(|t| **t != " ").count() == 1);
+    let of = if one_name { "" } else { " of" };
+    let words = match statistic {
+        Statistic::Chance if one_name => format!("Chance of {what}"),
+        Statistic::Chance => format!("Chance that {what}"),
+        Statistic::Mean => format!("Mean{of} {what}"),
+        Statistic::Sd => format!("Standard deviation of {what}"),
+        Statistic::Percentile(50.0) => format!("Median{of} {what}"),
+        Statistic::Percentile(rank) => format!("{} percentile of {what}", ordinal(rank)),
+    };
+    match given {
+        Some(at) => format!("{words}, given {}", phrase(&tokens[at + 1..])),
+        None => words,
+    }
+}
+
+const STATISTICS: [&str; 5] = ["chance", "mean", "sd", "median", "percentile"];
+
+/// Names and numbers, quoted labels, comparisons, and single marks and spaces.
+fn tokens(mut text: &str) -> Vec<&str> {
+    let in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let mut tokens = Vec::new();
+    while let Some(first) = text.chars().next() {
+        let length = match first {
+            '"' | '\'' => text[1..].find(first).map_or(text.len(), |end| end + 2),
+            '<' | '>' | '=' | '!' if text[1..].starts_with('=') => 2,
+            _ if in_name(first) => text.find(|letter| !in_name(letter)).unwrap_or(text.len()),
+            _ => first.len_utf8(),
+        };
+        let token;
+        (token, text) = text.split_at(length);
+        tokens.push(token);
+    }
+    tokens
+}
+
+fn phrase(tokens: &[&str]) -> String {
+    let quoted = |token: &str| token.starts_with(['"', '\'']);
+    let word = |(at, &token): (usize, &&str)| {
+        let next = tokens[at + 1..].iter().find(|next| **next != " ");
+        let before_label = next.is_some_and(|next| quoted(next));
+        match token {
+            "==" if before_label => " is ".into(),
+            "!=" if before_label => " is not ".into(),
+            "==" => " = ".into(),
+            "!=" => " ≠ ".into(),
+            "<=" => " ≤ ".into(),
+            ">=" => " ≥ ".into(),
+            "-" => "−".into(),
+            "*" => "×".into(),
+            _ if quoted(token) => token.trim_matches(['"', '\'']).into(),
+            _ => name(token),
+        }
+    };
+    let joined: String = tokens.iter().enumerate().map(word).collect();
+    joined.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn ordinal(rank: f64) -> String {
+    let ending = match (rank.fract() == 0.0, rank as u32 % 100, rank as u32 % 10) {
+        (false, ..) | (_, 11..=13, _) => "th",
+        (.., 1) => "st",
+        (.., 2) => "nd",
+        (.., 3) => "rd",
+        _ => "th",
+    };
+    format!("{rank}{ending}")
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn list(items: &[String]) -> String {
+    match items {
+        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
