@@ -18,6 +18,8 @@ pub const DIE_SIDES: i32 = 1_000_000;
 pub const OUTPUT_VALUES: usize = 100_000;
 /// Cells in one scenario.
 pub const CELLS: usize = 100_000;
+/// Variants in one scenario; and likewise its measures, its targets, and its swept and derived names.
+pub const SCENARIO_PARTS: usize = 100;
 /// Rows in one result file.
 pub const ROWS_WRITTEN: usize = 20_000_000;
 /// Trials for one cell.
@@ -30,6 +32,8 @@ pub const EXACT_ROWS: usize = 2_000_000;
 pub const EXACT_STEPS: u64 = 1_000_000_000;
 /// Steps after which `auto` stops solving a cell and simulates it.
 pub const AUTO_STEPS: u64 = 10_000_000;
+/// Steps after which `verify` leaves a cell unchecked.
+pub const VERIFY_STEPS: u64 = 50_000_000;
 /// Chart panels in one run.
 pub const PANELS: usize = 500;
 /// Pixels in one image.

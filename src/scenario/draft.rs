@@ -1,11 +1,13 @@
 //! What a user wrote, before it is checked. Every piece is text that knows its place.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::{Flags, Scenario};
-use crate::error::Result;
-use crate::source::{Source, Span};
+use itertools::Itertools;
+
+use super::Flags;
+use crate::error::{Diagnostic, Result, brief};
+use crate::lang::{Loader, Rule};
+use crate::source::Span;
 
 /// An unchecked scenario. Make its pieces in code with [`Span::typed`].
 #[derive(Clone, Debug)]
@@ -16,6 +18,10 @@ pub struct Draft {
     pub path: Option<PathBuf>,
     /// What its paths are relative to.
     pub folder: PathBuf,
+    /// A folder that every file it reads must be inside.
+    pub fence: Option<PathBuf>,
+    /// A rule's path as the scenario names it, and text to use in place of what is saved there.
+    pub unsaved: Option<(String, String)>,
     pub title: Option<String>,
     pub notes: Option<String>,
     pub rule: Span,
@@ -32,6 +38,10 @@ pub struct Draft {
     /// Each chart's keys.
     pub charts: Vec<Vec<Setting>>,
     pub style: Vec<Setting>,
+    /// The names that a command line gave, which beat the cases too.
+    pub(super) given: Vec<String>,
+    /// What was wrong with the file's layout. The check reports it along with the rest.
+    pub(super) mistakes: Vec<Diagnostic>,
 }
 
 /// A name and its value or values. Under `sweep`, each may be a range or a list with commas.
@@ -70,8 +80,44 @@ pub struct TargetDraft {
 
 impl Setting {
     /// Splits `name=value`, `name=4..8` or `name=1,3,5`.
-    pub fn parse(_setting: &Span) -> Result<Self> {
-        todo!()
+    pub fn parse(setting: &Span) -> Result<Self> {
+        let text = setting.text();
+        let halves = text.find('=').map(|at| {
+            (
+                setting.part(0..at).trim(),
+                setting.part(at + 1..text.len()).trim(),
+            )
+        });
+        match halves {
+            Some((name, value)) if !name.text().is_empty() && !value.text().is_empty() => {
+                Ok(Self { name, values: vec![value] })
+            }
+            _ => Err(Diagnostic::error(format!("`{}` is not a setting", brief(text)))
+                .at(setting)
+                .hint("write `name=value`, `name=4..8`, `name=5..40:5` or `name=1,3,5`, with no spaces")
+                .into()),
+        }
+    }
+
+    /// Its value, where a list makes no sense.
+    pub(super) fn single(&self) -> Result<&Span, Diagnostic> {
+        match self.values.as_slice() {
+            [value] => Ok(value),
+            _ => {
+                let name = brief(self.name.text());
+                Err(
+                    Diagnostic::error(format!("`{name}` takes one value here, not a list"))
+                        .at(&self.name)
+                        .hint("only the names under `[sweep]` take several"),
+                )
+            }
+        }
+    }
+
+    /// Whether it is written as a range or a list.
+    pub(super) fn has_several(&self) -> bool {
+        let several = |value: &Span| value.text().contains(',') || value.text().contains("..");
+        self.values.len() != 1 || several(&self.values[0])
     }
 }
 
@@ -82,6 +128,8 @@ impl Draft {
             stem: None,
             path: None,
             folder: PathBuf::new(),
+            fence: None,
+            unsaved: None,
             title: None,
             notes: None,
             rule,
@@ -95,42 +143,117 @@ impl Draft {
             targets: Vec::new(),
             charts: Vec::new(),
             style: Vec::new(),
+            given: Vec::new(),
+            mistakes: Vec::new(),
         }
     }
 
-    /// Reads a scenario file.
-    pub fn read(_path: &Path) -> Result<Self> {
-        todo!()
-    }
-
-    /// Reads a scenario's text, whose paths are relative to `folder`.
-    pub fn parse(_source: &Arc<Source>, _folder: &Path) -> Result<Self> {
-        todo!()
-    }
-
     /// Adds settings from a command line: one value is set, and a range or list is swept.
-    /// Each takes the place of whatever the file sets or sweeps under that name.
-    pub fn apply(&mut self, _settings: &[Span]) -> Result<()> {
-        todo!()
+    /// Each takes the place of whatever the file sets, sweeps or derives under that name.
+    pub fn apply(&mut self, settings: &[Span]) -> Result<()> {
+        for setting in settings {
+            let setting = self.make_room(setting)?;
+            let swept =
+                (self.sweep.iter_mut()).find(|axis| axis.name.text() == setting.name.text());
+            match swept {
+                // It stays an axis, since charts may show it.
+                Some(axis) => *axis = setting,
+                None if setting.has_several() => self.sweep.push(setting),
+                None => self.set.push(setting),
+            }
+        }
+        Ok(())
     }
 
-    /// Adds settings as the last axes, even those of one value.
-    pub fn vary(&mut self, _settings: &[Span]) -> Result<()> {
-        todo!()
+    /// Adds settings as the last axes, even those of one value. These beat the variants too.
+    pub fn vary(&mut self, settings: &[Span]) -> Result<()> {
+        for setting in settings {
+            let setting = self.make_room(setting)?;
+            let variants = self.variants.iter_mut().map(|variant| &mut variant.set);
+            for settings in variants.chain([&mut self.sweep]) {
+                settings.retain(|other| other.name.text() != setting.name.text());
+            }
+            self.sweep.push(setting);
+        }
+        Ok(())
     }
 
-    /// Loads the rules and cases, and reports every mistake that it can find.
-    pub fn check(&self, _flags: &Flags) -> Result<Scenario> {
-        todo!()
+    fn make_room(&mut self, setting: &Span) -> Result<Setting> {
+        let setting = Setting::parse(setting)?;
+        let name = setting.name.text();
+        if self.given.iter().any(|given| given == name) {
+            let name = brief(name);
+            return Err(Diagnostic::error(format!("`{name}` is given twice"))
+                .at(&setting.name)
+                .hint(format!(
+                    "give it once; to try several values, list them as in `{name}=1,3,5`"
+                ))
+                .into());
+        }
+        self.given.push(name.into());
+        self.set.retain(|other| other.name.text() != name);
+        self.derive.retain(|other| other.name.text() != name);
+        Ok(setting)
     }
 
     /// The files that it names, mistakes or none: what to watch while it fails its check.
     pub fn files(&self) -> Vec<PathBuf> {
-        todo!()
+        let mut loader = self.loader();
+        let variants = self
+            .variants
+            .iter()
+            .filter_map(|variant| variant.rule.as_ref());
+        for reference in [&self.rule].into_iter().chain(variants) {
+            // The loader remembers what it looked for, whether or not the rule is sound.
+            let _ = self.load(&mut loader, reference);
+        }
+        self.files_with(loader)
     }
 
-    /// A scenario file that says the same.
-    pub fn to_toml(&self) -> String {
-        todo!()
+    pub(super) fn files_with(&self, loader: Loader) -> Vec<PathBuf> {
+        let settings = self.charts.iter().flatten().chain(&self.style);
+        let fonts = settings
+            .filter(|s| s.name.text() == "font")
+            .flat_map(|s| &s.values);
+        let cases = match &self.cases {
+            Cases::File(path) => Some(path),
+            Cases::Listed(_) => None,
+        };
+        let named = cases
+            .into_iter()
+            .chain(fonts)
+            .map(|path| self.folder.join(path.text()));
+        let all = self.path.iter().cloned().chain(loader.files).chain(named);
+        all.unique().collect()
+    }
+
+    pub(super) fn loader(&self) -> Loader {
+        let loader = Loader::new(&self.folder);
+        match &self.fence {
+            Some(fence) => loader.confined_to(fence),
+            None => loader,
+        }
+    }
+
+    pub(super) fn load(&self, loader: &mut Loader, reference: &Span) -> Result<Rule> {
+        match &self.unsaved {
+            Some((path, text)) if path == reference.text() => {
+                loader.load_unsaved(Path::new(path), text)
+            }
+            _ => loader.load(reference),
+        }
+    }
+
+    /// Where a file that it names is.
+    pub(super) fn path_of(&self, typed: &Span) -> Result<PathBuf, Diagnostic> {
+        let path = self.folder.join(typed.text());
+        if let Some(fence) = &self.fence {
+            let real = path.canonicalize().ok().zip(fence.canonicalize().ok());
+            if !real.is_some_and(|(path, fence)| path.starts_with(fence)) {
+                let outside = format!("`{}` is not a file in this folder", brief(typed.text()));
+                return Err(Diagnostic::error(outside).at(typed).hint("copy it there"));
+            }
+        }
+        Ok(path)
     }
 }

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Chart, Draft, Options, Style, Target};
-use crate::error::{Diagnostic, Result};
-use crate::lang::{Kind, Probe, Rule, Statistic, Value};
-use crate::source::Span;
+use crate::error::Diagnostic;
+use crate::lang::{Kind, Param, Probe, Rule, Statistic, Value};
 
 /// A place in [`Scenario::keys`].
 pub type KeyId = usize;
@@ -44,7 +43,7 @@ pub struct Variant {
     pub name: String,
     pub rule: Arc<Rule>,
     /// What each of its cells tallies besides the outputs.
-    pub probes: Vec<Probe>,
+    pub probes: Arc<[Probe]>,
 }
 
 /// A column that tells cells apart.
@@ -75,7 +74,7 @@ pub struct Cell {
     pub variant: usize,
     /// For each key, the place of this cell's value in [`Key::values`].
     pub places: Vec<usize>,
-    /// The code of each parameter of the variant's rule.
+    /// The code of each parameter of the variant's rule, then of each other name that probes read.
     pub settings: Vec<i32>,
 }
 
@@ -85,6 +84,8 @@ pub struct Figure {
     /// As typed.
     pub text: String,
     pub statistic: Statistic,
+    /// The condition after `given`, as typed.
+    pub given: Option<String>,
     /// Whether it stands in `measures`, or after `--measure`.
     pub named: bool,
     /// Whether it is a usual measure of some output, and so reported unasked.
@@ -104,8 +105,28 @@ pub enum Reading {
 }
 
 impl Key {
+    /// With no values yet. `param` is the parameter that it sets, if any.
+    pub(super) fn new(name: &str, role: Role, param: Option<&Param>) -> Self {
+        Self {
+            name: name.into(),
+            role,
+            kind: param.map_or(Kind::Label, |param| param.kind),
+            values: Vec::new(),
+            description: param.and_then(|param| param.description.clone()),
+        }
+    }
+
     pub fn is_axis(&self) -> bool {
         self.role != Role::Derived
+    }
+}
+
+impl Cell {
+    pub(super) fn describe(&self, axes: &[Key]) -> String {
+        let setting =
+            |(axis, &place): (&Key, &usize)| format!("{}={}", axis.name, axis.values[place]);
+        let settings: Vec<_> = axes.iter().zip(&self.places).map(setting).collect();
+        settings.join(" ")
     }
 }
 
@@ -155,9 +176,7 @@ impl Scenario {
 
     /// A cell's place on each axis, as `name=value` with spaces between.
     pub fn describe(&self, cell: usize) -> String {
-        let setting = |(key, axis): (KeyId, &Key)| format!("{}={}", axis.name, self.value(cell, key));
-        let settings: Vec<_> = self.axes().iter().enumerate().map(setting).collect();
-        settings.join(" ")
+        self.cells[cell].describe(self.axes())
     }
 
     /// The measure that was typed like this.
@@ -168,10 +187,5 @@ impl Scenario {
     /// The measures in `measures`, in the order typed.
     pub fn named_measures(&self) -> impl Iterator<Item = MeasureId> {
         (0..self.measures.len()).filter(|&id| self.measures[id].named)
-    }
-
-    /// The cells in which a `where` holds.
-    pub fn select(&self, _condition: &Span) -> Result<Vec<usize>> {
-        todo!()
     }
 }

@@ -1,8 +1,34 @@
 //! How charts and the report look. Lengths are in points.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
+use super::amount::Amount;
+use super::mistakes::{Mistakes, choose, unknown};
+use super::{Draft, Setting};
+use crate::error::{Diagnostic, Result, brief};
+use crate::source::Span;
+
 pub const POINTS_PER_MM: f64 = 72.0 / 25.4;
+
+pub(super) const KEYS: [&str; 8] = [
+    "width",
+    "height",
+    "dpi",
+    "font",
+    "font_size",
+    "theme",
+    "formats",
+    "paper",
+];
+
+const A4: (f64, f64) = (210.0 * POINTS_PER_MM, 297.0 * POINTS_PER_MM);
+const CHART_MM: RangeInclusive<f64> = 30.0..=2000.0;
+const PAPER_MM: RangeInclusive<f64> = 100.0..=1000.0;
+const FONT_POINTS: RangeInclusive<f64> = 4.0..=72.0;
+const DPI: RangeInclusive<u32> = 36..=2400;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Style {
@@ -54,7 +80,158 @@ impl Default for Style {
             font_size: None,
             theme: Theme::Print,
             formats: vec![Format::Pdf, Format::Svg, Format::Png],
-            paper: (210.0 * POINTS_PER_MM, 297.0 * POINTS_PER_MM),
+            paper: A4,
         }
     }
+}
+
+impl Style {
+    /// The `[style]` table.
+    pub(super) fn check(draft: &Draft, mistakes: &mut Mistakes) -> Result<Self> {
+        let mut style = Self::default();
+        for setting in &draft.style {
+            mistakes.take(style.set(setting, draft))?;
+        }
+        Ok(style)
+    }
+
+    pub(super) fn set(&mut self, setting: &Setting, draft: &Draft) -> Result<(), Diagnostic> {
+        let value = || setting.single();
+        match setting.name.text() {
+            "width" => self.width = chart_side(value()?)?,
+            "height" => self.height = Some(chart_side(value()?)?),
+            "dpi" => self.dpi = dpi(value()?)?,
+            "font" => self.font = Some(font(value()?, draft)?),
+            "font_size" => self.font_size = Some(font_size(value()?)?),
+            "theme" => self.theme = theme(value()?)?,
+            "formats" => self.formats = formats(setting)?,
+            "paper" => self.paper = paper(value()?)?,
+            _ => return Err(unknown(&setting.name, "a key of `[style]`", KEYS)),
+        }
+        Ok(())
+    }
+}
+
+/// What stands before a unit, and the points in one of that unit.
+fn split_unit(text: &str) -> Option<(&str, f64)> {
+    let units = [
+        ("mm", POINTS_PER_MM),
+        ("cm", 10.0 * POINTS_PER_MM),
+        ("in", 72.0),
+        ("pt", 1.0),
+    ];
+    let strip = |&(unit, points): &(&str, f64)| Some((text.trim().strip_suffix(unit)?, points));
+    units.iter().find_map(strip)
+}
+
+fn number(text: &str) -> Option<f64> {
+    Amount::parse(text)
+        .filter(|amount| !amount.percent)
+        .map(|amount| amount.value)
+}
+
+fn fits(points: f64, millimetres: &RangeInclusive<f64>) -> bool {
+    millimetres.contains(&((points / POINTS_PER_MM * 100.0).round() / 100.0))
+}
+
+fn refuse(typed: &Span, what: &str) -> Diagnostic {
+    Diagnostic::error(format!("`{}` is not {what}", brief(typed.text()))).at(typed)
+}
+
+fn chart_side(typed: &Span) -> Result<f64, Diagnostic> {
+    let points = split_unit(typed.text()).and_then(|(size, unit)| Some(number(size)? * unit));
+    let points = points.ok_or_else(|| {
+        refuse(typed, "a length")
+            .hint("give a unit, as in \"170mm\", \"8.5cm\", \"3.3in\" or \"240pt\"")
+    })?;
+    if !fits(points, &CHART_MM) {
+        let (least, most) = CHART_MM.into_inner();
+        return Err(refuse(typed, "a size that a chart can have").hint(format!(
+            "each side runs from {least}mm to {most}mm, the limit"
+        )));
+    }
+    Ok(points)
+}
+
+fn dpi(typed: &Span) -> Result<u32, Diagnostic> {
+    let dpi = typed
+        .text()
+        .replace('_', "")
+        .parse()
+        .ok()
+        .filter(|dpi| DPI.contains(dpi));
+    dpi.ok_or_else(|| {
+        let (least, most) = DPI.into_inner();
+        refuse(typed, "a resolution").hint(format!(
+            "write a whole number from {least} to {most}, the limit; print needs 300"
+        ))
+    })
+}
+
+fn font(typed: &Span, draft: &Draft) -> Result<PathBuf, Diagnostic> {
+    let path = draft.path_of(typed)?;
+    if !path.is_file() {
+        return Err(refuse(typed, "a font file that exists").hint(
+            "give the path of a .ttf or .otf file, from the scenario's folder, not a font's name",
+        ));
+    }
+    Ok(path)
+}
+
+fn font_size(typed: &Span) -> Result<f64, Diagnostic> {
+    let (size, unit) = split_unit(typed.text()).unwrap_or((typed.text(), 1.0));
+    let points = number(size).map(|size| size * unit);
+    points
+        .filter(|points| FONT_POINTS.contains(points))
+        .ok_or_else(|| {
+            let (least, most) = FONT_POINTS.into_inner();
+            refuse(typed, "a font size")
+                .hint(format!("write one from \"{least}pt\" to \"{most}pt\""))
+        })
+}
+
+fn theme(typed: &Span) -> Result<Theme, Diagnostic> {
+    let themes = [
+        ("print", Theme::Print),
+        ("grayscale", Theme::Grayscale),
+        ("parchment", Theme::Parchment),
+    ];
+    choose(typed, "a theme", &themes)
+}
+
+fn formats(setting: &Setting) -> Result<Vec<Format>, Diagnostic> {
+    if setting.values.is_empty() {
+        return Err(Diagnostic::error("`formats` is empty")
+            .at(&setting.name)
+            .hint("list at least one of \"pdf\", \"svg\" and \"png\""));
+    }
+    let known = [Format::Pdf, Format::Svg, Format::Png].map(|format| (format.extension(), format));
+    let each = setting
+        .values
+        .iter()
+        .map(|typed| choose(typed, "a chart format", &known));
+    each.process_results(|formats| formats.unique().collect())
+}
+
+fn paper(typed: &Span) -> Result<(f64, f64), Diagnostic> {
+    let text = typed.text().trim().to_lowercase();
+    let measured = || {
+        let (sizes, unit) = split_unit(&text)?;
+        let (width, height) = sizes.split_once(['x', '×'])?;
+        Some((number(width)? * unit, number(height)? * unit))
+    };
+    let size = match text.as_str() {
+        "a4" => Some(A4),
+        "a5" => Some((148.0 * POINTS_PER_MM, A4.0)),
+        "letter" => Some((612.0, 792.0)),
+        _ => {
+            measured().filter(|&(width, height)| fits(width, &PAPER_MM) && fits(height, &PAPER_MM))
+        }
+    };
+    size.ok_or_else(|| {
+        let (least, most) = PAPER_MM.into_inner();
+        refuse(typed, "a paper size").hint(format!(
+            "write \"a4\", \"a5\", \"letter\", or a size such as \"6x9in\" with sides from {least}mm to {most}mm"
+        ))
+    })
 }

@@ -61,7 +61,12 @@ pub fn estimate(statistic: Statistic, distribution: &Distribution, basis: Basis)
         Basis::Exact { .. } => covered,
     };
     if distribution.entries.is_empty() {
-        return Estimate { value: None, interval: None, share, trials };
+        return Estimate {
+            value: None,
+            interval: None,
+            share,
+            trials,
+        };
     }
     let (value, interval) = match statistic {
         Statistic::Chance => {
@@ -122,6 +127,25 @@ pub fn difference(base: &Estimate, other: &Estimate) -> Estimate {
     }
 }
 
+/// Whether two figures, or their shares, differ by more than luck would make any of this many pairs.
+pub fn differ(a: &Estimate, b: &Estimate, comparisons: usize) -> bool {
+    let errors = (2.0 * libm::log(comparisons as f64 * 1e3)).sqrt() / Z;
+    let beyond = |a: &Estimate, b: &Estimate| {
+        let moved = difference(a, b);
+        let dust = EXACT_SLACK * a.value.map_or(1.0, |value| value.abs().max(1.0));
+        (moved.value.zip(moved.error()))
+            .is_some_and(|(moved, error)| moved.abs() > errors * error + dust)
+    };
+    let share = |figure: &Estimate| match figure.trials {
+        Some(trials) => chance(
+            (figure.share * trials as f64).round(),
+            Basis::Trials(trials),
+        ),
+        None => chance(figure.share, Basis::Exact { remainder: 0.0 }),
+    };
+    beyond(a, b) || beyond(&share(a), &share(b))
+}
+
 fn trials_of(basis: Basis) -> Option<u64> {
     match basis {
         Basis::Trials(trials) => Some(trials),
@@ -137,9 +161,8 @@ fn wilson(hits: f64, trials: f64) -> (f64, f64) {
         let spread = Z * (hits * misses / trials + Z * Z / 4.0).sqrt();
         (hits + Z * Z / 2.0 + spread) / (trials + Z * Z)
     };
-    let low_of = |hits: f64, misses: f64| {
-        hits * hits / (trials * (trials + Z * Z)) / high_of(hits, misses)
-    };
+    let low_of =
+        |hits: f64, misses: f64| hits * hits / (trials * (trials + Z * Z)) / high_of(hits, misses);
     if hits <= misses {
         (low_of(hits, misses), high_of(hits, misses))
     } else {

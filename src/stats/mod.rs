@@ -4,5 +4,6 @@
 //! the same bits.
 
 mod estimate;
+pub mod fit;
 
-pub use estimate::{Estimate, chance, difference, estimate};
+pub use estimate::{Estimate, chance, differ, difference, estimate};

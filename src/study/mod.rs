@@ -1,5 +1,6 @@
 //! From a scenario to each cell's results, in parallel.
 
+mod idle;
 mod results;
 mod runner;
 mod verify;

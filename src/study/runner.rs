@@ -1,63 +1,334 @@
 //! Plays or solves cells on a pool of threads.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use super::Study;
-use crate::engine::Outcome;
-use crate::error::Result;
-use crate::scenario::{Cell, Scenario};
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use rustc_hash::FxHashMap;
+
+use super::{Study, idle};
+use crate::engine::{BLOCK, Engine, Job, Outcome, Progress, Solution, Stream};
+use crate::error::{Diagnostic, Error, Result, brief};
+use crate::lang::{Probe, Statistic};
+use crate::limits::{self, grouped};
+use crate::scenario::{Cell, EngineChoice, Figure, Reading, Scenario};
+
+/// How many times its trials a cell may play to bring a `given` to the precision.
+const MOST_FOR_A_GIVEN: u64 = 100;
+/// A cell with this many trials for each thread keeps them all busy by itself.
+const LONG_CELL: u64 = 256 * BLOCK;
 
 /// How another thread follows and stops a runner's work.
 #[derive(Debug, Default)]
-pub struct Watch {}
+pub struct Watch {
+    pub(super) progress: Arc<Progress>,
+    all: AtomicU64,
+}
 
 impl Watch {
     /// Makes the work in hand, and all later work, fail with `Cause::Cancelled`.
-    pub fn cancel(&self) {}
+    pub fn cancel(&self) {
+        self.progress.cancel();
+    }
+
+    /// Fails once the work has been cancelled.
+    pub fn check(&self) -> Result<()> {
+        self.progress.check()
+    }
 
     /// Work done and work in all, in trials, for the call in hand. A solved cell counts as played.
     pub fn progress(&self) -> (u64, u64) {
-        todo!()
+        let all = self.all.load(Relaxed);
+        (self.progress.trials.load(Relaxed).min(all), all)
+    }
+
+    pub(super) fn start(&self, cells: usize, trials: u64) {
+        self.progress.trials.store(0, Relaxed);
+        self.all.store(trials.saturating_mul(cells as u64), Relaxed);
+    }
+
+    /// Counts trials as done that need not be played.
+    pub(super) fn skip(&self, trials: u64) {
+        self.progress.trials.fetch_add(trials, Relaxed);
     }
 }
 
 /// A pool of threads and an engine. Cloning it shares both.
 #[derive(Clone)]
-pub struct Runner {}
+pub struct Runner {
+    pool: Arc<ThreadPool>,
+    pub(super) engine: Arc<Engine>,
+    pub(super) watch: Arc<Watch>,
+}
+
+/// Turns a scenario's cells into the engine's jobs.
+pub(super) struct Jobs<'a> {
+    scenario: &'a Scenario,
+    /// For each variant.
+    probes: Vec<Vec<&'a Probe>>,
+}
+
+impl<'a> Jobs<'a> {
+    pub fn new(scenario: &'a Scenario) -> Self {
+        let probes = scenario
+            .variants
+            .iter()
+            .map(|variant| variant.probes.iter().collect());
+        Self {
+            scenario,
+            probes: probes.collect(),
+        }
+    }
+
+    pub fn job<'j>(&'j self, cell: &'j Cell) -> Job<'j> {
+        Job {
+            rule: &self.scenario.variants[cell.variant].rule,
+            settings: &cell.settings,
+            probes: &self.probes[cell.variant],
+        }
+    }
+
+    pub fn stream(&self, cell: &Cell) -> Stream {
+        Stream::new(
+            self.scenario.options.seed,
+            &self.scenario.variants[cell.variant].name,
+            self.job(cell),
+        )
+    }
+}
 
 impl Runner {
     /// `None` is one thread a processor.
-    pub fn new(_threads: Option<usize>) -> Result<Self> {
-        todo!()
+    pub fn new(threads: Option<usize>) -> Result<Self> {
+        if threads.is_some_and(|threads| !(1..=limits::THREADS).contains(&threads)) {
+            let message = format!(
+                "threads must be from 1 to {}, the limit",
+                grouped(limits::THREADS)
+            );
+            return Err(Diagnostic::error(message)
+                .hint("leave it out to use every processor")
+                .into());
+        }
+        let builder = ThreadPoolBuilder::new()
+            .num_threads(threads.unwrap_or(0))
+            .stack_size(limits::STACK_BYTES);
+        let pool = builder.build().map_err(|error| {
+            Error::system(
+                Diagnostic::error(format!("the threads cannot be started: {error}"))
+                    .hint("ask for fewer with `--threads`"),
+            )
+        })?;
+        Ok(Self::on(Arc::new(pool)))
+    }
+
+    fn on(pool: Arc<ThreadPool>) -> Self {
+        let watch = Arc::<Watch>::default();
+        let engine = Arc::new(Engine::new(Arc::clone(&watch.progress)));
+        Self {
+            pool,
+            engine,
+            watch,
+        }
     }
 
     /// The same threads, with a watch of its own: for a request that may be cancelled alone.
     pub fn fresh(&self) -> Self {
-        todo!()
+        Self::on(Arc::clone(&self.pool))
     }
 
     pub fn watch(&self) -> Arc<Watch> {
-        todo!()
+        Arc::clone(&self.watch)
     }
 
     /// Does any work on the pool, whose threads have the stack that walking a rule needs.
-    pub fn install<T: Send>(&self, _work: impl FnOnce() -> T + Send) -> T {
-        todo!()
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.pool.install(work)
     }
 
     /// Runs every cell. Of several errors, the first cell's is the one reported.
-    pub fn run(&self, _scenario: Arc<Scenario>) -> Result<Study> {
-        todo!()
+    pub fn run(&self, scenario: Arc<Scenario>) -> Result<Study> {
+        let outcomes = self.play(&scenario, &scenario.cells, None)?;
+        let mut study = Study {
+            scenario,
+            outcomes,
+            warnings: Vec::new(),
+        };
+        study.warnings = idle::warnings(&study).chain(imprecise(&study)).collect();
+        Ok(study)
     }
 
     /// Runs any cells with the scenario's rules, measures and options: copies of its own, or with
     /// `settings` changed. With a `fork`, they roll a fresh stream of that name.
     pub fn play(
         &self,
-        _scenario: &Scenario,
-        _cells: &[Cell],
-        _fork: Option<&str>,
+        scenario: &Scenario,
+        cells: &[Cell],
+        fork: Option<&str>,
     ) -> Result<Vec<Outcome>> {
-        todo!()
+        // Cells with the same settings have the same stream, and so are played once.
+        let (mut distinct, mut known) = (Vec::<(&Cell, usize)>::new(), FxHashMap::default());
+        let mut sources = Vec::with_capacity(cells.len());
+        for cell in cells {
+            let source = *known
+                .entry((cell.variant, &cell.settings))
+                .or_insert(distinct.len());
+            match distinct.get_mut(source) {
+                Some((_, copies)) => *copies += 1,
+                None => distinct.push((cell, 1)),
+            }
+            sources.push(source);
+        }
+        let outcomes = self.install(|| self.play_distinct(scenario, &distinct, fork))?;
+        if outcomes.len() == cells.len() {
+            return Ok(outcomes);
+        }
+        Ok(sources
+            .into_iter()
+            .map(|source| outcomes[source].clone())
+            .collect())
     }
+
+    /// Each cell comes with the number of cells that it stands for.
+    fn play_distinct(
+        &self,
+        scenario: &Scenario,
+        cells: &[(&Cell, usize)],
+        fork: Option<&str>,
+    ) -> Result<Vec<Outcome>> {
+        let (jobs, options) = (Jobs::new(scenario), scenario.options);
+        self.watch.start(cells.len(), options.trials);
+        let rows = AtomicUsize::new(0);
+        let play = |&(cell, copies): &(&Cell, usize)| {
+            let steps = match options.engine {
+                EngineChoice::Simulate => None,
+                EngineChoice::Exact => Some(limits::EXACT_STEPS),
+                EngineChoice::Auto => Some(limits::AUTO_STEPS),
+            };
+            let outcome = match steps
+                .map(|steps| self.engine.exact(jobs.job(cell), steps))
+                .transpose()?
+            {
+                Some(Solution::Solved(outcome)) => {
+                    self.watch.skip(options.trials);
+                    outcome
+                }
+                Some(Solution::TooLarge(why)) if options.engine == EngineChoice::Exact => {
+                    return Err(why.into());
+                }
+                _ => self.simulate(&jobs, cell, fork)?,
+            };
+            let tallies = outcome.outputs.iter().chain(&outcome.probes);
+            let more = copies * tallies.map(|tally| tally.entries.len()).sum::<usize>();
+            if rows.fetch_add(more, Relaxed) + more > limits::ROWS_WRITTEN {
+                return Err(too_many_rows().into());
+            }
+            Ok(outcome)
+        };
+        let trials = if options.engine == EngineChoice::Exact {
+            0
+        } else {
+            options.trials
+        };
+        self.each(cells, trials, play)
+    }
+
+    /// Does work of this many trials for each item. Of several errors, the first item's is given.
+    pub(super) fn each<I: Sync, T: Send>(
+        &self,
+        items: &[I],
+        trials: u64,
+        work: impl Fn(&I) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let work = |item| self.watch.check().and_then(|()| work(item));
+        // One at a time, so that an error does not wait for a long cell on another thread.
+        if trials >= LONG_CELL * self.pool.current_num_threads() as u64 {
+            return items.iter().map(work).collect();
+        }
+        let first_failure = AtomicUsize::new(usize::MAX);
+        let attempt = |(place, item)| {
+            let result = (place < first_failure.load(Relaxed)).then(|| work(item))?;
+            Some(result.inspect_err(|_| _ = first_failure.fetch_min(place, Relaxed)))
+        };
+        // Short runs, since neighbouring cells cost alike and distant ones may not.
+        let results: Vec<_> = items
+            .par_iter()
+            .enumerate()
+            .with_max_len(1 + items.len() / 512)
+            .map(attempt)
+            .collect();
+        results.into_iter().flatten().collect()
+    }
+
+    fn simulate(&self, jobs: &Jobs, cell: &Cell, fork: Option<&str>) -> Result<Outcome> {
+        let stream = jobs.stream(cell);
+        let stream = fork.map_or(stream, |name| stream.fork(name));
+        let play = |trials| self.engine.simulate(jobs.job(cell), stream, trials);
+        let wanted = jobs.scenario.options.trials;
+        let probes: Vec<_> = conditional(jobs.scenario, cell.variant)
+            .map(|(_, probe)| probe)
+            .collect();
+        if probes.is_empty() {
+            return play(0..wanted);
+        }
+        // Only how many trials met each condition decides when to stop, never how they came out.
+        let most = (wanted * MOST_FOR_A_GIVEN).min(limits::TRIALS);
+        let whole_blocks = |trials: u64| trials.min(most).next_multiple_of(BLOCK).min(most);
+        let mut played = whole_blocks(wanted);
+        let mut outcome = play(0..played)?;
+        loop {
+            let covered = probes.iter().map(|&probe| outcome.probes[probe].total());
+            let covered = covered.fold(f64::INFINITY, f64::min);
+            if covered >= wanted as f64 || played == most {
+                return Ok(outcome);
+            }
+            let needed = whole_blocks((played as f64 * wanted as f64 / covered) as u64)
+                .max(whole_blocks(played + 1));
+            self.watch.all.fetch_add(needed - played, Relaxed);
+            outcome.merge(&play(played..needed)?);
+            played = needed;
+        }
+    }
+}
+
+/// The chances that a precision must hold for though they cover only some trials, each with its probe.
+fn conditional(scenario: &Scenario, variant: usize) -> impl Iterator<Item = (&Figure, usize)> {
+    let figures = if scenario.options.precision.is_some() {
+        &scenario.measures[..]
+    } else {
+        &[]
+    };
+    figures.iter().filter_map(move |figure| {
+        match (figure.statistic, &figure.given, figure.readings[variant]) {
+            (Statistic::Chance, Some(_), Some(Reading::Probe(probe))) => Some((figure, probe)),
+            _ => None,
+        }
+    })
+}
+
+/// A warning for the first `given` that is too rare to be brought to the precision.
+fn imprecise(study: &Study) -> Option<Diagnostic> {
+    let scenario = &study.scenario;
+    let mut played = (0..scenario.cells.len()).filter(|&cell| study.trials(cell).is_some());
+    played.find_map(|cell| {
+        let is_short = |&(_, probe): &(_, usize)| study.outcomes[cell].probes[probe].total() < scenario.options.trials as f64;
+        let (figure, _) = conditional(scenario, scenario.cells[cell].variant).find(is_short)?;
+        let text = brief(&figure.text);
+        let place = match scenario.describe(cell) {
+            place if place.is_empty() => place,
+            place => format!(" with {place}"),
+        };
+        let why = format!("its condition is too rare{place}, even in {MOST_FOR_A_GIVEN} times the trials; its own interval still holds");
+        let warning = Diagnostic::warning(format!("`{text}` falls short of the precision"));
+        Some(warning.hint(why).hint("`--engine exact` needs no trials"))
+    })
+}
+
+fn too_many_rows() -> Diagnostic {
+    let limit = grouped(limits::ROWS_WRITTEN);
+    Diagnostic::error(format!(
+        "the results come to more than {limit} rows, the limit"
+    ))
+    .hint("sweep fewer values, or record wide outputs in coarser steps, as in `total / 100`")
 }

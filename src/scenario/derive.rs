@@ -1,0 +1,97 @@
+//! `[derive]`: names that follow others, in whatever order they are written.
+
+use itertools::Itertools;
+
+use super::mistakes::Mistakes;
+use super::names::{Names, Origin, Question, words};
+use super::rules::Rules;
+use super::{Key, KeyId, Role, Setting};
+use crate::error::{Diagnostic, Result, brief};
+use crate::lang::Kind;
+
+/// Adds a key for each, and gives their formulas in an order that they can be worked out in.
+pub fn check(
+    settings: &[Setting],
+    keys: &mut Vec<Key>,
+    rules: &Rules,
+    names: &mut Names,
+    mistakes: &mut Mistakes,
+) -> Result<Vec<(KeyId, Question)>> {
+    let mut waiting: Vec<(KeyId, &Setting)> = (keys.len()..).zip(settings).collect();
+    for &(key, setting) in &waiting {
+        let name = setting.name.text();
+        keys.push(Key::new(name, Role::Derived, rules.param(name)));
+        names.declare_broken(name, Origin::Key(key));
+    }
+    let mut formulas = Vec::new();
+    while !waiting.is_empty() {
+        let is_ready = |&(_, setting): &(KeyId, &Setting)| {
+            let mut read = setting
+                .values
+                .iter()
+                .flat_map(|formula| words(formula.text()));
+            !read.any(|word| waiting.iter().any(|(_, other)| other.name.text() == word))
+        };
+        let Some(ready) = waiting.iter().position(is_ready) else {
+            mistakes.add(circular(&waiting))?;
+            for formula in waiting.iter().flat_map(|(_, setting)| &setting.values) {
+                words(formula.text()).for_each(|word| _ = names.read(word));
+            }
+            break;
+        };
+        let (key, setting) = waiting.remove(ready);
+        if let Some(question) = mistakes.take(formula(setting, rules, names))? {
+            let formula = &question.formula;
+            keys[key].kind = formula.kind;
+            names.declare(
+                setting.name.text(),
+                formula.kind,
+                formula.labels.clone(),
+                Origin::Key(key),
+            );
+            formulas.push((key, question));
+        }
+    }
+    Ok(formulas)
+}
+
+fn formula(setting: &Setting, rules: &Rules, names: &mut Names) -> Result<Question> {
+    let text = setting.single()?;
+    let question = names.formula(text)?;
+    let gives = question.formula.kind;
+    let Some(param) = rules
+        .param(setting.name.text())
+        .filter(|param| param.kind != gives)
+    else {
+        return Ok(question);
+    };
+    let message = format!(
+        "`{}` takes {}, but this gives {}",
+        param.name,
+        param.kind.described(),
+        gives.described()
+    );
+    let example = match param.kind {
+        Kind::Truth => "a comparison, as in `level >= 3`",
+        Kind::Label => "labels in quotes, as in `if level >= 3 { \"a\" } else { \"b\" }`",
+        Kind::Number | Kind::Pool => "arithmetic, or `if condition { 1 } else { 0 }`",
+    };
+    let mistake = Diagnostic::error(message)
+        .at(text)
+        .hint(format!("write {example}"));
+    Err(names.odd_entry(text).unwrap_or_else(|| mistake.into()))
+}
+
+fn circular(waiting: &[(KeyId, &Setting)]) -> Diagnostic {
+    let names = waiting
+        .iter()
+        .map(|(_, setting)| format!("`{}`", brief(setting.name.text())))
+        .join(", ");
+    let message = match waiting {
+        [_] => format!("{names} is worked out from itself"),
+        _ => format!("{names} are worked out from each other, in a circle"),
+    };
+    Diagnostic::error(message)
+        .at(&waiting[0].1.name)
+        .hint("sweep a name of your own, such as `bonus`, and derive the parameter from that")
+}

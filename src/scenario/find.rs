@@ -1,0 +1,162 @@
+//! Finds scenario files, and checks the stems that name their results.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::error::{Diagnostic, Result, brief};
+
+/// Room for what is added to a stem, within the 255 bytes that a file's name may have.
+const STEM_BYTES: usize = 120;
+/// Other tools' files, which a folder of rules may well hold.
+const NOT_SCENARIOS: [&str; 2] = ["Cargo.toml", "pyproject.toml"];
+
+/// The scenario files among these files and in these folders, subfolders too, in a fixed order.
+/// Each path that is missing or empty, and each file whose stem another has, is an error of its own.
+pub fn find(paths: &[PathBuf]) -> Vec<(PathBuf, Result<()>)> {
+    let mut found: Vec<(PathBuf, Result<()>)> = Vec::new();
+    let mut stems: HashMap<String, PathBuf> = HashMap::new();
+    for path in paths {
+        let files = match files_at(path) {
+            Ok(files) => files,
+            Err(mistake) => {
+                found.push((path.clone(), Err(mistake.into())));
+                continue;
+            }
+        };
+        for file in files {
+            // Many disks do not tell capitals from small letters.
+            let stem = stem_of(&file).to_lowercase();
+            match stems.get(&stem) {
+                Some(first) if first.canonicalize().ok() == file.canonicalize().ok() => {}
+                Some(first) => {
+                    let clash = Diagnostic::error(format!(
+                        "`{}` and `{}` would write to the same folder",
+                        first.display(),
+                        file.display()
+                    ));
+                    let hint = "results are named by the file's stem, so rename one of them";
+                    found.push((file, Err(clash.hint(hint).into())));
+                }
+                None => {
+                    stems.insert(stem, file.clone());
+                    found.push((file, Ok(())));
+                }
+            }
+        }
+    }
+    found
+}
+
+fn files_at(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    let name = path.display();
+    if !path.exists() {
+        let siblings = path
+            .parent()
+            .map(|folder| entries(&Path::new(".").join(folder)));
+        let siblings = siblings.and_then(Result::ok).unwrap_or_default();
+        let names = siblings
+            .iter()
+            .filter(|path| path.is_dir() || is_scenario(path));
+        let names: Vec<_> = names
+            .filter_map(|path| path.file_name()?.to_str())
+            .collect();
+        let typed = path.file_name().unwrap_or_default().to_string_lossy();
+        let near = |typed: &str| crate::error::nearest(typed, names.iter().copied());
+        let hint = match near(&typed).or_else(|| near(&format!("{typed}.toml"))) {
+            Some(near) => format!("did you mean `{}`?", path.with_file_name(near).display()),
+            None => {
+                "name a scenario file or a folder of them; `sortilege examples` writes some".into()
+            }
+        };
+        return Err(Diagnostic::error(format!("`{name}` does not exist")).hint(hint));
+    }
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let mut files = Vec::new();
+    walk(path, &mut files).map_err(|error| {
+        Diagnostic::error(format!("`{name}` cannot be read: {error}"))
+            .hint("check that you may open it, and each folder in it")
+    })?;
+    if files.is_empty() {
+        return Err(Diagnostic::error(format!("`{name}` holds no scenario"))
+            .hint("a scenario's file name ends in `.toml`; `sortilege examples` writes some"));
+    }
+    Ok(files)
+}
+
+/// A folder's own files, then its subfolders'. Links to folders are left alone, since they can loop.
+fn walk(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
+    let (folders, others): (Vec<_>, Vec<_>) =
+        entries(folder)?.into_iter().partition(|path| path.is_dir());
+    files.extend(others.into_iter().filter(|path| is_scenario(path)));
+    let mut real = folders.iter().filter(|folder| !folder.is_symlink());
+    real.try_for_each(|folder| walk(folder, files))
+}
+
+/// What a folder holds, in order, less hidden files and editors' scratch copies.
+fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = entry.file_name();
+        let name = name.to_string_lossy();
+        if !name.starts_with(['.', '~']) && !NOT_SCENARIOS.contains(&&*name) {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+fn is_scenario(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+pub(super) fn stem_of(path: &Path) -> String {
+    path.file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+/// Refuses a stem that is a path, or that some system cannot name a file.
+pub fn check_stem(stem: &str) -> Result<(), Diagnostic> {
+    let refuse = |why: &str, hint: &str| {
+        Err(Diagnostic::error(format!("`{}` cannot name a file: {why}", brief(stem))).hint(hint))
+    };
+    let plain = "use letters, digits, `-` and `_`, as in `odds-by-level`";
+    let device = stem.split('.').next().unwrap_or_default().to_lowercase();
+    let port = device.strip_prefix("com").or(device.strip_prefix("lpt"));
+    let is_port = port.is_some_and(|number| matches!(number.as_bytes(), [b'1'..=b'9']));
+    if stem.contains(['/', '\\']) || stem == ".." {
+        refuse("it is a path", plain)
+    } else if stem.is_empty() || stem.starts_with(['.', ' ']) || stem.ends_with(['.', ' ']) {
+        refuse("it is empty, or has a dot or a space at one end", plain)
+    } else if stem.contains(|c: char| c.is_control() || "<>:\"|?*".contains(c)) {
+        refuse("some systems forbid a character in it", plain)
+    } else if is_port || ["con", "prn", "aux", "nul"].contains(&device.as_str()) {
+        refuse("Windows keeps it for a device", "add a word to it")
+    } else if stem.len() > STEM_BYTES {
+        refuse(
+            &format!("it is longer than {STEM_BYTES} bytes, the limit"),
+            "shorten it",
+        )
+    } else {
+        Ok(())
+    }
+}
+
+/// A stem made from any text, such as a rule typed on the command line.
+pub(super) fn stem_from(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    let stem = words.join("-");
+    if stem.len() <= 40 && check_stem(&stem).is_ok() {
+        stem
+    } else {
+        "odds".into()
+    }
+}

@@ -1,0 +1,243 @@
+//! Every combination of the axes, and the value of any name or formula in each.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::cases::{CaseList, Entry};
+use super::names::{Name, Origin, Question};
+use super::rules::{Assignment, Rules, assign};
+use super::{Cell, Key, KeyId, Role};
+use crate::engine::trace;
+use crate::error::{Diagnostic, Error, Result, brief};
+use crate::lang::{Kind, Value};
+
+pub struct Grid<'a> {
+    pub keys: Vec<Key>,
+    pub cells: Vec<Cell>,
+    rules: &'a Rules,
+    cases: &'a CaseList,
+}
+
+impl<'a> Grid<'a> {
+    /// `fixed` comes first. `steps` holds, for each axis, what each of its values sets.
+    pub fn new(
+        keys: Vec<Key>,
+        fixed: &[Assignment],
+        steps: &[Vec<Vec<Assignment>>],
+        rules: &'a Rules,
+        cases: &'a CaseList,
+    ) -> Self {
+        let mut starts: Vec<_> = rules.each.iter().map(|rule| rule.defaults()).collect();
+        (starts.iter_mut().enumerate()).for_each(|(rule, settings)| assign(fixed, rule, settings));
+        let has_variants = keys.first().is_some_and(|key| key.role == Role::Variant);
+        let cell = |mut number: usize| {
+            let mut places = vec![0; keys.len()];
+            for (place, values) in places.iter_mut().zip(steps).rev() {
+                (number, *place) = (number / values.len(), number % values.len());
+            }
+            let variant = if has_variants { places[0] } else { 0 };
+            let rule = rules.of_variant[variant];
+            let mut settings = starts[rule].clone();
+            // From the last axis to the first, so that the variant beats the case.
+            for (&place, values) in places.iter().zip(steps).rev() {
+                assign(&values[place], rule, &mut settings);
+            }
+            Cell {
+                variant,
+                places,
+                settings,
+            }
+        };
+        let cells = (0..steps.iter().map(Vec::len).product())
+            .map(cell)
+            .collect();
+        Self {
+            keys,
+            cells,
+            rules,
+            cases,
+        }
+    }
+
+    /// Fills in a derived key, and the parameter of that name.
+    pub fn derive(&mut self, key: KeyId, question: &Question) -> Result<()> {
+        let all: Vec<_> = (0..self.cells.len()).collect();
+        let answers = self.answers(question, &all)?;
+        let name = &self.keys[key].name;
+        let mut values: Vec<&Value> = answers.iter().unique().collect();
+        match self.rules.param(name).map(|param| &param.allowed) {
+            Some(crate::lang::Allowed::List(order)) if question.formula.kind == Kind::Label => {
+                values.sort_by_key(|value| order.iter().position(|label| label == *value));
+            }
+            _ if question.formula.kind == Kind::Label => {}
+            _ => values.sort(),
+        }
+        let places: FxHashMap<&Value, usize> = values.iter().copied().zip(0..).collect();
+        let mut steps = vec![None; values.len()];
+        for (cell, value) in answers.iter().enumerate() {
+            let place = places[value];
+            if steps[place].is_none() {
+                let refused =
+                    |refusal: Diagnostic| self.blame(refusal.at(&question.formula.span), cell);
+                steps[place] = Some(self.rules.encode(name, value).map_err(refused)?);
+            }
+            let cell = &mut self.cells[cell];
+            cell.places[key] = place;
+            let step = steps[place].as_deref().unwrap_or_default();
+            assign(
+                step,
+                self.rules.of_variant[cell.variant],
+                &mut cell.settings,
+            );
+        }
+        self.keys[key].values = values.into_iter().cloned().collect();
+        Ok(())
+    }
+
+    /// Follows each cell's settings with the codes of what its rule's measures read besides.
+    pub fn append(&mut self, extras: &[Vec<Name>]) -> Result<()> {
+        for cell in 0..self.cells.len() {
+            for name in &extras[self.rules.of_variant[self.cells[cell].variant]] {
+                let code = self.rules.each[0].encode(&self.value(name, cell)?);
+                self.cells[cell].settings.extend(code);
+            }
+        }
+        Ok(())
+    }
+
+    /// The cells of the variants that pass a test, in which any condition holds.
+    pub fn select(
+        &self,
+        condition: Option<&Question>,
+        has: impl Fn(usize) -> bool,
+    ) -> Result<Vec<usize>> {
+        let cells: Vec<_> = (0..self.cells.len())
+            .filter(|&cell| has(self.cells[cell].variant))
+            .collect();
+        let Some(condition) = condition else {
+            return Ok(cells);
+        };
+        let answers = self.answers(condition, &cells)?.into_iter().zip(cells);
+        let passing: Vec<_> = answers
+            .filter(|(holds, _)| *holds == Value::Truth(true))
+            .map(|(_, cell)| cell)
+            .collect();
+        if !passing.is_empty() {
+            return Ok(passing);
+        }
+        let mut nowhere =
+            Diagnostic::error("this `where` holds in no cell").at(&condition.formula.span);
+        for name in &condition.names {
+            let values = (0..self.cells.len()).filter_map(|cell| self.value(name, cell).ok());
+            let shown = values.unique().take(20).join(", ");
+            nowhere = nowhere.hint(format!("`{}` takes these values: {shown}", name.input.name));
+        }
+        Err(nowhere.into())
+    }
+
+    /// A formula's value in each of these cells. It is worked out once for each set of inputs.
+    pub fn answers(&self, question: &Question, cells: &[usize]) -> Result<Vec<Value>> {
+        let mut known: FxHashMap<SmallVec<[i64; 4]>, Value> = FxHashMap::default();
+        let answer = |&cell: &usize| {
+            let marks: SmallVec<_> = question
+                .names
+                .iter()
+                .map(|name| self.mark(name, cell))
+                .collect();
+            if let Some(value) = known.get(&marks) {
+                return Ok(value.clone());
+            }
+            let inputs = question.names.iter().map(|name| self.value(name, cell));
+            let inputs: Vec<_> = inputs.collect::<Result<_, _>>()?;
+            let value = trace::evaluate(&question.formula, &inputs)?;
+            known.insert(marks, value.clone());
+            Ok(value)
+        };
+        cells.iter().map(answer).collect::<Result<_, Error>>()
+    }
+
+    /// A number that is the same in two cells only if the name's value is.
+    fn mark(&self, name: &Name, cell: usize) -> i64 {
+        let Cell {
+            variant,
+            places,
+            settings,
+        } = &self.cells[cell];
+        match name.origin {
+            Origin::Key(key) => places[key] as i64,
+            Origin::Column(_) => self.case_of(cell) as i64,
+            Origin::Param => {
+                let rule = self.rules.of_variant[*variant];
+                let code = self
+                    .rules
+                    .place(&name.input.name, rule)
+                    .map_or(0, |place| settings[place]);
+                ((rule as i64) << 32) + i64::from(code)
+            }
+        }
+    }
+
+    fn value(&self, name: &Name, cell: usize) -> Result<Value, Diagnostic> {
+        let Cell {
+            variant,
+            places,
+            settings,
+        } = &self.cells[cell];
+        match name.origin {
+            Origin::Key(key) => Ok(self.keys[key].values[places[key]].clone()),
+            Origin::Column(column) => Ok(self.entry(column, cell)?.value(name.input.kind)),
+            Origin::Param => {
+                let (name, kind, rule) = (
+                    &name.input.name,
+                    name.input.kind,
+                    self.rules.of_variant[*variant],
+                );
+                let place = self.rules.place(name, rule);
+                let rule = &self.rules.each[rule];
+                let place = place
+                    .filter(|&place| rule.params[place].kind == kind)
+                    .ok_or_else(|| {
+                        let message = format!(
+                            "a formula reads `{name}`, which is not a parameter of `{}`",
+                            brief(&rule.name)
+                        );
+                        Diagnostic::error(message).hint(
+                            "put it under `[sweep]`, even with one value: then every cell has it",
+                        )
+                    })?;
+                Ok(rule.decode(kind, settings[place]))
+            }
+        }
+    }
+
+    fn case_of(&self, cell: usize) -> usize {
+        let key = self.keys.iter().position(|key| key.role == Role::Case);
+        key.map_or(0, |key| self.cells[cell].places[key])
+    }
+
+    /// What a cell's case has in a column.
+    pub fn entry(&self, column: usize, cell: usize) -> Result<&Entry, Diagnostic> {
+        let (column, case) = (&self.cases.columns[column], self.case_of(cell));
+        column.entry(case).ok_or_else(|| {
+            let (name, header) = (&self.cases.names[case], brief(column.header.text()));
+            Diagnostic::error(format!(
+                "the case `{}` has no `{header}`",
+                brief(name.text())
+            ))
+            .at(name)
+            .hint("a formula, goal or measure reads it, so fill it in")
+        })
+    }
+
+    /// Says in which cell a mistake came to light.
+    pub fn blame(&self, mistake: Diagnostic, cell: usize) -> Diagnostic {
+        match &self.keys[..self.keys.partition_point(Key::is_axis)] {
+            [] => mistake,
+            axes => mistake.hint(format!(
+                "this happened with {}",
+                self.cells[cell].describe(axes)
+            )),
+        }
+    }
+}

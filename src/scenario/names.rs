@@ -1,0 +1,193 @@
+//! The names that formulas, goals and measures can read besides outputs.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::cases::CaseList;
+use super::rules::Rules;
+use super::{Key, KeyId};
+use crate::error::{Error, Result};
+use crate::lang::{Allowed, Formula, Input, Kind, Value};
+use crate::source::Span;
+
+/// Where a cell finds a name's value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Key(KeyId),
+    /// A place among the cases' columns.
+    Column(usize),
+    Param,
+}
+
+#[derive(Clone)]
+pub struct Name {
+    pub input: Input,
+    pub origin: Origin,
+}
+
+/// A formula, and the name behind each of its inputs.
+pub struct Question {
+    pub formula: Formula,
+    pub names: Vec<Name>,
+}
+
+struct Known {
+    name: Name,
+    read: bool,
+    /// Whether its own mistake has been reported, so that reading it should add no other.
+    broken: bool,
+}
+
+pub struct Names<'a> {
+    known: IndexMap<String, Known>,
+    pub cases: &'a CaseList,
+}
+
+/// The names that a formula or measure mentions, outside its labels and apart from its functions.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let pieces = text
+        .split('"')
+        .step_by(2)
+        .flat_map(move |code| code.split_inclusive(move |c| !in_word(c)));
+    let names = pieces.filter(|piece| !piece.ends_with('('));
+    let names = names.map(move |piece| piece.trim_end_matches(|c| !in_word(c)));
+    names
+        .filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()))
+        .unique()
+}
+
+impl<'a> Names<'a> {
+    pub fn new(rules: &Rules, cases: &'a CaseList, axes: &[Key]) -> Self {
+        let mut names = Self {
+            known: IndexMap::new(),
+            cases,
+        };
+        for (place, axis) in axes.iter().enumerate() {
+            names.declare(
+                &axis.name,
+                axis.kind,
+                labels(&axis.values),
+                Origin::Key(place),
+            );
+            names.known[&axis.name].broken = axis.values.is_empty();
+        }
+        for param in rules.params() {
+            let allowed = rules.each.iter().enumerate().filter_map(|(place, rule)| {
+                match &rule.params[rules.place(&param.name, place)?].allowed {
+                    Allowed::List(values) => Some(labels(values)),
+                    _ => None,
+                }
+            });
+            let allowed: Vec<_> = allowed.flatten().unique().collect();
+            // A swept label may be compared with any that its parameter allows.
+            match names.known.get_mut(&param.name) {
+                Some(axis)
+                    if axis
+                        .name
+                        .input
+                        .labels
+                        .iter()
+                        .all(|label| allowed.contains(label)) =>
+                {
+                    axis.name.input.labels = allowed;
+                }
+                Some(_) => {}
+                None => names.declare(&param.name, param.kind, allowed, Origin::Param),
+            }
+        }
+        for (place, (name, column)) in cases.columns.iter().enumerate() {
+            let kind = column.kind();
+            let texts = column
+                .entries
+                .iter()
+                .filter(|_| kind == Kind::Label)
+                .map(|entry| entry.text.clone());
+            if !names.known.contains_key(name) {
+                names.declare(name, kind, texts.unique().collect(), Origin::Column(place));
+            }
+        }
+        names
+    }
+
+    pub fn declare(&mut self, name: &str, kind: Kind, labels: Vec<String>, origin: Origin) {
+        let input = Input {
+            name: name.into(),
+            kind,
+            labels,
+        };
+        let read = self.is_read(name);
+        self.known.insert(
+            name.into(),
+            Known {
+                name: Name { input, origin },
+                read,
+                broken: false,
+            },
+        );
+    }
+
+    pub fn declare_broken(&mut self, name: &str, origin: Origin) {
+        self.declare(name, Kind::Number, Vec::new(), origin);
+        self.known[name].broken = true;
+    }
+
+    /// Looks a name up, and notes that something reads it.
+    pub fn read(&mut self, name: &str) -> Option<&Name> {
+        let known = self.known.get_mut(name)?;
+        known.read = true;
+        Some(&known.name)
+    }
+
+    pub fn is_read(&self, name: &str) -> bool {
+        self.known.get(name).is_some_and(|known| known.read)
+    }
+
+    pub fn formula(&mut self, text: &Span) -> Result<Question> {
+        self.parse(text, Formula::parse)
+    }
+
+    pub fn condition(&mut self, text: &Span) -> Result<Question> {
+        self.parse(text, Formula::condition)
+    }
+
+    /// An error with nothing to say stands for one that has been reported.
+    fn parse(
+        &mut self,
+        text: &Span,
+        parse: fn(&Span, &[Input]) -> Result<Formula>,
+    ) -> Result<Question> {
+        let names: Vec<Name> = words(text.text())
+            .filter_map(|word| self.read(word).cloned())
+            .collect();
+        if names.iter().any(|name| self.known[&name.input.name].broken) {
+            return Err(Error::input(Vec::new()));
+        }
+        let inputs: Vec<_> = names.iter().map(|name| name.input.clone()).collect();
+        let error = match parse(text, &inputs) {
+            Ok(formula) => return Ok(Question { formula, names }),
+            Err(error) => error,
+        };
+        if let Some(odd) = self.odd_entry(text) {
+            return Err(odd);
+        }
+        // Again with every name, for the suggestion.
+        let all: Vec<_> = self
+            .known
+            .values()
+            .map(|known| known.name.input.clone())
+            .collect();
+        Err(parse(text, &all).err().unwrap_or(error))
+    }
+
+    /// The entry that keeps a column which this text reads from being one of numbers.
+    pub fn odd_entry(&self, text: &Span) -> Option<Error> {
+        let odd = |word| self.cases.columns.get(word)?.odd_entry(word);
+        words(text.text()).find_map(odd).map(Error::from)
+    }
+}
+
+fn labels(values: &[Value]) -> Vec<String> {
+    let labels = values.iter().filter(|value| value.kind() == Kind::Label);
+    labels.map(Value::to_string).collect()
+}

@@ -1,0 +1,308 @@
+//! A scenario file's layout: which keys stand where.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::draft::{CaseDraft, Cases, Draft, Setting, TargetDraft, VariantDraft};
+use super::mistakes::{Mistakes, unknown};
+use super::options::{both_trials_and_precision, parse_precision, parse_trials};
+use super::syntax::{self, Node, Table};
+use super::{chart_keys, find, style};
+use crate::error::{Diagnostic, Result, brief};
+use crate::limits::{FILE_BYTES, grouped};
+use crate::source::{self, Source, Span};
+
+/// The keys that stand above the first heading.
+pub const PLAIN_KEYS: [&str; 9] = [
+    "format",
+    "title",
+    "notes",
+    "rule",
+    "trials",
+    "precision",
+    "seed",
+    "engine",
+    "measures",
+];
+const HEADINGS: [&str; 8] = [
+    "set", "sweep", "derive", "cases", "variants", "targets", "charts", "style",
+];
+
+impl Draft {
+    /// Reads a scenario file.
+    pub fn read(path: &Path) -> Result<Self> {
+        if path
+            .extension()
+            .is_some_and(|extension| extension == "rules")
+        {
+            let name = path.display();
+            return Err(
+                Diagnostic::error(format!("`{name}` is a rule, not a scenario"))
+                    .hint(format!(
+                        "try `sortilege odds {name}`, or name it after `rule =` in a `.toml` file"
+                    ))
+                    .into(),
+            );
+        }
+        let mut draft = Self::parse(&source::read(path)?, path.parent().unwrap_or(Path::new("")))?;
+        draft.stem = Some(find::stem_of(path));
+        draft.path = Some(path.into());
+        Ok(draft)
+    }
+
+    /// Reads a scenario's text, whose paths are relative to `folder`.
+    pub fn parse(source: &Arc<Source>, folder: &Path) -> Result<Self> {
+        if source.text.len() as u64 > FILE_BYTES {
+            let message = format!(
+                "this scenario is larger than {} bytes, the limit",
+                grouped(FILE_BYTES)
+            );
+            return Err(Diagnostic::error(message).hint("split it up").into());
+        }
+        let mut reader = Reader {
+            draft: Self::new(Span::new(source, 0..0)),
+            mistakes: Mistakes::default(),
+        };
+        let table = syntax::parse(source)?;
+        for (key, node) in &table {
+            let read = reader.top(key, node);
+            reader.mistakes.take(read)?;
+        }
+        let Reader {
+            mut draft,
+            mut mistakes,
+        } = reader;
+        if draft.rule.range == (0..0) {
+            if !(table.iter()).any(|(key, _)| key.text() == "rule") {
+                mistakes.add(Diagnostic::error("this scenario names no rule").at(&draft.rule).hint(
+                    "add a line such as `rule = \"ritual\"` above the first heading; `sortilege rules` lists them",
+                ))?;
+            }
+            return Err(mistakes.all());
+        }
+        draft.folder = folder.into();
+        draft.mistakes = mistakes.errors;
+        Ok(draft)
+    }
+}
+
+struct Reader {
+    draft: Draft,
+    mistakes: Mistakes,
+}
+
+impl Reader {
+    fn top(&mut self, key: &Span, node: &Node) -> Result<()> {
+        let value = || text(key, node);
+        let options = &mut self.draft.options;
+        match key.text() {
+            "format" => format(value()?)?,
+            "title" => self.draft.title = Some(value()?.text().into()),
+            "notes" => self.draft.notes = Some(value()?.text().trim().replace("\r\n", "\n")),
+            "rule" => self.draft.rule = value()?.clone(),
+            "trials" | "precision" if options.trials.is_some() || options.precision.is_some() => {
+                return Err(both_trials_and_precision().at(key).into());
+            }
+            "trials" => options.trials = Some(parsed(value()?, parse_trials)?),
+            "precision" => options.precision = Some(parsed(value()?, parse_precision)?),
+            "seed" => options.seed = Some(parsed(value()?, seed)?),
+            "engine" => options.engine = Some(parsed(value()?, str::parse)?),
+            "measures" => self.draft.measures = setting(key, node)?.values,
+            "set" => self.draft.set = self.settings(table(key, node, "[set]")?)?,
+            "sweep" => self.draft.sweep = self.settings(table(key, node, "[sweep]")?)?,
+            "derive" => self.draft.derive = self.settings(table(key, node, "[derive]")?)?,
+            "style" => self.draft.style = self.settings(table(key, node, "[style]")?)?,
+            "cases" => self.draft.cases = self.cases(key, node)?,
+            "variants" => self.variants(key, node)?,
+            "targets" => self.targets(key, node)?,
+            "charts" => {
+                for chart in tables(key, node)? {
+                    let chart = self.settings(chart)?;
+                    self.draft.charts.push(chart);
+                }
+            }
+            name => {
+                let mistake = unknown(
+                    key,
+                    "a key of a scenario",
+                    PLAIN_KEYS.iter().chain(&HEADINGS),
+                );
+                return Err(match node {
+                    _ if style::KEYS.contains(&name) => mistake.hint("it belongs under `[style]`"),
+                    _ if chart_keys::KEYS.contains(&name) => {
+                        mistake.hint("it belongs under `[[charts]]`")
+                    }
+                    Node::Text(_) => mistake.hint("a parameter goes under `[set]` or `[sweep]`"),
+                    _ => mistake,
+                }
+                .into());
+            }
+        }
+        Ok(())
+    }
+
+    fn settings(&mut self, table: &Table) -> Result<Vec<Setting>> {
+        let mut settings = Vec::new();
+        for (key, node) in table {
+            settings.extend(self.mistakes.take(setting(key, node))?);
+        }
+        Ok(settings)
+    }
+
+    fn cases(&mut self, key: &Span, node: &Node) -> Result<Cases> {
+        if let Node::Text(path) = node {
+            return Ok(Cases::File(path.clone()));
+        }
+        let mut cases = Vec::new();
+        for (name, case) in table(key, node, "[cases.NAME]")? {
+            if let Some(set) = self.mistakes.take(table(name, case, "[cases.NAME]"))? {
+                cases.push(CaseDraft {
+                    name: name.clone(),
+                    set: self.settings(set)?,
+                });
+            }
+        }
+        Ok(Cases::Listed(cases))
+    }
+
+    fn variants(&mut self, key: &Span, node: &Node) -> Result<()> {
+        for (name, node) in table(key, node, "[variants.NAME]")? {
+            let mut variant = VariantDraft {
+                name: name.clone(),
+                rule: None,
+                set: Vec::new(),
+            };
+            let keys = self.mistakes.take(table(name, node, "[variants.NAME]"))?;
+            for (key, node) in keys.into_iter().flatten() {
+                match key.text() {
+                    "rule" => variant.rule = self.mistakes.take(text(key, node))?.cloned(),
+                    "set" => {
+                        if let Some(set) =
+                            self.mistakes.take(table(key, node, "set = { name = 1 }"))?
+                        {
+                            variant.set = self.settings(set)?;
+                        }
+                    }
+                    other => self.mistakes.add(
+                        unknown(key, "a key of a variant", ["rule", "set"]).hint(format!(
+                            "a parameter goes in `set = {{ {} = ... }}`",
+                            brief(other)
+                        )),
+                    )?,
+                }
+            }
+            self.draft.variants.push(variant);
+        }
+        Ok(())
+    }
+
+    fn targets(&mut self, heading: &Span, node: &Node) -> Result<()> {
+        for target in tables(heading, node)? {
+            let (mut goal, mut condition) = (None, None);
+            for (key, node) in target {
+                match key.text() {
+                    "goal" => goal = Some(self.mistakes.take(text(key, node))?),
+                    "where" => condition = self.mistakes.take(text(key, node))?.cloned(),
+                    _ => self.mistakes.add(misplaced(
+                        unknown(key, "a key of a target", ["goal", "where"]),
+                        key,
+                    ))?,
+                }
+            }
+            match goal {
+                Some(Some(goal)) => self.draft.targets.push(TargetDraft {
+                    goal: goal.clone(),
+                    condition,
+                }),
+                Some(None) => {}
+                None => self.mistakes.add(
+                    Diagnostic::error("this target has no goal")
+                        .at(target.first().map_or(heading, |(key, _)| key))
+                        .hint("add a line such as `goal = \"success >= 50%\"`"),
+                )?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Adds a hint if a key that is unknown here belongs at the top of the file.
+pub fn misplaced(mistake: Diagnostic, key: &Span) -> Diagnostic {
+    let name = key.text();
+    if PLAIN_KEYS.contains(&name) || name == "cases" {
+        return mistake.hint(format!(
+            "a scenario's own `{name}` goes above the first heading"
+        ));
+    }
+    mistake
+}
+
+fn parsed<T>(typed: &Span, parse: impl Fn(&str) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
+    parse(typed.text()).map_err(|mistake| mistake.at(typed))
+}
+
+fn seed(text: &str) -> Result<u64, Diagnostic> {
+    text.replace('_', "").parse().map_err(|_| {
+        Diagnostic::error(format!("`{}` is not a seed", brief(text)))
+            .hint("write any whole number from 0 up, of at most 19 digits")
+    })
+}
+
+fn format(typed: &Span) -> Result<(), Diagnostic> {
+    if typed.text() == "1" {
+        return Ok(());
+    }
+    Err(Diagnostic::error(format!("this version reads only `format = 1`, not `{}`", brief(typed.text())))
+        .at(typed)
+        .hint("`format` is the version of the file's layout; charts' file types are `formats` under `[style]`"))
+}
+
+fn wrong_shape(key: &Span, wanted: &str) -> Diagnostic {
+    Diagnostic::error(format!("`{}` takes {wanted}", brief(key.text()))).at(key)
+}
+
+fn text<'n>(key: &Span, node: &'n Node) -> Result<&'n Span, Diagnostic> {
+    match node {
+        Node::Text(text) => Ok(text),
+        _ => {
+            Err(wrong_shape(key, "one value")
+                .hint(format!("write `{} = \"...\"`", brief(key.text()))))
+        }
+    }
+}
+
+fn setting(key: &Span, node: &Node) -> Result<Setting, Diagnostic> {
+    let items = match node {
+        Node::List(items) => items.as_slice(),
+        single => std::slice::from_ref(single),
+    };
+    let values: Option<_> = items
+        .iter()
+        .map(|item| text(key, item).ok().cloned())
+        .collect();
+    let values = values.ok_or_else(|| {
+        wrong_shape(key, "a value or a plain list")
+            .hint("write it like `8`, `true`, `\"4..8\"` or `[1, 3, 5]`")
+    })?;
+    Ok(Setting {
+        name: key.clone(),
+        values,
+    })
+}
+
+fn table<'n>(key: &Span, node: &'n Node, form: &str) -> Result<&'n Table, Diagnostic> {
+    match node {
+        Node::Table(table) => Ok(table),
+        _ => Err(wrong_shape(key, "names with their values").hint(format!("the form is `{form}`"))),
+    }
+}
+
+fn tables<'n>(key: &Span, node: &'n Node) -> Result<Vec<&'n Table>, Diagnostic> {
+    let form = format!("[[{}]]", key.text());
+    match node {
+        Node::List(items) => items.iter().map(|item| table(key, item, &form)).collect(),
+        _ => {
+            Err(wrong_shape(key, "double brackets").hint(format!("write `{form}` above each one")))
+        }
+    }
+}

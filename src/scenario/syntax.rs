@@ -1,0 +1,194 @@
+//! TOML text to a tree whose every key and value knows its place, with advice on typing slips.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::amount::mend_range;
+use super::mistakes::{CURLY_QUOTES, has_curly_quotes};
+use crate::error::{Diagnostic, Error, Result, brief};
+use crate::source::{Source, Span};
+
+/// After these, the parser is mostly reporting its own confusion.
+const MOST_ERRORS: usize = 10;
+
+pub type Table = Vec<(Span, Node)>;
+
+pub enum Node {
+    /// A string without its quotes, or any other single value as typed.
+    Text(Span),
+    List(Vec<Node>),
+    Table(Table),
+}
+
+pub fn parse(source: &Arc<Source>) -> Result<Table> {
+    let (table, errors) = DeTable::parse_recoverable(&source.text);
+    if !errors.is_empty() {
+        let placed = errors.iter().take(1000).map(|error| explain(source, error));
+        let line = |mistake: &Diagnostic| mistake.span.as_ref().map(Span::line);
+        let one_a_line = placed.unique_by(line).sorted_by_key(line);
+        return Err(Error::input(one_a_line.take(MOST_ERRORS).collect()));
+    }
+    let mut unescaped = source.text.clone().into_bytes();
+    unescape_table(table.get_ref(), &mut unescaped);
+    let texts = Texts {
+        typed: source,
+        unescaped: &Source::new(&source.name, String::from_utf8_lossy(&unescaped)),
+    };
+    Ok(texts.table(table.get_ref()))
+}
+
+/// A span's text is its value, so a string with escapes points into a copy of the file in which
+/// it stands unescaped, at the same place.
+struct Texts<'s> {
+    typed: &'s Arc<Source>,
+    unescaped: &'s Arc<Source>,
+}
+
+impl Texts<'_> {
+    fn table(&self, table: &DeTable) -> Table {
+        let entries = table
+            .iter()
+            .map(|(key, value)| (self.string(key.span(), key.get_ref()), self.node(value)));
+        entries.collect()
+    }
+
+    fn node(&self, value: &Spanned<DeValue>) -> Node {
+        match value.get_ref() {
+            DeValue::String(text) => Node::Text(self.string(value.span(), text)),
+            DeValue::Array(items) => Node::List(items.iter().map(|item| self.node(item)).collect()),
+            DeValue::Table(table) => Node::Table(self.table(table)),
+            _ => Node::Text(Span::new(self.typed, value.span())),
+        }
+    }
+
+    fn string(&self, place: std::ops::Range<usize>, value: &str) -> Span {
+        let within = |source| {
+            let quoted = Span::new(source, place.clone());
+            let text = quoted.source.text.get(place.clone())?;
+            // Past the opening quote, which a value that starts with one would match.
+            let skip = usize::from(text.len() > value.len() && text.starts_with(['"', '\'']));
+            let at = skip + text[skip..].find(value)?;
+            Some(quoted.part(at..at + value.len()))
+        };
+        let found = within(self.typed).or_else(|| within(self.unescaped));
+        found.unwrap_or_else(|| Span::typed(&self.typed.name, value))
+    }
+}
+
+fn unescape_table(table: &DeTable, text: &mut [u8]) {
+    table.values().for_each(|value| unescape(value, text));
+}
+
+fn unescape(value: &Spanned<DeValue>, text: &mut [u8]) {
+    match value.get_ref() {
+        DeValue::Array(items) => items.iter().for_each(|item| unescape(item, text)),
+        DeValue::Table(table) => unescape_table(table, text),
+        DeValue::String(string) => {
+            let (typed, quoted) = (&mut text[value.span()], format!("'{string}'"));
+            // Only where no line would move.
+            if quoted.len() < typed.len() && !typed.contains(&b'\n') && !quoted.contains('\n') {
+                typed.fill(b' ');
+                typed[..quoted.len()].copy_from_slice(quoted.as_bytes());
+            }
+        }
+        _ => {}
+    }
+}
+
+fn explain(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic {
+    let text = &source.text;
+    let place = error.span().unwrap_or(0..0);
+    let start = text.floor_char_boundary(place.start);
+    let span = Span::new(source, start..text.ceil_char_boundary(place.end).max(start));
+    let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+    let line = text[line_start..].lines().next().unwrap_or_default().trim();
+    let (message, hint) = slip(line, error.message()).unwrap_or_else(|| {
+        let layout =
+            "a scenario is TOML: lines such as `rule = \"ritual\"`, under headings such as `[set]`";
+        (error.message().into(), layout.into())
+    });
+    Diagnostic::error(message).at(&span).hint(hint)
+}
+
+/// The cause of a syntax error on this line, and its remedy, where it is a familiar one.
+fn slip(line: &str, complaint: &str) -> Option<(String, String)> {
+    let said = |message: &str, hint: &str| Some((message.into(), hint.into()));
+    if complaint.contains("duplicate") {
+        return match line {
+            "[charts]" | "[targets]" => said(
+                "this heading is here twice",
+                &format!("write `[{line}]` above each one"),
+            ),
+            _ => said(
+                "this name is here twice",
+                "give each name, and each heading, once",
+            ),
+        };
+    }
+    let (key, value) = line.split_once('=').unwrap_or((line, ""));
+    let (key, value) = (key.trim(), value.trim());
+    let unquoted = !value.starts_with(['"', '\'']);
+    if has_curly_quotes(if unquoted {
+        line
+    } else {
+        &value[value.floor_char_boundary(value.len() - 1)..]
+    }) {
+        return said("this line has curly quotes", CURLY_QUOTES);
+    }
+    if line.contains('\u{a0}') {
+        return said(
+            "this line has a no-break space, as text pasted from a web page may",
+            "type its spaces again",
+        );
+    }
+    if line.starts_with("//") {
+        return said("this is not how a comment is written", "start it with `#`");
+    }
+    if value.is_empty() {
+        let (name, value) = line.split_once(':')?;
+        return said(
+            "this line has `:` in place of `=`",
+            &format!("write `{} = {}`", brief(name), brief(value)),
+        );
+    }
+    if value.starts_with('"') && complaint.contains("escape") {
+        return said(
+            "a backslash has a special meaning between double quotes",
+            "in a path, write `/` in its place",
+        );
+    }
+    if value.trim_start_matches(['[', ' ']).starts_with('"') && value.contains("== \"") {
+        return said(
+            "the inner double quotes end this text early",
+            "put single quotes round the whole, as in 'chance(result == \"bound\")'",
+        );
+    }
+    let bare = value.split('#').next().unwrap_or_default().trim();
+    let (key, shown) = (brief(key), brief(bare));
+    if !unquoted || bare.is_empty() || bare.starts_with(['[', '{']) || key.contains([' ', '[']) {
+        None
+    } else if let Some(range) = mend_range(bare) {
+        said(
+            &format!("`{shown}` is not how a range is written"),
+            &format!("write `{key} = \"{range}\"`"),
+        )
+    } else if let Ok(truth) = bare.to_lowercase().parse::<bool>() {
+        said(
+            &format!("`{shown}` has a capital"),
+            &format!("write `{key} = {truth}`"),
+        )
+    } else if bare.contains('"') {
+        said(
+            &format!("`{shown}` needs quotes"),
+            &format!("write `{key} = '{shown}'`"),
+        )
+    } else {
+        said(
+            &format!("`{shown}` needs quotes"),
+            &format!("write `{key} = \"{shown}\"`"),
+        )
+    }
+}
