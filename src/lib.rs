@@ -1,4 +1,24 @@
 //! Monte Carlo odds, tables and print-ready charts for tabletop game rules.
+//!
+//! Load a [`Scenario`] from a file or make one from a rule, run it with some [`Options`], and read
+//! its [`Results`] or write them out as a report. Whatever goes wrong is an [`Error`] that points
+//! at the mistake and says how to fix it.
+//!
+//! ```
+//! use sortilege::{Options, Scenario};
+//!
+//! let results = Scenario::from_rule("param bonus = 0; output hit = d20 + bonus >= 15")
+//!     .set("bonus=0..4")?
+//!     .measure("hit")
+//!     .run(&Options::default().trials(100_000))?;
+//!
+//! for (bonus, cell) in results.cells().enumerate() {
+//!     let chance = cell.estimate("hit").and_then(|hit| hit.value()).unwrap();
+//!     println!("{:?}: {:.1}%", cell.keys(), 100.0 * chance);
+//!     assert!((chance - (6 + bonus) as f64 / 20.0).abs() < 0.01);
+//! }
+//! # Ok::<(), sortilege::Error>(())
+//! ```
 
 // In the order that data flows: a module imports only from those above it.
 mod limits;
@@ -27,4 +47,7 @@ mod workbench;
 
 mod cli;
 
+mod api;
+
+pub use api::{Cell, Engine, Estimate, Options, Results, Scenario};
 pub use error::Error;

@@ -1,0 +1,241 @@
+//! All that other programs can use. It can never shrink, so it is small and opaque.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::error::Error;
+use crate::report::{self, Extras, Folder};
+use crate::scenario::{Draft, EngineChoice, Flags};
+use crate::source::Span;
+use crate::stats;
+use crate::study::{Runner, Study};
+
+/// A rule, the settings to try it with, and what to measure.
+#[derive(Clone)]
+pub struct Scenario(Draft);
+
+impl Scenario {
+    /// Reads a scenario file. Its rules and names are checked when it is run.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Draft::read(path.as_ref()).map(Self)
+    }
+
+    /// One rule at its defaults: a bundled name, a path ending in `.rules`, or else source text
+    /// such as `4d6kh3`. It is loaded and checked when it is run.
+    pub fn from_rule(rule: &str) -> Self {
+        Self(Draft::new(Span::typed("rule", rule)))
+    }
+
+    /// Sets a parameter, as in `presence=8`, or sweeps it, as in `presence=4..12`, `cost=5..40:5`
+    /// or `finesse=1,3,5`. This takes the place of what a scenario file says of that name.
+    pub fn set(mut self, setting: &str) -> Result<Self, Error> {
+        self.0.apply(&[Span::typed("setting", setting)])?;
+        Ok(self)
+    }
+
+    /// Adds a measure, such as `success` or `mean(margin given success)`.
+    #[must_use]
+    pub fn measure(mut self, measure: &str) -> Self {
+        self.0.measures.push(Span::typed("measure", measure));
+        self
+    }
+
+    /// Checks the scenario, then plays or solves every cell.
+    pub fn run(&self, options: &Options) -> Result<Results, Error> {
+        let runner = Runner::new(options.threads)?;
+        let scenario = runner.install(|| self.0.check(&options.flags))?;
+        let study = runner.run(Arc::new(scenario))?;
+        Ok(Results { study, runner })
+    }
+}
+
+/// How to run a scenario. Each choice made here beats the scenario file's. Where neither chooses,
+/// a million trials a cell are simulated from a fixed seed, on every processor.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    flags: Flags,
+    threads: Option<usize>,
+}
+
+impl Options {
+    /// Plays this many trials a cell, in place of any precision.
+    #[must_use]
+    pub fn trials(mut self, trials: u64) -> Self {
+        (self.flags.trials, self.flags.precision) = (Some(trials), None);
+        self
+    }
+
+    /// Plays enough trials that each chance's 95% interval reaches no further than this either way.
+    /// It is a fraction of 1, and takes the place of any number of trials.
+    #[must_use]
+    pub fn precision(mut self, precision: f64) -> Self {
+        (self.flags.trials, self.flags.precision) = (None, Some(precision));
+        self
+    }
+
+    /// Chooses the random numbers. One seed always gives the same results.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.flags.seed = Some(seed);
+        self
+    }
+
+    /// Chooses between simulating and solving.
+    #[must_use]
+    pub fn engine(mut self, engine: Engine) -> Self {
+        self.flags.engine = Some(match engine {
+            Engine::Simulate => EngineChoice::Simulate,
+            Engine::Exact => EngineChoice::Exact,
+            Engine::Auto => EngineChoice::Auto,
+        });
+        self
+    }
+
+    /// Works on this many threads. The results do not depend on it.
+    #[must_use]
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads);
+        self
+    }
+}
+
+/// How the odds are found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Plays trials and counts them.
+    Simulate,
+    /// Works the odds out, and fails on a rule that is too large for that.
+    Exact,
+    /// Solves the cells that take little work, and simulates the rest.
+    Auto,
+}
+
+/// What a run found.
+pub struct Results {
+    study: Study,
+    runner: Runner,
+}
+
+impl Results {
+    /// Every combination of the axes, with the last axis changing fastest.
+    pub fn cells(&self) -> impl ExactSizeIterator<Item = Cell<'_>> {
+        (0..self.study.outcomes.len()).map(|place| Cell {
+            study: &self.study,
+            place,
+        })
+    }
+
+    /// What looked wrong but did not stop the run, each ready to print.
+    pub fn warnings(&self) -> Vec<String> {
+        let all = self
+            .study
+            .scenario
+            .warnings
+            .iter()
+            .chain(&self.study.warnings);
+        all.map(|warning| warning.render(false)).collect()
+    }
+
+    /// Writes the tables, charts and report into this folder, as `sortilege run` does, and returns
+    /// any warnings about them. Earlier results there are replaced whole or not at all, and other
+    /// files are left alone.
+    pub fn write(&self, folder: impl AsRef<Path>) -> Result<Vec<String>, Error> {
+        let (folder, watch) = (Folder::check(folder.as_ref())?, self.runner.watch());
+        let written = self
+            .runner
+            .install(|| report::write(&self.study, &folder, Extras::default(), &watch))?;
+        Ok(written
+            .warnings
+            .iter()
+            .map(|warning| warning.render(false))
+            .collect())
+    }
+}
+
+/// The results for one combination of settings.
+#[derive(Clone, Copy)]
+pub struct Cell<'a> {
+    study: &'a Study,
+    place: usize,
+}
+
+impl<'a> Cell<'a> {
+    /// What tells it from the other cells, as names with their values: `variant` and `case` where
+    /// there are any, then each swept name and each derived one.
+    pub fn keys(&self) -> Vec<(&'a str, String)> {
+        let scenario = &*self.study.scenario;
+        let keys = scenario.keys.iter().enumerate();
+        keys.map(|(id, key)| {
+            (
+                key.name.as_str(),
+                scenario.value(self.place, id).to_string(),
+            )
+        })
+        .collect()
+    }
+
+    /// A measure that the scenario names, as it was typed, or one of an output's usual ones, such
+    /// as `chance(success)` or `mean(margin)`. `None` for any other.
+    pub fn estimate(&self, measure: &str) -> Option<Estimate> {
+        let measure = self.study.scenario.measure(measure)?;
+        self.study.estimate(self.place, measure).map(Estimate)
+    }
+
+    /// Each value of an output, in order, with its chance over all trials. `None` if the cell's
+    /// rule has no such output.
+    pub fn distribution(&self, output: &str) -> Option<Vec<(String, Estimate)>> {
+        let rows = self.study.distribution(self.place, output)?.into_iter();
+        Some(
+            rows.map(|row| (row.value.to_string(), Estimate(row.chance)))
+                .collect(),
+        )
+    }
+}
+
+/// One figure, and how far it can be trusted. A chance is a fraction of 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate(stats::Estimate);
+
+impl Estimate {
+    /// `None` when the measure covers no trial.
+    pub fn value(&self) -> Option<f64> {
+        self.0.value
+    }
+
+    /// The low and high ends of its 95% interval, which for an exact figure are both its value.
+    /// `None` when there are too few trials to give one.
+    pub fn interval(&self) -> Option<(f64, f64)> {
+        self.0.interval
+    }
+
+    /// The part of all trials that it covers: under 1 with a `given`, or for an output that is not
+    /// always recorded.
+    pub fn share(&self) -> f64 {
+        self.0.share
+    }
+
+    /// The trials played, or `None` for an exact figure.
+    pub fn trials(&self) -> Option<u64> {
+        self.0.trials
+    }
+}
+
+impl fmt::Debug for Scenario {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Scenario").field(&self.0.to_toml()).finish()
+    }
+}
+
+impl fmt::Debug for Results {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.cells()).finish()
+    }
+}
+
+impl fmt::Debug for Cell<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.keys()).finish()
+    }
+}
