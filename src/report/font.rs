@@ -7,10 +7,14 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use itertools::Itertools;
+use krilla::geom::Point;
+use krilla::surface::Surface;
+use krilla::text::TextDirection;
 use rustybuzz::ttf_parser::GlyphId;
 use rustybuzz::{Direction, Script, ShapePlan, UnicodeBuffer};
 
 use crate::error::Diagnostic;
+use crate::scenario::{Style, Theme};
 
 /// No font for text comes near this size.
 const FONT_BYTES: u64 = 64 << 20;
@@ -104,26 +108,47 @@ impl Face {
     }
 }
 
-/// Source Sans, then DejaVu Sans for what that lacks (die faces, say): regular, then bold.
-static BUNDLED: LazyLock<[[Face; 2]; 2]> = LazyLock::new(|| {
-    let regular: &[u8] = include_bytes!("../../assets/fonts/SourceSansPro-Regular.ttf");
-    let bold: &[u8] = include_bytes!("../../assets/fonts/SourceSansPro-Semibold.ttf");
-    [
-        [regular, dejavu::sans::regular()],
-        [bold, dejavu::sans::bold()],
-    ]
-    .map(|files| files.map(|data| Face::parse(data).expect("the bundled fonts are sound")))
+/// Each is regular, then bold.
+type Family = LazyLock<[Face; 2]>;
+
+fn family(files: [&'static [u8]; 2]) -> [Face; 2] {
+    files.map(|data| Face::parse(data).expect("the bundled fonts are sound"))
+}
+
+static SANS: Family = LazyLock::new(|| {
+    family([
+        include_bytes!("../../assets/fonts/SourceSansPro-Regular.ttf"),
+        include_bytes!("../../assets/fonts/SourceSansPro-Semibold.ttf"),
+    ])
 });
+static SERIF: Family = LazyLock::new(|| {
+    family([
+        include_bytes!("../../assets/fonts/SourceSerifPro-Regular.ttf"),
+        include_bytes!("../../assets/fonts/SourceSerifPro-Semibold.ttf"),
+    ])
+});
+/// For what the others lack: die faces, say.
+static SPARE: Family = LazyLock::new(|| family([dejavu::sans::regular(), dejavu::sans::bold()]));
 
 /// The bundled type, with a user's own font file in front of it if there is one.
 #[derive(Clone, Copy, Default)]
 pub struct Font {
     own: Option<&'static Face>,
+    serif: bool,
 }
 
 impl Font {
     pub fn bundled() -> Self {
         Self::default()
+    }
+
+    /// A style's own font file, or else its theme's type.
+    pub fn of(style: &Style) -> Result<Self, Diagnostic> {
+        let font = style.font.as_deref().map(Self::load).transpose()?;
+        Ok(Self {
+            serif: style.theme == Theme::Parchment,
+            ..font.unwrap_or_else(Self::bundled)
+        })
     }
 
     /// A user's TrueType or OpenType file, which then sets both weights.
@@ -147,7 +172,10 @@ impl Font {
         let data = std::fs::read(path).map_err(unreadable)?;
         let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&face) = loaded.iter().find(|face| face.data == data) {
-            return Ok(Self { own: Some(face) });
+            return Ok(Self {
+                own: Some(face),
+                serif: false,
+            });
         }
         let outlined = rustybuzz::Face::from_slice(&data, 0).is_some_and(|face| {
             let tables = face.tables();
@@ -159,17 +187,26 @@ impl Font {
         let face = Face::parse(data.leak()).filter(|face| face.pdf().is_some());
         let face = &*Box::leak(Box::new(face.ok_or_else(not_a_font)?));
         loaded.push(face);
-        Ok(Self { own: Some(face) })
+        Ok(Self {
+            own: Some(face),
+            serif: false,
+        })
     }
 
     /// The faces to try for a character, in order.
     fn faces(&self, weight: Weight) -> impl Iterator<Item = &'static Face> + use<> {
-        self.own.into_iter().chain(&BUNDLED[weight as usize])
+        let bundled = [self.family(), &SPARE].into_iter();
+        let bundled = bundled.map(move |family| &family[weight as usize]);
+        self.own.into_iter().chain(bundled)
+    }
+
+    fn family(&self) -> &'static Family {
+        if self.serif { &SERIF } else { &SANS }
     }
 
     /// One line, already [`tidy`], cut wherever the face changes. Set the runs end to end.
     pub fn runs<'t>(&self, line: &'t str, weight: Weight) -> Vec<Run<'t>> {
-        let first = self.own.unwrap_or(&BUNDLED[weight as usize][0]);
+        let first = self.own.unwrap_or(&self.family()[weight as usize]);
         let mut runs = Vec::new();
         let (mut start, mut current) = (0, first);
         for (at, character) in line.char_indices() {
@@ -195,6 +232,24 @@ impl Font {
     pub fn width(&self, line: &str, weight: Weight, size: f64) -> f64 {
         let runs = self.runs(line, weight);
         size * runs.iter().map(|run| run.advance).sum::<f64>()
+    }
+
+    /// Sets one [`tidy`] line in a PDF in the current fill, from the left end of its baseline.
+    pub fn paint(&self, page: &mut Surface, line: &str, weight: Weight, size: f64, at: (f64, f64)) {
+        let (mut x, y) = at;
+        for run in self.runs(line, weight) {
+            let start = Point::from_xy(x as f32, y as f32);
+            let font = run.face.pdf().expect("a face is tried when it is loaded");
+            page.draw_text(
+                start,
+                font,
+                size as f32,
+                run.text,
+                false,
+                TextDirection::Auto,
+            );
+            x += run.advance * size;
+        }
     }
 
     /// Tidy lines no wider than `room`. Line breaks in the text are kept, and a word too long

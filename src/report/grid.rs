@@ -85,7 +85,7 @@ impl Grid {
                 rows,
             }
         });
-        let single = across.name.is_empty();
+        let single = across.is_absent();
         Self {
             subject: chart.subject.clone(),
             section_heading: chart.facet.clone(),

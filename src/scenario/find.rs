@@ -150,7 +150,7 @@ pub fn check_stem(stem: &str) -> Result<(), Diagnostic> {
 }
 
 /// A stem made from any text, such as a rule typed on the command line.
-pub(super) fn stem_from(text: &str) -> String {
+pub fn stem_from(text: &str) -> String {
     let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     let stem = words.join("-");

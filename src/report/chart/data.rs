@@ -11,12 +11,20 @@ pub enum Form {
     /// `x` across and `series` down.
     Heatmap,
     Lines,
-    /// An output's values: columns for one series, and lines for several.
-    Distribution,
+    /// An output's numbers: columns for one series, and lines for several.
+    Spread(Tally),
     /// `series` holds the parts of each bar.
     Stacked,
     /// A bar for each value of `x`, running across the page.
     Bars,
+}
+
+/// What the chance that stands at a value is the chance of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tally {
+    Exactly,
+    AtLeast,
+    AtMost,
 }
 
 /// One file's worth of chart.
@@ -33,7 +41,7 @@ pub struct Chart {
     pub titled: bool,
     /// What the figures are: `Chance of success`.
     pub subject: String,
-    /// The words on the scale of the figures.
+    /// The words on the scale of the figures. Empty where the title has said them.
     pub scale_label: String,
     pub form: Form,
     pub x: Axis,
@@ -97,6 +105,10 @@ impl Axis {
         }
     }
 
+    pub fn is_absent(&self) -> bool {
+        self.name.is_empty()
+    }
+
     /// Its values, if they are all numbers.
     pub fn numbers(&self) -> Option<Vec<f64>> {
         let number = |value: &Value| match value {
@@ -110,6 +122,16 @@ impl Axis {
 impl Panel {
     pub fn data(&self) -> impl Iterator<Item = &Datum> {
         self.rows.iter().flatten().flatten()
+    }
+}
+
+impl Datum {
+    /// Its value, and the ends of its interval.
+    pub fn extent(&self) -> impl Iterator<Item = f64> + use<> {
+        let Estimate { value, .. } = self.estimate;
+        [value, self.estimate.low(), self.estimate.high()]
+            .into_iter()
+            .flatten()
     }
 }
 

@@ -13,8 +13,13 @@ const fn hex(code: u32) -> Colour {
 impl Colour {
     /// This much of the way to another. Tints are mixed, since printers dislike transparency.
     pub fn towards(self, other: Self, part: f64) -> Self {
-        let mix = |a: u8, b: u8| (f64::from(a) + (f64::from(b) - f64::from(a)) * part).round() as u8;
-        Self(mix(self.0, other.0), mix(self.1, other.1), mix(self.2, other.2))
+        let mix =
+            |a: u8, b: u8| (f64::from(a) + (f64::from(b) - f64::from(a)) * part).round() as u8;
+        Self(
+            mix(self.0, other.0),
+            mix(self.1, other.1),
+            mix(self.2, other.2),
+        )
     }
 
     /// Relative luminance, as the web's accessibility guidelines define it.
@@ -161,14 +166,43 @@ impl Palette {
         }
     }
 
+    /// How many series with no order each get a colour of their own.
+    pub fn hues(&self) -> usize {
+        self.distinct.len()
+    }
+
+    /// For the bars of a single series: light enough for a line of ink to show on them.
+    pub fn bar(&self) -> Colour {
+        self.accent
+            .towards(self.paper, if self.colourless { 0.35 } else { 0.15 })
+    }
+
+    /// For one of a group of bars, which have no dashes to fall back on when the hues run out.
+    pub fn group(&self, place: usize, count: usize) -> Colour {
+        match self.colourless || count > self.hues() {
+            true => self.part(place, count),
+            false => self.distinct[place],
+        }
+    }
+
+    /// For figures that are within noise.
+    pub fn muted(&self) -> Colour {
+        self.soft.towards(self.paper, 0.25)
+    }
+
     /// The colour of text that reads best on a fill.
     pub fn on(&self, fill: Colour) -> Colour {
         let (dark, light) = (hex(0x000000), hex(0xFFFFFF));
         let choices = [self.ink, self.paper].into_iter();
         let best = choices.max_by(|a, b| a.contrast(fill).total_cmp(&b.contrast(fill)));
         // On the middle shades only pure black or white is clear enough.
-        best.filter(|best| best.contrast(fill) >= 4.5)
-            .unwrap_or(if dark.contrast(fill) > light.contrast(fill) { dark } else { light })
+        best.filter(|best| best.contrast(fill) >= 4.5).unwrap_or(
+            if dark.contrast(fill) > light.contrast(fill) {
+                dark
+            } else {
+                light
+            },
+        )
     }
 
     /// A series' colour, darkened until it reads as small text.

@@ -50,7 +50,9 @@ pub fn interval(estimate: &Estimate, rounding: Rounding) -> Option<String> {
 
 /// A chance of 5% or less as `1 in 1,300`, if it is known well enough to say.
 pub fn one_in(chance: &Estimate) -> Option<String> {
-    let value = chance.value.filter(|&value| value > 1e-15 && value <= 0.05)?;
+    let value = chance
+        .value
+        .filter(|&value| value > 1e-15 && value <= 0.05)?;
     let odds = 1.0 / value;
     let whole = chance.is_exact() && odds < 1e7 && (odds - odds.round()).abs() < odds * 1e-11;
     let digits = match chance.error()? / value {
@@ -61,7 +63,10 @@ pub fn one_in(chance: &Estimate) -> Option<String> {
         _ => return None,
     };
     let step = 10_f64.powi((odds.log10().floor() as i32 + 1 - digits).max(0));
-    Some(format!("1 in {}", grouped(((odds / step).round() * step) as u64)))
+    Some(format!(
+        "1 in {}",
+        grouped(((odds / step).round() * step) as u64)
+    ))
 }
 
 /// The part of the trials that a measure covers, as `57%`, unless that is all of them.
@@ -151,7 +156,9 @@ impl Rounding {
         // A few figures that rest on a handful of trials do not blunt all the others.
         let widest = figures.iter().map(|e| e.share).fold(0.0, f64::max);
         let typical = figures.iter().filter(|e| e.share >= widest / 4.0);
-        let decimals = typical.map(|e| supported(e, chance)).fold(wanted, usize::min);
+        let decimals = typical
+            .map(|e| supported(e, chance))
+            .fold(wanted, usize::min);
         Self {
             chance,
             signed,

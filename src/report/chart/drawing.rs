@@ -1,0 +1,166 @@
+//! A chart laid out: shapes and texts, in points from the top left corner.
+
+use super::{Colour, Datum};
+use crate::error::Diagnostic;
+use crate::report::font::{Font, Weight};
+
+pub type Point = (f64, f64);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Area {
+    pub left: f64,
+    pub top: f64,
+    pub right: f64,
+    pub bottom: f64,
+}
+
+impl Area {
+    /// From any two opposite corners.
+    pub fn between(a: Point, b: Point) -> Self {
+        Self {
+            left: a.0.min(b.0),
+            top: a.1.min(b.1),
+            right: a.0.max(b.0),
+            bottom: a.1.max(b.1),
+        }
+    }
+
+    pub fn width(&self) -> f64 {
+        self.right - self.left
+    }
+
+    pub fn height(&self) -> f64 {
+        self.bottom - self.top
+    }
+
+    pub fn middle(&self) -> Point {
+        (
+            (self.left + self.right) / 2.0,
+            (self.top + self.bottom) / 2.0,
+        )
+    }
+
+    /// With this much more on each side.
+    pub fn grown(&self, across: f64, down: f64) -> Self {
+        Self {
+            left: self.left - across,
+            top: self.top - down,
+            right: self.right + across,
+            bottom: self.bottom + down,
+        }
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        self.left < other.right
+            && other.left < self.right
+            && self.top < other.bottom
+            && other.top < self.bottom
+    }
+
+    pub fn holds(&self, other: &Self) -> bool {
+        self.left <= other.left
+            && other.right <= self.right
+            && self.top <= other.top
+            && other.bottom <= self.bottom
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pen {
+    pub colour: Colour,
+    pub width: f64,
+    /// The length of a dash, and of the gap after it.
+    pub dash: Option<(f64, f64)>,
+}
+
+impl Pen {
+    pub fn solid(colour: Colour, width: f64) -> Self {
+        Self {
+            colour,
+            width,
+            dash: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Block(Area, Colour),
+    Line(Vec<Point>, Pen),
+    Polygon(Vec<Point>, Colour),
+    /// A centre and a radius.
+    Disc(Point, f64, Colour),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Type {
+    pub size: f64,
+    pub weight: Weight,
+    pub colour: Colour,
+}
+
+impl Type {
+    /// From one baseline to the next.
+    pub fn leading(&self) -> f64 {
+        self.size * 1.22
+    }
+
+    pub fn bold(self) -> Self {
+        Self {
+            weight: Weight::Bold,
+            ..self
+        }
+    }
+
+    pub fn coloured(self, colour: Colour) -> Self {
+        Self { colour, ..self }
+    }
+}
+
+/// One line of text. Its box is as high as its size.
+#[derive(Clone, Debug)]
+pub struct Text {
+    pub words: String,
+    pub style: Type,
+    pub area: Area,
+    /// Whether it reads upwards.
+    pub turned: bool,
+}
+
+impl Text {
+    /// Where its baseline starts. Figures then stand in the middle of the box.
+    pub fn origin(&self) -> Point {
+        let ascent = 0.81 * self.style.size;
+        match self.turned {
+            true => (self.area.left + ascent, self.area.bottom),
+            false => (self.area.left, self.area.top + ascent),
+        }
+    }
+}
+
+/// Where one figure is drawn.
+#[derive(Clone, Debug)]
+pub struct Spot {
+    pub area: Area,
+    /// Which figure it is: `presence 8, aspect 11`.
+    pub label: String,
+    /// The figure as displayed.
+    pub text: String,
+    /// Its interval as displayed, if it is simulated.
+    pub interval: Option<String>,
+    pub datum: Datum,
+}
+
+pub struct Drawing {
+    pub width: f64,
+    pub height: f64,
+    pub spots: Vec<Spot>,
+    pub warnings: Vec<Diagnostic>,
+    pub(super) title: String,
+    pub(super) dpi: u32,
+    pub(super) font: Font,
+    pub(super) paper: Colour,
+    /// From the back to the front. Every text lies on top of them.
+    pub(super) shapes: Vec<Shape>,
+    pub(super) texts: Vec<Text>,
+}

@@ -1,0 +1,102 @@
+//! One distribution as columns, with its mean marked.
+
+use super::across::Across;
+use super::bars::whisker;
+use super::heatmap::Manner;
+use super::panels::{Heights, Panels};
+use super::scale::Scale;
+use super::sheet::{BOTTOM, Room, Sheet, value};
+use crate::report::chart::Area;
+use crate::report::chart::drawing::Pen;
+
+pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
+    let chart = sheet.chart;
+    sheet.scale_label(&mut room);
+    let scale = Scale::of(chart, if chart.panels.len() > 1 { 4 } else { 6 });
+    let panels = Panels::new(sheet, room, scale.gutter(sheet), 0.0);
+    let foot = Across::measured(sheet, &chart.x, panels.width, true);
+    let manner = Manner::all(sheet)
+        .into_iter()
+        .find(|manner| manner.width + 1.0 <= foot.pitch);
+
+    // Over the scale's top go the figure of a column that reaches it, and then the mean.
+    let bold = sheet.label().bold();
+    let figures = manner.map_or(bold.size / 2.0, |manner| manner.style.size + 2.0);
+    let means = chart.panels.iter().any(|panel| !panel.means.is_empty());
+    let heights = Heights {
+        above: figures + if means { bold.size + 1.0 } else { 1.0 },
+        wished: panels.upright(sheet) * 0.9,
+        least: sheet.size * 4.0,
+        below: foot.depth,
+    };
+    let (plots, end) = panels.place(sheet, room, heights, &chart.x.label);
+    let half = match foot.pitch {
+        ..2.0 => (foot.pitch / 2.0 + 0.1).max(0.3),
+        pitch => (pitch * 0.42).min(sheet.size * 3.0),
+    };
+    let whiskers = scale.shows_errors(chart) && foot.pitch >= 2.0;
+
+    for (panel, plot) in chart.panels.iter().zip(plots) {
+        let (first, plot) = (plot.first, plot.area);
+        let y = |figure: f64| scale.y(plot, scale.held(figure));
+        scale.grid(sheet, plot, true);
+        let mut tops = Vec::new();
+        for (place, datum) in panel.rows[0].iter().enumerate() {
+            let (Some(datum), Some(figure)) = (datum, value(datum)) else {
+                continue;
+            };
+            let x = plot.left + foot.places[place];
+            let column = Area::between((x - half, y(figure)), (x + half, plot.bottom));
+            sheet.fill(column, sheet.palette.bar());
+            sheet.spot(
+                panel,
+                0,
+                place,
+                Area {
+                    top: plot.top,
+                    ..column
+                },
+            );
+            let (low, high) = datum
+                .estimate
+                .interval
+                .filter(|_| whiskers)
+                .unwrap_or((figure, figure));
+            whisker(sheet, (x, y(low)), (x, y(high)));
+            tops.push(((x, y(high) - 1.5), datum));
+        }
+        scale.zero(sheet, plot, true);
+        scale.reference_line(sheet, plot, true);
+
+        let mean = panel.means.first().copied().flatten();
+        if let Some((mean, place)) = mean.zip(value(&mean).and_then(|mean| foot.place_of(mean))) {
+            let (x, top) = (plot.left + place, plot.top - figures);
+            let text = format!("Mean {}", chart.mean_rounding().show(&mean.estimate));
+            let reach = sheet.width(&text, bold) / 2.0;
+            // A far tail can put the mean beyond the values that are drawn.
+            if (plot.left..=plot.right).contains(&x) {
+                sheet.rule(
+                    (x, top + 1.0),
+                    (x, plot.bottom),
+                    Pen::solid(sheet.palette.ink, 0.7),
+                );
+            }
+            sheet.put(
+                &text,
+                bold,
+                (x.min(plot.right - reach).max(plot.left + reach), top),
+                BOTTOM,
+            );
+        }
+        if let Some(manner) = manner {
+            for (at, datum) in tops {
+                sheet.put_clear(&manner.write(datum), manner.style, at, BOTTOM);
+            }
+        }
+        if first {
+            scale.label(sheet, plot, true);
+        }
+        foot.draw(sheet, plot, false);
+    }
+    end
+}

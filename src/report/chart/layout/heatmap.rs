@@ -1,0 +1,317 @@
+//! A grid of coloured cells, each with its figure where that fits.
+
+use itertools::Itertools;
+
+use super::across::Across;
+use super::down::Down;
+use super::panels::{Heights, PAGE, Panels};
+use super::scale::Scale;
+use super::sheet::{LEFT, MIDDLE, Room, SMALLEST, Sheet, TOP_LEFT, depth, value};
+use crate::report::chart::drawing::{Pen, Shape, Type};
+use crate::report::chart::{Area, Colour, Datum, Panel};
+use crate::report::figures::{MISSING, Rounding, decimals_for};
+
+/// One way to write the figures in the cells.
+#[derive(Clone, Copy)]
+pub struct Manner {
+    rounding: Rounding,
+    percent_sign: bool,
+    pub style: Type,
+    /// The least width of a cell that holds any of them.
+    pub width: f64,
+}
+
+impl Manner {
+    /// From the fullest to the most compact. The largest figure always keeps two digits.
+    pub fn all(sheet: &Sheet) -> Vec<Self> {
+        let (chart, own) = (sheet.chart, sheet.chart.rounding);
+        let values = chart.data().filter_map(|datum| datum.estimate.value);
+        let largest =
+            values.fold(0.0, |a, b| b.abs().max(a)) * if own.chance { 100.0 } else { 1.0 };
+        let fewest = if largest > 0.0 {
+            decimals_for(largest, 2).min(own.decimals)
+        } else {
+            0
+        };
+        let most = own.decimals.min(fewest + 1);
+        let sizes = [sheet.label().size, SMALLEST];
+        let mut manners = Vec::new();
+        for (decimals, percent_sign) in [(most, true), (fewest, true), (fewest, false)] {
+            let mut manner = Self {
+                rounding: Rounding { decimals, ..own },
+                percent_sign,
+                style: sheet.label(),
+                width: 0.0,
+            };
+            // Digits are all as wide as each other, so few figures need measuring.
+            let pattern = |datum| {
+                manner
+                    .write(datum)
+                    .replace(|c: char| c.is_ascii_digit(), "0")
+            };
+            let widest =
+                sheet.widest(chart.data().map(pattern).unique(), manner.style) / manner.style.size;
+            for size in sizes {
+                manner.style.size = size;
+                manner.width = widest * size + if percent_sign && own.chance { 3.5 } else { 1.6 };
+                manners.push(manner);
+            }
+        }
+        manners
+    }
+
+    pub fn write(&self, datum: &Datum) -> String {
+        match self.percent_sign {
+            true => self.rounding.show(&datum.estimate),
+            false => self.rounding.bare(&datum.estimate),
+        }
+    }
+}
+
+pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
+    let chart = sheet.chart;
+    let scale = Scale::of(chart, 4);
+    key(sheet, &mut room, &scale);
+
+    let (across, rows) = (
+        chart.x.values.len() as f64,
+        chart.series.values.len() as f64,
+    );
+    let down = Down::new(sheet, &chart.series, room.width());
+    let manners = Manner::all(sheet);
+    // The name of the rows stands beside them where they are tall enough, and else above them.
+    let name = crate::report::font::tidy(&chart.series.label);
+    let free = room.bottom.map_or(PAGE, |bottom| bottom - room.top);
+    let beside =
+        sheet.width(&name, sheet.body()) <= (rows * 12.0).min(free - 60.0) && !name.is_empty();
+    if !beside && !name.is_empty() {
+        sheet.paragraph(&name, sheet.body(), &mut room);
+        room.top += 2.0;
+    }
+    let gutter = down.gutter + if beside { sheet.size + 4.0 } else { 0.0 };
+
+    let extras = sheet.size * 4.0;
+    let arrange = |columns: usize| {
+        let mut panels = Panels::in_columns(sheet, room, columns, gutter, 0.0);
+        panels.width = panels.width.min(across * sheet.size * 10.0);
+        let cell = panels.width / across;
+        let manner = manners.iter().position(|manner| manner.width <= cell);
+        let each = free / panels.rows as f64 - extras;
+        let row = (cell * 0.62).min(sheet.size * 2.6).min(each / rows);
+        let height = match manner.is_some() || chart.series.numbers().is_none() {
+            true => down.height(row.max(sheet.size * 1.25)),
+            false => (rows * cell.min(sheet.size * 2.0))
+                .min(each)
+                .max(down.least_height(sheet)),
+        };
+        // Fuller figures are worth some height, but not more than a page.
+        let total = (height + extras) * panels.rows as f64;
+        let empty = panels.rows * columns - chart.panels.len();
+        let cost = manner.map_or(9.0, |manner| manner as f64 * 0.5)
+            + 2.0 * total / room.width()
+            + 25.0 * (total / free - 1.0).max(0.0)
+            + 0.7 * empty as f64;
+        (cost, panels, height)
+    };
+    let most =
+        (((room.width() - gutter) / (sheet.size * 8.0)) as usize).clamp(1, chart.panels.len());
+    let best = (1..=most).map(arrange).min_by(|a, b| a.0.total_cmp(&b.0));
+    let (_, panels, wished) = best.expect("one column is always tried");
+
+    let foot = Across::banded(sheet, &chart.x, panels.width);
+    let heights = Heights {
+        above: 1.0,
+        wished,
+        least: down.least_height(sheet),
+        below: foot.depth,
+    };
+    let (plots, end) = panels.place(sheet, room, heights, &chart.x.label);
+    let upwards = chart.series.numbers().is_some();
+    let cell = (foot.pitch, plots[0].area.height() / rows);
+    let manner = manners
+        .iter()
+        .find(|manner| manner.width <= cell.0 && manner.style.size + 0.5 <= cell.1);
+    for (panel, plot) in chart.panels.iter().zip(&plots) {
+        let area = |row: usize, column: usize| {
+            let band = down.band(plot.area, row, upwards);
+            let left = band.left + column as f64 * cell.0;
+            Area {
+                left,
+                right: left + cell.0,
+                ..band
+            }
+        };
+        cells(sheet, panel, &scale, manner, area);
+        contour(sheet, panel, area);
+        foot.draw(sheet, plot.area, false);
+        if plot.first {
+            down.draw(sheet, plot.area, upwards);
+        }
+    }
+    if beside {
+        let y = (plots[0].area.top + plots[plots.len() - 1].area.bottom) / 2.0;
+        sheet.put_turned(&name, sheet.body(), (room.left, y), LEFT);
+    }
+    end
+}
+
+fn colour(sheet: &Sheet, scale: &Scale, figure: f64) -> Colour {
+    match sheet.chart.rounding.signed {
+        true => sheet
+            .palette
+            .swing(0.5 + scale.held(figure) / scale.high.max(-scale.low) / 2.0),
+        false => sheet.palette.heat(scale.level(figure)),
+    }
+}
+
+fn cells(
+    sheet: &mut Sheet,
+    panel: &Panel,
+    scale: &Scale,
+    manner: Option<&Manner>,
+    area: impl Fn(usize, usize) -> Area,
+) {
+    let palette = sheet.palette;
+    for (row, data) in panel.rows.iter().enumerate() {
+        for (column, datum) in data.iter().enumerate() {
+            let area = area(row, column);
+            sheet.spot(panel, row, column, area);
+            let (Some(datum), Some(figure)) = (datum, value(datum)) else {
+                if let Some(manner) = manner {
+                    sheet.put(
+                        MISSING,
+                        manner.style.coloured(palette.soft),
+                        area.middle(),
+                        MIDDLE,
+                    );
+                }
+                continue;
+            };
+            // Large cells are parted by a hairline of paper. Small ones overlap, or seams would show.
+            let edge = if area.width().min(area.height()) >= 5.0 {
+                -0.25
+            } else {
+                0.12
+            };
+            let fill = colour(sheet, scale, if datum.noise { 0.0 } else { figure });
+            let tile = area.grown(edge, edge);
+            sheet.fill(tile, fill);
+            let signed = sheet.chart.rounding.signed;
+            if palette.colourless && signed && figure < 0.0 && !datum.noise {
+                let cut = (area.width().min(area.height()) * 0.45).min(4.0);
+                let corner = vec![
+                    (tile.left, tile.top),
+                    (tile.left + cut, tile.top),
+                    (tile.left, tile.top + cut),
+                ];
+                sheet.shapes.push(Shape::Polygon(corner, palette.on(fill)));
+            }
+            if let Some(manner) = manner {
+                let muted = datum.noise || (signed && figure == 0.0);
+                let ink = if muted {
+                    palette.muted()
+                } else {
+                    palette.on(fill)
+                };
+                sheet.put(
+                    &manner.write(datum),
+                    manner.style.coloured(ink),
+                    area.middle(),
+                    MIDDLE,
+                );
+            }
+        }
+    }
+}
+
+/// A line between the cells that reach the reference and those that do not.
+fn contour(sheet: &mut Sheet, panel: &Panel, area: impl Fn(usize, usize) -> Area) {
+    let Some(reference) = sheet.chart.reference else {
+        return;
+    };
+    let reaches = |row: usize, column: usize| {
+        let figure = value(panel.rows.get(row)?.get(column)?)?;
+        Some(figure >= reference - 1e-12)
+    };
+    let (rows, columns) = (panel.rows.len(), sheet.chart.x.values.len());
+    for (row, column) in (0..rows).cartesian_product(0..columns) {
+        for next in [(row + 1, column), (row, column + 1)] {
+            if reaches(row, column)
+                .zip(reaches(next.0, next.1))
+                .is_some_and(|(a, b)| a != b)
+            {
+                let (a, b) = (area(row, column), area(next.0, next.1));
+                let edge = Area::between(
+                    (a.left.max(b.left), a.top.max(b.top)),
+                    (a.right.min(b.right), a.bottom.min(b.bottom)),
+                );
+                sheet.fill(edge.grown(0.6, 0.6), sheet.palette.ink);
+            }
+        }
+    }
+}
+
+/// What the figures are, and a strip of the colours: side by side where there is room.
+fn key(sheet: &mut Sheet, room: &mut Room, scale: &Scale) {
+    const STEPS: usize = 40;
+    let (label, body) = (&sheet.chart.scale_label, sheet.body());
+    let overhang = scale.label_width(sheet) / 2.0;
+    let length = (sheet.size * 16.0)
+        .min(room.width() - 2.0 * overhang)
+        .max(8.0);
+    let beside = room.width() - length - 2.0 * overhang - sheet.size * 2.0;
+    let left = if !label.is_empty() && sheet.width(label, body) <= beside {
+        let lines = sheet.wrap(label, body, beside, 2);
+        sheet.block(&lines, body, (room.left, room.top), TOP_LEFT);
+        room.right - overhang - length
+    } else {
+        sheet.scale_label(room);
+        room.left + overhang
+    };
+    let strip = Area::between(
+        (left, room.top + 1.0),
+        (left + length, room.top + sheet.size * 0.8),
+    );
+    for step in 0..STEPS {
+        let (from, middle) = (
+            step as f64 / STEPS as f64,
+            (step as f64 + 0.5) / STEPS as f64,
+        );
+        let figure = scale.low + middle * (scale.high - scale.low);
+        let left = strip.left + from * length;
+        let right = (left + 1.5 * length / STEPS as f64).min(strip.right);
+        sheet.fill(
+            Area {
+                left,
+                right,
+                ..strip
+            },
+            colour(sheet, scale, figure),
+        );
+    }
+    let ticks = Area {
+        top: strip.bottom,
+        bottom: strip.bottom + 2.0,
+        ..strip
+    };
+    for &tick in &scale.ticks {
+        scale.rule(
+            sheet,
+            ticks,
+            false,
+            tick,
+            Pen::solid(sheet.palette.soft, 0.5),
+        );
+    }
+    if let Some(reference) = scale.reference(sheet.chart) {
+        scale.rule(
+            sheet,
+            strip.grown(0.0, 2.0),
+            false,
+            reference,
+            Pen::solid(sheet.palette.ink, 1.2),
+        );
+    }
+    scale.label(sheet, strip, false);
+    room.top = strip.bottom + Scale::depth(sheet) + depth(1, body) * 0.7;
+}

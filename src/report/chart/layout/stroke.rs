@@ -1,0 +1,102 @@
+//! How one series is told from another: by colour, and by dash and marker where that is not enough.
+
+use std::f64::consts::TAU;
+
+use super::sheet::Sheet;
+use crate::report::chart::Colour;
+use crate::report::chart::drawing::{Pen, Point, Shape};
+
+const DASHES: [Option<(f64, f64)>; 4] =
+    [None, Some((4.5, 2.0)), Some((1.2, 1.5)), Some((9.0, 2.5))];
+/// Corners, the turn of the first one from straight up, and a size that makes them look alike.
+/// With no corners it is a disc.
+const MARKERS: [(usize, f64, f64); 5] = [
+    (0, 0.0, 1.0),
+    (4, 0.125, 1.25),
+    (3, 0.0, 1.4),
+    (4, 0.0, 1.3),
+    (3, 0.5, 1.4),
+];
+
+#[derive(Clone, Copy)]
+pub struct Stroke {
+    pub pen: Pen,
+    /// `None` where colour alone tells the series apart.
+    marker: Option<usize>,
+}
+
+impl Stroke {
+    /// `keyed` is whether the reader must match it against a key, which takes more than a shade.
+    pub fn of(sheet: &Sheet, series: usize, keyed: bool) -> Self {
+        let (palette, axis) = (sheet.palette, &sheet.chart.series);
+        let count = axis.values.len();
+        let ordered = matches!(axis.values[0], crate::lang::Value::Number(_));
+        let dash = match (palette.colourless, ordered) {
+            (true, _) => series,
+            (false, true) => 0,
+            (false, false) => series / palette.hues(),
+        };
+        let marked = count > 1 && (palette.colourless || (keyed && count > 5));
+        Self {
+            pen: Pen {
+                colour: palette.series(series, count, ordered),
+                width: if count > 6 || palette.colourless {
+                    1.1
+                } else {
+                    1.5
+                },
+                dash: DASHES[dash % DASHES.len()],
+            },
+            marker: marked.then_some(series),
+        }
+    }
+
+    pub fn is_marked(&self) -> bool {
+        self.marker.is_some()
+    }
+
+    pub fn mark(&self, sheet: &mut Sheet, at: Point, noise: bool) {
+        let (marker, radius) = self
+            .marker
+            .map_or((0, self.pen.width * 0.5 + 1.0), |marker| (marker, 2.0));
+        // Hollow markers double the kinds, except on a difference, where hollow means noise.
+        let hollow = !sheet.chart.rounding.signed && (marker / MARKERS.len()) % 2 == 1;
+        let colour = if noise {
+            self.muted(sheet).colour
+        } else {
+            self.pen.colour
+        };
+        sheet.shapes.push(shape(marker, at, radius, colour));
+        if hollow || noise {
+            sheet
+                .shapes
+                .push(shape(marker, at, radius - 0.75, sheet.palette.paper));
+        }
+    }
+
+    /// For a stretch that is all within noise.
+    pub fn muted(&self, sheet: &Sheet) -> Pen {
+        Pen {
+            colour: self.pen.colour.towards(sheet.palette.paper, 0.5),
+            width: self.pen.width * 0.6,
+            ..self.pen
+        }
+    }
+}
+
+fn shape(marker: usize, at: Point, radius: f64, colour: Colour) -> Shape {
+    let (corners, turn, size) = MARKERS[marker % MARKERS.len()];
+    let corner = |corner: usize| {
+        let (sin, cos) = libm::sincos(TAU * (turn + corner as f64 / corners as f64));
+        (at.0 + radius * size * sin, at.1 - radius * size * cos)
+    };
+    match corners {
+        0 => Shape::Disc(at, radius, colour),
+        _ => Shape::Polygon((0..corners).map(corner).collect(), colour),
+    }
+}
+
+/// A small triangle that points up at a place.
+pub fn pointer(at: Point, colour: Colour) -> Shape {
+    shape(2, (at.0, at.1 + 2.9), 2.1, colour)
+}

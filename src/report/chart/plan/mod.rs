@@ -1,0 +1,263 @@
+//! Which charts a scenario gets, and which cells go on each.
+
+mod caption;
+mod fill;
+mod output;
+mod usual;
+
+pub use fill::in_points;
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+
+use super::render::pixels;
+use super::{Chart, Form, Tally};
+use crate::error::{Diagnostic, Result};
+use crate::lang::{Kind, Output, Value};
+use crate::limits::{self, grouped};
+use crate::report::font::Font;
+use crate::scenario::{self, ChartKind, Format, KeyId, Scenario, Subject, stem_from};
+use crate::study::Study;
+
+/// More panels than this go on to a further file.
+const PANELS_A_FILE: usize = 24;
+/// Of the part of a stem that names a file's settings.
+const SUFFIX_BYTES: usize = 100;
+
+/// The charts that a scenario gets.
+pub struct Plan {
+    pub warnings: Vec<Diagnostic>,
+    requests: Vec<Request>,
+}
+
+/// One `[[charts]]`, asked for or chosen.
+struct Request {
+    asked: scenario::Chart,
+    form: Form,
+    files: Vec<File>,
+}
+
+struct File {
+    stem: String,
+    cells: Vec<usize>,
+    /// Which of how many it is, where the panels run on.
+    part: Option<(usize, usize)>,
+}
+
+impl Plan {
+    /// Checks the panel and pixel limits and the fonts.
+    pub fn new(scenario: &Scenario) -> Result<Self> {
+        let mut requests: Vec<Request> = match scenario.charts.is_empty() {
+            true => usual::requests(scenario),
+            false => (scenario.charts.iter())
+                .map(|asked| Request::new(scenario, asked.clone()))
+                .collect(),
+        };
+        Font::of(&scenario.style)?;
+        let mut panels = 0;
+        for request in &mut requests {
+            let groups = request.groups(scenario);
+            panels += groups.iter().map(Vec::len).sum::<usize>();
+            if panels > limits::PANELS {
+                return Err(request.too_many_panels(scenario, panels).into());
+            }
+            request.files = groups
+                .iter()
+                .flat_map(|panels| request.files_of(scenario, panels))
+                .collect();
+            request.check_style(scenario).map_err(|mut error| {
+                for mistake in &mut error.diagnostics {
+                    mistake.span = request.asked.span.clone();
+                }
+                error
+            })?;
+        }
+
+        // A chart of one file keeps the name that it was given. Many disks ignore letter case.
+        let mut taken = HashSet::new();
+        let by_right = requests
+            .iter_mut()
+            .sorted_by_key(|request| request.files.len() > 1);
+        for file in by_right.flat_map(|request| &mut request.files) {
+            let stem = file.stem.clone();
+            for count in 2.. {
+                if taken.insert(file.stem.to_lowercase()) {
+                    break;
+                }
+                file.stem = format!("{stem}-{count}");
+            }
+        }
+        Ok(Self {
+            warnings: Vec::new(),
+            requests,
+        })
+    }
+
+    pub fn charts(&self, study: &Study) -> Vec<Chart> {
+        let charts = |request| fill::charts(&study.scenario, Some(study), request);
+        self.requests.iter().flat_map(charts).collect()
+    }
+}
+
+impl Request {
+    fn new(scenario: &Scenario, mut asked: scenario::Chart) -> Self {
+        let numbers = |key: KeyId| scenario.keys[key].kind == Kind::Number;
+        let spread = |tally| match &asked.subject {
+            Subject::Output(name)
+                if outputs(scenario, name).all(|output| output.kind == Kind::Number) =>
+            {
+                Form::Spread(tally)
+            }
+            _ => Form::Bars,
+        };
+        let form = match asked.kind {
+            ChartKind::Heatmap => Form::Heatmap,
+            ChartKind::Line => Form::Lines,
+            ChartKind::Distribution => spread(Tally::Exactly),
+            ChartKind::AtLeast => spread(Tally::AtLeast),
+            ChartKind::AtMost => spread(Tally::AtMost),
+            ChartKind::Stacked => Form::Stacked,
+            ChartKind::Difference if asked.y.is_some() => Form::Heatmap,
+            ChartKind::Difference if asked.x.is_some_and(numbers) => Form::Lines,
+            ChartKind::Difference => Form::Bars,
+        };
+        // A stacked bar's parts are its series, so an axis given as that gets panels or files.
+        if form == Form::Stacked {
+            match asked.facet {
+                None => asked.facet = asked.series.take(),
+                Some(_) => asked.split.extend(asked.series.take()),
+            }
+        }
+        // With no other axis, the variants themselves are the bars, and belong side by side.
+        if asked.kind == ChartKind::Difference && asked.x.is_none() && asked.facet != Some(0) {
+            asked.x = Some(0);
+            asked.split.retain(|&key| key != 0);
+        }
+        Self {
+            asked,
+            form,
+            files: Vec::new(),
+        }
+    }
+
+    /// The key of a heatmap's rows, or of the series.
+    fn rows(&self) -> Option<KeyId> {
+        self.asked.y.or(self.asked.series)
+    }
+
+    fn shows(&self, key: KeyId) -> bool {
+        [self.asked.x, self.rows(), self.asked.facet].contains(&Some(key))
+    }
+
+    /// For each combination of the axes that it does not show, the cells of each panel.
+    fn groups(&self, scenario: &Scenario) -> Vec<Vec<Vec<usize>>> {
+        let files = grouped_by(scenario, &self.asked.cells, &self.asked.split);
+        let panels = |cells: &Vec<usize>| grouped_by(scenario, cells, self.asked.facet.as_slice());
+        files.iter().map(panels).collect()
+    }
+
+    fn files_of(&self, scenario: &Scenario, panels: &[Vec<usize>]) -> Vec<File> {
+        let word = |&key: &KeyId| match scenario.value(panels[0][0], key) {
+            Value::Label(label) => {
+                stem_from(&label[..label.floor_char_boundary(40)]).to_lowercase()
+            }
+            Value::Number(number @ ..0) => format!(
+                "{}-minus-{}",
+                scenario.keys[key].name,
+                number.unsigned_abs()
+            ),
+            value => format!("{}-{value}", scenario.keys[key].name),
+        };
+        let suffix: String = self
+            .asked
+            .split
+            .iter()
+            .map(|key| format!("-{}", word(key)))
+            .collect();
+        let stem = self.asked.name.clone() + &suffix[..suffix.floor_char_boundary(SUFFIX_BYTES)];
+        let parts = panels.len().div_ceil(PANELS_A_FILE);
+        let file = |(part, panels): (usize, &[Vec<usize>])| File {
+            stem: if parts > 1 {
+                format!("{stem}-{}", part + 1)
+            } else {
+                stem.clone()
+            },
+            cells: panels.concat(),
+            part: (parts > 1).then_some((part + 1, parts)),
+        };
+        panels
+            .chunks(panels.len().div_ceil(parts))
+            .enumerate()
+            .map(file)
+            .collect()
+    }
+
+    fn too_many_panels(&self, scenario: &Scenario, panels: usize) -> Diagnostic {
+        let (name, panels, limit) = (&self.asked.name, grouped(panels), limits::PANELS);
+        let message = format!(
+            "the chart `{name}` brings the run to {panels} panels, and the limit is {limit}"
+        );
+        let keys = self.asked.facet.iter().chain(&self.asked.split);
+        let keys = keys
+            .map(|&key| format!("`{}`", scenario.keys[key].name))
+            .join(", ");
+        let mut refusal = Diagnostic::error(message);
+        refusal.span = self.asked.span.clone();
+        match keys.is_empty() {
+            true => refusal.hint("ask for fewer charts"),
+            false => refusal
+                .hint(format!("a chart never averages over an axis, so it has a panel for each value of {keys}"))
+                .hint("choose some of those values with `where`, or sweep fewer"),
+        }
+    }
+
+    /// A free height is found by laying the chart out with no figures.
+    fn check_style(&self, scenario: &Scenario) -> Result<()> {
+        let style = &self.asked.style;
+        Font::of(style)?;
+        if !style.formats.contains(&Format::Png) {
+            return Ok(());
+        }
+        pixels(style.width, style.height.unwrap_or(1.0), style.dpi)?;
+        // That takes time, which one far from the limit is spared.
+        if pixels(style.width, 4000.0, style.dpi).is_err()
+            || self.asked.facet.is_some() && self.asked.cells.len() > 2000
+        {
+            for chart in fill::charts(scenario, None, self) {
+                // The figures add a line or two to the caption.
+                let height = chart.draw()?.height;
+                pixels(
+                    style.width,
+                    style.height.map_or(height + 20.0, |_| height),
+                    style.dpi,
+                )?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Cells with the same values of these keys, in the keys' order.
+fn grouped_by(scenario: &Scenario, cells: &[usize], keys: &[KeyId]) -> Vec<Vec<usize>> {
+    let places = |&cell: &usize| {
+        keys.iter()
+            .map(|&key| scenario.cells[cell].places[key])
+            .collect_vec()
+    };
+    let groups = cells.iter().copied().into_group_map_by(places);
+    groups
+        .into_iter()
+        .sorted()
+        .map(|(_, cells)| cells)
+        .collect()
+}
+
+/// The output of this name in each variant that has one.
+fn outputs<'s>(scenario: &'s Scenario, name: &'s str) -> impl Iterator<Item = &'s Output> {
+    let all = scenario
+        .variants
+        .iter()
+        .flat_map(|variant| &variant.rule.outputs);
+    all.filter(move |output| output.name == name)
+}

@@ -1,0 +1,215 @@
+//! The values of an output that a chart shows, and their chances in each cell.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::{Request, outputs};
+use crate::engine::Distribution;
+use crate::lang::{Kind, Statistic, Value};
+use crate::report::chart::{Datum, Form, Tally};
+use crate::report::figures::number;
+use crate::scenario::{ChartKind, Scenario};
+use crate::stats::{self, Estimate};
+use crate::study::{Row, Study};
+
+/// A tail is trimmed where it holds less than this of every cell's trials.
+const TAIL: f64 = 0.001;
+/// No tail is trimmed from values that span less than this.
+const SHORT_SPAN: i64 = 21;
+/// A stacked bar of numbers has at most this many parts, each a range if it must be.
+const MOST_PARTS: i64 = 8;
+
+/// One request's values, which all its files share.
+pub struct Shown<'a> {
+    name: &'a str,
+    tally: Tally,
+    pub values: Vec<Value>,
+    /// The numbers that each value stands for, if they are ranges.
+    ranges: Vec<(i64, i64)>,
+    /// The last value drawn at each end where a tail is trimmed.
+    pub trimmed: (Option<i32>, Option<i32>),
+}
+
+impl<'a> Shown<'a> {
+    pub fn new(
+        scenario: &Scenario,
+        study: Option<&Study>,
+        request: &Request,
+        name: &'a str,
+    ) -> Self {
+        let mut shown = Self {
+            name,
+            tally: match request.asked.kind {
+                ChartKind::AtLeast => Tally::AtLeast,
+                ChartKind::AtMost => Tally::AtMost,
+                _ => Tally::Exactly,
+            },
+            values: Vec::new(),
+            ranges: Vec::new(),
+            trimmed: (None, None),
+        };
+        let Some(study) = study else {
+            return shown;
+        };
+        let cells = &request.asked.cells;
+        if outputs(scenario, name).any(|output| output.kind != Kind::Number) {
+            let rows = cells
+                .iter()
+                .filter_map(|&cell| study.distribution(cell, name));
+            for row in
+                rows.dedup_by(|a, b| a.iter().map(|r| &r.value).eq(b.iter().map(|r| &r.value)))
+            {
+                merge(
+                    &mut shown.values,
+                    row.into_iter().map(|row| row.value).collect(),
+                );
+            }
+            return shown;
+        }
+
+        let tallies: Vec<_> = cells
+            .iter()
+            .filter_map(|&cell| shown.tally_of(study, cell))
+            .collect();
+        let all: BTreeSet<i32> = tallies
+            .iter()
+            .flat_map(|tally| &tally.entries)
+            .map(|entry| entry.0)
+            .collect();
+        let lows = tallies
+            .iter()
+            .filter_map(|tally| past_tail(tally, tally.entries.iter()));
+        let highs = tallies
+            .iter()
+            .filter_map(|tally| past_tail(tally, tally.entries.iter().rev()));
+        let (Some(&first), Some(&last), Some(low), Some(high)) =
+            (all.first(), all.last(), lows.min(), highs.max())
+        else {
+            return shown;
+        };
+        if request.form == Form::Stacked {
+            match all.len() as i64 {
+                ..=MOST_PARTS => shown.values = all.into_iter().map(Value::Number).collect(),
+                _ => shown.gather((first, last), (low, high)),
+            }
+            return shown;
+        }
+        // A trim must be worth its footnote.
+        let span = i64::from(last) - i64::from(first);
+        let worth = |from: i32, to: i32| {
+            span >= SHORT_SPAN && (i64::from(to) - i64::from(from)) * 12 > span
+        };
+        shown.trimmed = (
+            worth(first, low).then_some(low),
+            worth(high, last).then_some(high),
+        );
+        let kept = shown.trimmed.0.unwrap_or(first)..=shown.trimmed.1.unwrap_or(last);
+        shown.values = all.range(kept).copied().map(Value::Number).collect();
+        shown
+    }
+
+    /// Makes its values equal ranges over the bulk. The outer two take in the tails.
+    fn gather(&mut self, all: (i32, i32), bulk: (i32, i32)) {
+        let (low, high) = (i64::from(bulk.0), i64::from(bulk.1));
+        let width = (high - low) / MOST_PARTS + 1;
+        for from in (low..=high).step_by(width as usize) {
+            let to = from + width - 1;
+            let from = if from == low { all.0.into() } else { from };
+            let to = if to >= high { all.1.into() } else { to };
+            let (start, end) = (number(from as f64, 0), number(to as f64, 0));
+            self.values.push(Value::Label(if from == to {
+                start
+            } else {
+                format!("{start} to {end}")
+            }));
+            self.ranges.push((from, to));
+        }
+    }
+
+    fn tally_of<'s>(&self, study: &'s Study, cell: usize) -> Option<&'s Distribution> {
+        let mut outputs = study.scenario.rule_of(cell).outputs.iter();
+        Some(&study.outcomes[cell].outputs[outputs.position(|output| output.name == self.name)?])
+    }
+
+    /// Its share is the part of the trials that recorded the output, whatever the output's kind.
+    pub fn mean(&self, study: &Study, cell: usize) -> Option<Estimate> {
+        let tally = self.tally_of(study, cell)?;
+        Some(stats::estimate(
+            Statistic::Mean,
+            tally,
+            study.outcomes[cell].basis,
+        ))
+    }
+
+    /// One for each of its values.
+    pub fn chances(&self, study: &Study, cell: usize) -> Vec<Option<Datum>> {
+        let (Some(rows), Some(tally)) = (
+            study.distribution(cell, self.name),
+            self.tally_of(study, cell),
+        ) else {
+            return vec![None; self.values.len()];
+        };
+        let basis = study.outcomes[cell].basis;
+        if !self.ranges.is_empty() {
+            let within = |&(from, to): &(i64, i64)| {
+                let entries = tally
+                    .entries
+                    .iter()
+                    .filter(|entry| (from..=to).contains(&entry.0.into()));
+                let estimate = match entries.clone().count() {
+                    count if count > 0 && count == rows.len() => rows[0].at_least,
+                    _ => stats::chance(entries.fold(0.0, |sum, entry| sum + entry.1), basis),
+                };
+                Some(estimate.into())
+            };
+            return self.ranges.iter().map(within).collect();
+        }
+        let chance = |value: &Value| {
+            let row: Option<&Row> = match (value, self.tally) {
+                (Value::Number(_), Tally::AtMost) => {
+                    rows[..rows.partition_point(|row| row.value <= *value)].last()
+                }
+                (Value::Number(_), _) => (rows.get(rows.partition_point(|row| row.value < *value)))
+                    .filter(|row| self.tally == Tally::AtLeast || row.value == *value),
+                (_, Tally::Exactly) => rows.iter().find(|row| row.value == *value),
+                // A label that this variant lacks has no place in its order.
+                _ => Some(rows.iter().find(|row| row.value == *value)?),
+            };
+            let estimate = row.map_or(stats::chance(0.0, basis), |row| match self.tally {
+                Tally::Exactly => row.chance,
+                Tally::AtLeast => row.at_least,
+                Tally::AtMost => row.at_most,
+            });
+            Some(estimate.into())
+        };
+        self.values.iter().map(chance).collect()
+    }
+}
+
+/// The first value, from one end, at which the tail is no longer slight.
+fn past_tail<'e>(
+    tally: &Distribution,
+    mut entries: impl Iterator<Item = &'e (i32, f64)>,
+) -> Option<i32> {
+    let (slight, mut so_far) = (tally.total() * TAIL, 0.0);
+    let reached = entries.find(|entry| {
+        so_far += entry.1;
+        so_far >= slight
+    });
+    reached.map(|entry| entry.0)
+}
+
+/// Adds a variant's labels, each new one after the label that it follows there.
+fn merge(known: &mut Vec<Value>, more: Vec<Value>) {
+    let mut next = 0;
+    for value in more {
+        match known.iter().position(|other| *other == value) {
+            Some(place) => next = place + 1,
+            None => {
+                known.insert(next, value);
+                next += 1;
+            }
+        }
+    }
+}

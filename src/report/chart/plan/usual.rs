@@ -1,0 +1,220 @@
+//! The charts for a scenario that asks for none.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::Request;
+use crate::lang::{Kind, Output, Statistic, Value};
+use crate::report::chart::Form;
+use crate::scenario::{
+    self, ChartKind, KeyId, MeasureId, Reading, Role, Scenario, Subject, stem_from,
+};
+
+/// Of the measures, and of the outputs, only so many are drawn.
+const MOST_SUBJECTS: usize = 6;
+/// More lines than this read better as a heatmap.
+const MOST_LINES: usize = 8;
+/// Past so many panels on a chart, or files of it, an axis is held at one value.
+const MOST_PANELS: usize = 9;
+const MOST_FILES: usize = 4;
+
+pub fn requests(scenario: &Scenario) -> Vec<Request> {
+    let length = |key: KeyId| scenario.keys[key].values.len();
+    let variant = (scenario.variants.len() > 1).then_some(0);
+    // Long rows of numbers first, and of two alike the later, which is how a heatmap is filled in.
+    let axes: Vec<KeyId> = (0..scenario.axes().len())
+        .filter(|&key| length(key) > 1 && scenario.keys[key].role != Role::Variant)
+        .sorted_by_key(|&key| {
+            let numbers = scenario.keys[key].kind == Kind::Number;
+            Reverse((length(key) > MOST_PANELS, numbers, length(key), key))
+        })
+        .collect();
+    let with_variant: Vec<KeyId> = axes.iter().copied().chain(variant).collect();
+    let mut chooser = Chooser {
+        scenario,
+        requests: Vec::new(),
+    };
+
+    for (place, id) in measures(scenario).into_iter().enumerate() {
+        let subject = || Subject::Measure(id);
+        match with_variant[..] {
+            [] => {}
+            [x] => chooser.add(ChartKind::Line, subject(), Some(x), None),
+            [x, other, ..] => {
+                let lines = length(other) <= MOST_LINES;
+                if !lines || (place == 0 && length(other) > 3) {
+                    chooser.add(ChartKind::Heatmap, subject(), Some(x), Some(other));
+                }
+                if lines {
+                    chooser.add(ChartKind::Line, subject(), Some(x), Some(other));
+                }
+            }
+        }
+        if variant.is_some() && !axes.is_empty() {
+            let several = variant.filter(|_| scenario.variants.len() > 2);
+            chooser.add(
+                ChartKind::Difference,
+                subject(),
+                Some(axes[0]),
+                axes.get(1).copied().or(several),
+            );
+        }
+    }
+
+    let outputs = || scenario.rule().outputs.iter();
+    let whole = |output: &Output| Subject::Output(output.name.clone());
+    let only_truths = outputs().all(|output| output.kind == Kind::Truth);
+    let series = with_variant.first().copied();
+    for output in outputs()
+        .filter(|output| only_truths || output.kind != Kind::Truth)
+        .take(MOST_SUBJECTS)
+    {
+        match (output.kind, series) {
+            (Kind::Number, _)
+                if with_variant.len() > 1
+                    || series.is_some_and(|key| length(key) > 2 * MOST_LINES) => {}
+            (Kind::Number, _) => {
+                chooser.add(ChartKind::Distribution, whole(output), None, series);
+                chooser.add(ChartKind::AtLeast, whole(output), None, series);
+            }
+            (_, None) => chooser.add(ChartKind::Distribution, whole(output), None, None),
+            (Kind::Label, x) => chooser.add(ChartKind::Stacked, whole(output), x, None),
+            _ => {}
+        }
+    }
+    chooser.requests
+}
+
+/// The named ones, or else each truth's chance and each number's mean. Labels get stacked bars.
+fn measures(scenario: &Scenario) -> Vec<MeasureId> {
+    let plain = |&id: &MeasureId| {
+        let figure = &scenario.measures[id];
+        match figure.readings[0].filter(|_| figure.usual) {
+            Some(Reading::Code(output, _) | Reading::Output(output)) => {
+                scenario.rule().outputs[output].kind != Kind::Label
+                    && matches!(figure.statistic, Statistic::Chance | Statistic::Mean)
+            }
+            _ => false,
+        }
+    };
+    let named: Vec<_> = scenario.named_measures().take(MOST_SUBJECTS).collect();
+    match named.is_empty() {
+        true => (0..scenario.measures.len())
+            .filter(plain)
+            .take(MOST_SUBJECTS)
+            .collect(),
+        false => named,
+    }
+}
+
+struct Chooser<'s> {
+    scenario: &'s Scenario,
+    requests: Vec<Request>,
+}
+
+impl Chooser<'_> {
+    /// The axes left over become panels, then files, and then are held at one value.
+    fn add(&mut self, kind: ChartKind, subject: Subject, x: Option<KeyId>, rows: Option<KeyId>) {
+        let scenario = self.scenario;
+        let difference = kind == ChartKind::Difference;
+        let has_subject = |&cell: &usize| {
+            let variant = scenario.cells[cell].variant;
+            match &subject {
+                &Subject::Measure(id) => {
+                    let readings = &scenario.measures[id].readings;
+                    readings[variant].is_some()
+                        && (!difference || (variant > 0 && readings[0].is_some()))
+                }
+                Subject::Output(name) => scenario
+                    .rule_of(cell)
+                    .outputs
+                    .iter()
+                    .any(|o| o.name == *name),
+            }
+        };
+        let mut cells: Vec<usize> = (0..scenario.cells.len()).filter(has_subject).collect();
+        let (mut facet, mut split, mut files) = (None, Vec::new(), 1);
+        for key in (0..scenario.axes().len()).filter(|&key| ![x, rows].contains(&Some(key))) {
+            let place = |cell: &usize| scenario.cells[*cell].places[key];
+            let places: Vec<usize> = cells.iter().map(place).unique().collect();
+            match places.len() {
+                ..=1 => {}
+                ..=MOST_PANELS if facet.is_none() => facet = Some(key),
+                count if files * count <= MOST_FILES => {
+                    files *= count;
+                    split.push(key);
+                }
+                _ => {
+                    let held = self.typical(key, &places);
+                    cells.retain(|cell| place(cell) == held);
+                }
+            }
+        }
+        if cells.is_empty() {
+            return;
+        }
+        let shows = match &subject {
+            &Subject::Measure(id) => &scenario.measures[id].text,
+            Subject::Output(name) => name,
+        };
+        let name = format!("{}-{}", stem_from(shows), kind.name());
+        let grid = kind == ChartKind::Heatmap
+            || (difference && rows.is_some_and(|key| scenario.keys[key].values.len() > 3));
+        let asked = scenario::Chart {
+            name,
+            kind,
+            subject,
+            x,
+            y: rows.filter(|_| grid),
+            series: rows.filter(|_| !grid),
+            facet,
+            cells,
+            split,
+            title: None,
+            caption: None,
+            x_label: None,
+            y_label: None,
+            y_range: None,
+            reference: None,
+            style: scenario.style.clone(),
+            span: None,
+        };
+        let mut request = Request::new(scenario, asked);
+        // A line would suggest that names lie on a scale.
+        if kind == ChartKind::Line && x.is_some_and(|key| scenario.keys[key].kind != Kind::Number) {
+            request.form = Form::Bars;
+            request.asked.name =
+                request.asked.name.trim_end_matches(kind.name()).to_owned() + "bars";
+        }
+        // Charts that nobody asked for never bring a run to its limit.
+        let panels =
+            |request: &Request| request.groups(scenario).iter().map(Vec::len).sum::<usize>();
+        if self
+            .requests
+            .iter()
+            .chain([&request])
+            .map(panels)
+            .sum::<usize>()
+            <= crate::limits::PANELS
+        {
+            self.requests.push(request);
+        }
+    }
+
+    /// The place of the parameter's default if that is swept, or else the middle one.
+    fn typical(&self, key: KeyId, places: &[usize]) -> usize {
+        let key = &self.scenario.keys[key];
+        let param = self
+            .scenario
+            .rule()
+            .params
+            .iter()
+            .find(|param| param.name == key.name);
+        let default: Option<&Value> = param.map(|param| &param.default);
+        let found = places
+            .iter()
+            .find(|&&place| Some(&key.values[place]) == default);
+        *found.unwrap_or(&places[places.len() / 2])
+    }
+}

@@ -1,0 +1,58 @@
+//! The chart of what each step is worth.
+
+use super::plan::in_points;
+use super::{Axis, Chart, Datum, Form, Panel};
+use crate::lang::{Statistic, Value};
+use crate::report::figures::Rounding;
+use crate::scenario::Style;
+
+/// Signed figures as bars, in the order given.
+pub struct Ranking {
+    pub stem: String,
+    pub title: String,
+    /// What the bars are: `Change in the chance of success`. "points" is added for chances.
+    pub subject: String,
+    pub caption: String,
+    /// Of the measure that changed.
+    pub statistic: Statistic,
+    pub bars: Vec<(String, Datum)>,
+    pub style: Style,
+}
+
+impl From<Ranking> for Chart {
+    fn from(ranking: Ranking) -> Self {
+        let changes = ranking.bars.iter().map(|(_, bar)| &bar.estimate);
+        let rounding = Rounding::of_changes(ranking.statistic, changes);
+        let bar = |(name, bar)| (Value::Label(name), Some(bar));
+        let (values, row) = ranking.bars.into_iter().map(bar).unzip();
+        let subject = in_points(ranking.subject, ranking.statistic);
+        Self {
+            stem: ranking.stem,
+            title: ranking.title,
+            subtitle: String::new(),
+            caption: ranking.caption,
+            titled: true,
+            scale_label: subject.clone(),
+            subject,
+            form: Form::Bars,
+            x: Axis {
+                name: "step".into(),
+                label: String::new(),
+                values,
+            },
+            series: Axis::absent(),
+            facet: None,
+            panels: vec![Panel {
+                name: None,
+                rows: vec![row],
+                means: Vec::new(),
+            }],
+            rounding,
+            range: None,
+            reach: None,
+            reference: None,
+            style: ranking.style,
+            span: None,
+        }
+    }
+}
