@@ -60,14 +60,7 @@ pub fn read(path: &Path) -> Result<Arc<Source>, Unreadable> {
         .read_to_end(&mut bytes)
         .map_err(failed)?;
     if bytes.len() as u64 > FILE_BYTES {
-        let why = format!(
-            "is larger than 1 MiB ({} bytes), the limit",
-            grouped(FILE_BYTES)
-        );
-        return Err(refuse(
-            why,
-            "check that it is the file you meant, or split it up",
-        ));
+        return Err(too_large(&name));
     }
     let text = String::from_utf8(bytes).map_err(|_| {
         refuse("is not UTF-8 text".into(), "save it again as UTF-8: it is under Encoding in Notepad's Save As, and is \"CSV UTF-8\" in Excel")
@@ -76,6 +69,21 @@ pub fn read(path: &Path) -> Result<Arc<Source>, Unreadable> {
         &name,
         text.strip_prefix('\u{feff}').unwrap_or(&text),
     ))
+}
+
+/// Holds text that came from no file to the same limit.
+pub fn check_size(text: &Span) -> Result<(), Unreadable> {
+    if text.range.len() as u64 > FILE_BYTES {
+        return Err(too_large(&text.source.name));
+    }
+    Ok(())
+}
+
+fn too_large(name: &str) -> Unreadable {
+    Unreadable {
+        message: format!("`{name}` is larger than 1 MiB ({} bytes), the limit", grouped(FILE_BYTES)),
+        hint: "check that it is the file you meant, or split it up",
+    }
 }
 
 /// A stretch of a source, in bytes.
@@ -131,10 +139,25 @@ impl Span {
     pub fn line(&self) -> usize {
         1 + self.source.text[..self.range.start].matches('\n').count()
     }
+
+    /// How a message about another place refers to this one.
+    pub fn seen_from(&self, other: &Self) -> String {
+        if Arc::ptr_eq(&self.source, &other.source) {
+            return format!("line {}", self.line());
+        }
+        format!("line {} of `{}`", self.line(), self.source.name)
+    }
 }
 
 impl fmt::Debug for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.source.name, self.line())
+    }
+}
+
+/// Spans are equal when they are the same place, not when their text is the same.
+impl PartialEq for Span {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &other.source) && self.range == other.range
     }
 }

@@ -2,9 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::bundled::{self, Shipped};
+use super::check::{Unit, check_rule};
+use super::mistakes::Mistakes;
 use super::rule::Rule;
-use crate::error::Result;
-use crate::source::Span;
+use super::stack::with_room;
+use super::syntax::ast::Word;
+use super::syntax::{is_dice, parse_file};
+use crate::error::{Diagnostic, Result, brief, nearest};
+use crate::limits::EXTENDS_DEPTH;
+use crate::source::{self, Span};
 
 /// Loads a bundled name, a path ending in `.rules` (relative to `folder`), or else source text.
 pub fn load(reference: &Span, folder: &Path) -> Result<Rule> {
@@ -15,17 +24,43 @@ pub fn load(reference: &Span, folder: &Path) -> Result<Rule> {
 pub struct Loader {
     folder: PathBuf,
     fence: Option<PathBuf>,
+    allows_parts: bool,
     /// Every path tried, whether or not the rule loaded: what `--watch` watches.
     pub files: Vec<PathBuf>,
 }
 
+/// Where a rule's text is. Two spellings of one file's path are one origin.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Origin {
+    Bundled(&'static str),
+    File(PathBuf),
+    Typed,
+}
+
+struct Found {
+    origin: Origin,
+    /// What its own `extends` are relative to.
+    folder: PathBuf,
+    text: Span,
+}
+
+/// The files of one rule, as they are read.
+#[derive(Default)]
+struct Family {
+    /// Each after all that it extends.
+    units: Vec<Unit>,
+    /// Each origin's unit, and the longest chain of files that starts at it.
+    done: FxHashMap<Origin, (usize, usize)>,
+    /// The chain of files now being read.
+    open: Vec<Origin>,
+    files: Vec<PathBuf>,
+    incomplete: bool,
+    mistakes: Mistakes,
+}
+
 impl Loader {
     pub fn new(folder: &Path) -> Self {
-        Self {
-            folder: folder.into(),
-            fence: None,
-            files: Vec::new(),
-        }
+        Self { folder: folder.into(), fence: None, allows_parts: false, files: Vec::new() }
     }
 
     /// Refuses any file that is not inside this folder once links are followed.
@@ -34,13 +69,177 @@ impl Loader {
         self
     }
 
+    /// Accepts a file with no outputs that is there to be extended: for checking, not for running.
+    pub fn allowing_parts(mut self) -> Self {
+        self.allows_parts = true;
+        self
+    }
+
     /// Loads a bundled name, a path ending in `.rules`, or else source text.
-    pub fn load(&mut self, _reference: &Span) -> Result<Rule> {
-        todo!()
+    pub fn load(&mut self, reference: &Span) -> Result<Rule> {
+        let reference = reference.trim();
+        let typed = reference.text();
+        let mut family = Family::default();
+        if let Some(shipped) = bundled::rules().into_iter().find(|rule| rule.name == typed) {
+            return self.assemble(typed, shipped.into(), family);
+        }
+        if is_path(typed) {
+            let path = self.folder.join(typed);
+            let found = self.locate(&path).and_then(|origin| family.read(origin, &path));
+            return self.assemble(&stem(&path), found.map_err(|error| error.at(&reference))?, family);
+        }
+        if is_name(typed) {
+            return Err(self.unknown(typed, &self.folder).at(&reference).into());
+        }
+        let found = Found { origin: Origin::Typed, folder: self.folder.clone(), text: reference.clone() };
+        self.assemble(typed, found, family)
     }
 
     /// Loads text as if it were saved at this path (relative to the folder), which need not exist.
-    pub fn load_unsaved(&mut self, _path: &Path, _text: &str) -> Result<Rule> {
-        todo!()
+    pub fn load_unsaved(&mut self, path: &Path, text: &str) -> Result<Rule> {
+        let path = self.folder.join(path);
+        let found = Found {
+            origin: path.canonicalize().map_or(Origin::Typed, Origin::File),
+            folder: folder_of(&path),
+            text: Span::typed(path.display().to_string(), text),
+        };
+        self.assemble(&stem(&path), found, Family::default())
     }
+
+    fn assemble(&mut self, name: &str, root: Found, mut family: Family) -> Result<Rule> {
+        source::check_size(&root.text)?;
+        with_room(move || {
+            self.gather(root, &mut family);
+            if family.incomplete {
+                return Err(family.mistakes.into_error());
+            }
+            let rule = check_rule(&family.units, self.allows_parts, family.mistakes)?;
+            Ok(Rule { name: name.into(), files: family.files, ..rule })
+        })
+    }
+
+    /// Parses a file and all that it extends. Gives its entry in `Family::done`.
+    fn gather(&mut self, found: Found, family: &mut Family) -> (usize, usize) {
+        let file = parse_file(&found.text, &mut family.mistakes);
+        family.incomplete |= file.doubtful.contains("extends");
+        family.open.push(found.origin.clone());
+        let (mut inherits, mut height) = (FxHashSet::default(), 1);
+        for parent in &file.extends {
+            match self.parent(parent, &found.folder, family) {
+                Ok((unit, above)) => {
+                    inherits.insert(unit);
+                    inherits.extend(&family.units[unit].inherits);
+                    height = height.max(above + 1);
+                }
+                Err(mistake) => {
+                    family.incomplete = true;
+                    family.mistakes.note(mistake.at(&parent.span));
+                }
+            }
+            if family.incomplete && family.mistakes.is_full() {
+                break;
+            }
+        }
+        family.open.pop();
+        let entry = (family.units.len(), height);
+        let bundled = matches!(found.origin, Origin::Bundled(_));
+        family.units.push(Unit { text: found.text, file, inherits, bundled });
+        family.done.insert(found.origin, entry);
+        entry
+    }
+
+    fn parent(&mut self, name: &Word, folder: &Path, family: &mut Family) -> Result<(usize, usize), Diagnostic> {
+        let name = name.text.trim();
+        let path = folder.join(name);
+        let shipped = bundled::rules().into_iter().chain(bundled::parts()).find(|rule| rule.name == name);
+        let origin = match shipped {
+            Some(shipped) => Origin::Bundled(shipped.name),
+            None if is_path(name) => self.locate(&path)?,
+            None => return Err(self.unknown(name, folder)),
+        };
+        if family.open.contains(&origin) {
+            let circle = format!("extending `{}` leads back to this file", brief(name));
+            return Err(Diagnostic::error(circle).hint("a rule cannot extend itself: move what the files share into another, and extend that"));
+        }
+        let done = family.done.get(&origin).copied();
+        if family.open.len() + done.map_or(1, |(_, height)| height) > EXTENDS_DEPTH {
+            let deep = format!("this makes a chain of more than {EXTENDS_DEPTH} files, the limit");
+            return Err(Diagnostic::error(deep).hint("merge some of the files that extend one another"));
+        }
+        Ok(match (done, shipped) {
+            (Some(done), _) => done,
+            (None, Some(shipped)) => self.gather(shipped.into(), family),
+            (None, None) => self.gather(family.read(origin, &path)?, family),
+        })
+    }
+
+    fn locate(&mut self, path: &Path) -> Result<Origin, Diagnostic> {
+        if !self.may_read(path) {
+            let outside = format!("`{}` is outside the folder that is open", brief(&stem(path)));
+            return Err(Diagnostic::error(outside).hint("copy the file into that folder"));
+        }
+        if !self.files.iter().any(|tried| tried == path) {
+            self.files.push(path.into());
+        }
+        Ok(Origin::File(path.canonicalize().unwrap_or_else(|_| path.into())))
+    }
+
+    /// A missing file is judged by the nearest folder that exists, so as to tell nothing of the outside.
+    fn may_read(&self, path: &Path) -> bool {
+        let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
+        self.fence.as_deref().is_none_or(|fence| {
+            (path.ancestors().find_map(real).zip(real(fence))).is_some_and(|(path, fence)| path.starts_with(fence))
+        })
+    }
+
+    fn unknown(&self, name: &str, folder: &Path) -> Diagnostic {
+        let unknown = Diagnostic::error(format!("there is no bundled rule called `{}`", brief(name)));
+        let file = folder.join(format!("{name}.rules"));
+        let names: Vec<_> = bundled::rules().iter().map(|rule| rule.name).collect();
+        if self.may_read(&file) && file.is_file() {
+            unknown.hint(format!("for the file, write its whole name: `{name}.rules`"))
+        } else if name.to_lowercase().ends_with(".toml") {
+            unknown.hint("that is a scenario: use `sortilege run` on it")
+        } else if bundled::parts().iter().any(|part| part.name == name) {
+            unknown.hint(format!("that is a part of other rules; build on it with `extends \"{name}\"`"))
+        } else if nearest(name, names.iter().copied()).is_some() {
+            unknown.suggest(name, names)
+        } else {
+            unknown.suggest(name, names).hint("a file's name ends in `.rules`")
+        }
+    }
+}
+
+impl Family {
+    fn read(&mut self, origin: Origin, path: &Path) -> Result<Found, Diagnostic> {
+        let text = Span::whole(&source::read(path)?);
+        self.files.push(path.into());
+        Ok(Found { origin, folder: folder_of(path), text })
+    }
+}
+
+impl From<Shipped> for Found {
+    fn from(shipped: Shipped) -> Self {
+        Self { origin: Origin::Bundled(shipped.name), folder: PathBuf::new(), text: Span::typed(shipped.name, shipped.text) }
+    }
+}
+
+fn is_path(text: &str) -> bool {
+    !text.contains('\n') && text.to_lowercase().ends_with(".rules")
+}
+
+/// Whether it reads as a rule's or a file's name, as `ritaul` does and `d6-d6` does not.
+fn is_name(text: &str) -> bool {
+    let first = text.split(['-', '/', '.']).next().unwrap_or_default();
+    text.starts_with(|c: char| c.is_alphabetic() || "./".contains(c))
+        && text.chars().all(|c| c.is_alphanumeric() || "_-./\\:".contains(c))
+        && !(is_dice(first) || ["true", "false"].contains(&first))
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn folder_of(path: &Path) -> PathBuf {
+    path.parent().unwrap_or(path).into()
 }

@@ -1,9 +1,14 @@
 //! Measures: the figures that users ask of a rule's outputs.
 
-use super::rule::Rule;
-use super::tree::Function;
-use crate::error::{Diagnostic, Result};
-use crate::source::Span;
+use super::check::{Checked, Question};
+use super::mistakes::Mistakes;
+use super::recorded::{Guard, both};
+use super::rule::{Kind, Rule};
+use super::stack::with_room;
+use super::syntax::parse_measure;
+use super::tree::{Action, Binary, Expr, Function, Op, Stmt};
+use crate::error::{Diagnostic, Result, brief};
+use crate::source::{self, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Statistic {
@@ -37,15 +42,115 @@ pub struct Measure {
 
 impl Measure {
     /// Reads `chance(...)`, `mean(...)`, `sd(...)`, `median(...)`, `percentile(..., 90)` or a bare output.
-    pub fn parse(_rule: &Rule, _text: &Span) -> Result<Self> {
-        todo!()
+    pub fn parse(rule: &Rule, text: &Span) -> Result<Self> {
+        source::check_size(text)?;
+        with_room(|| {
+            let (span, mut mistakes) = (text.trim(), Mistakes::default());
+            let written = match parse_measure(&span, &mut mistakes) {
+                Ok(written) => written,
+                Err(mistake) => return Err(mistakes.ending_with(mistake)),
+            };
+            let checked = Question::Measure.check(rule, &written.subject, false, written.given.as_ref(), mistakes)?;
+            Ok(Self::new(rule, span, statistic(written.statistic, &checked)?, checked)?)
+        })
+    }
+
+    fn new(rule: &Rule, span: Span, statistic: Statistic, checked: Checked) -> Result<Self, Diagnostic> {
+        let Checked { value, condition, frame, .. } = checked;
+        let (output, label) = match &value.op {
+            Op::Output(output) => (Some(*output), None),
+            Op::Binary(Binary::Equal, left, right) if left.kind == Kind::Label => match (&left.op, &right.op) {
+                (Op::Output(output), Op::Const(label)) | (Op::Const(label), Op::Output(output)) => {
+                    (Some(*output), rule.labels.get(*label as usize).cloned())
+                }
+                _ => (None, None),
+            },
+            _ => (None, None),
+        };
+        let typed = |part: &Expr| part.span.text().to_owned();
+        let (subject, given) = (typed(&value), condition.as_ref().map(typed));
+
+        let mut guard = Guard::new(rule);
+        let condition = condition.map(|condition| guard.total(condition)).transpose()?;
+        let (covers, value) = match statistic {
+            Statistic::Chance => (condition, guard.total(value)?),
+            _ => (both(condition, guard.has_value(&value)?), value),
+        };
+        let covers = covers.unwrap_or_else(|| Expr { op: Op::Const(1), kind: Kind::Truth, span: span.clone() });
+        let giving = |value| Function { body: vec![Stmt { action: Action::Return(value), span: span.clone() }], ..frame.clone() };
+        let as_output = |op: &Op| if let Op::Output(output) = op { Some(*output) } else { None };
+        Ok(Self {
+            text: span.text().into(),
+            statistic,
+            probe: Probe { covers: giving(covers), value: giving(value) },
+            subject,
+            given,
+            output,
+            label,
+            reads: checked.reads.iter().filter_map(as_output).collect(),
+            warnings: checked.warnings,
+            span,
+        })
     }
 
     /// The usual measures of an output: `chance(result == "bound")` for each label,
     /// `chance(success)`, or `mean(turns)`, `sd(turns)` and `median(turns)`.
-    pub fn usual(_rule: &Rule, _output: usize) -> Vec<Self> {
-        todo!()
+    pub fn usual(rule: &Rule, output: usize) -> Vec<Self> {
+        let about = &rule.outputs[output];
+        let measure = |word: &str, statistic, label: Option<i32>| {
+            let subject = match label.map(|code| &rule.labels[code as usize]) {
+                Some(label) => format!("{} == \"{}\"", about.name, label.replace('\\', "\\\\").replace('"', "\\\"")),
+                None => about.name.clone(),
+            };
+            let span = Span::typed("measure", format!("{word}({subject})"));
+            let part = |op, kind| Expr { op, kind, span: span.part(word.len() + 1..span.range.end - 1) };
+            let read = part(Op::Output(output), about.kind);
+            let value = match label {
+                Some(code) => part(Op::Binary(Binary::Equal, read.into(), part(Op::Const(code), Kind::Label).into()), Kind::Truth),
+                None => read,
+            };
+            (span, statistic, value)
+        };
+        let measures = match about.kind {
+            Kind::Label => (about.labels.iter().map(|&code| measure("chance", Statistic::Chance, Some(code)))).collect(),
+            Kind::Truth => vec![measure("chance", Statistic::Chance, None)],
+            Kind::Number | Kind::Pool => vec![
+                measure("mean", Statistic::Mean, None),
+                measure("sd", Statistic::Sd, None),
+                measure("median", Statistic::Percentile(50.0), None),
+            ],
+        };
+        let build = |(span, statistic, value)| {
+            let checked = Checked { reads: vec![Op::Output(output)], ..Checked::plain(value) };
+            Self::new(rule, span, statistic, checked).expect("one output has no conditions to nest")
+        };
+        measures.into_iter().map(build).collect()
     }
+}
+
+/// The statistic asked for, or the one that a bare output stands for, if it suits the subject.
+fn statistic(asked: Option<Statistic>, checked: &Checked) -> Result<Statistic, Diagnostic> {
+    let value = &checked.value;
+    let text = brief(value.span.text());
+    let (message, hint) = match (asked, value.kind) {
+        (_, Kind::Label) => (
+            format!("`{text}` is a label, so it has no chance or mean of its own"),
+            format!("ask about one label, as in `chance({text} == \"{}\")`", brief(&checked.labels[checked.holds[0] as usize])),
+        ),
+        (Some(Statistic::Chance), Kind::Number) => (
+            format!("`{text}` is a number, but a chance is of something true or false"),
+            format!("write `chance({text} >= 1)`, or `mean({text})`"),
+        ),
+        (Some(statistic), _) => return Ok(statistic),
+        (None, kind) => {
+            let (statistic, word) = if kind == Kind::Truth { (Statistic::Chance, "chance") } else { (Statistic::Mean, "mean") };
+            if matches!(value.op, Op::Output(_)) {
+                return Ok(statistic);
+            }
+            ("only an output's name is a measure by itself".into(), format!("write `{word}({text})`"))
+        }
+    };
+    Err(Diagnostic::error(message).at(&value.span).hint(hint))
 }
 
 /// What a measure looks at in each trial: a hidden output, worked out from the others.

@@ -1,11 +1,16 @@
 //! From source text to a checked [`Rule`].
 
 pub mod bundled;
+mod check;
 mod formula;
 mod load;
 mod measure;
+mod mistakes;
+mod recorded;
 mod rule;
 mod setting;
+mod stack;
+mod syntax;
 pub mod tree;
 
 pub use formula::{Formula, Input};

@@ -1,0 +1,112 @@
+//! Rolls one piece of dice notation, a die at a time.
+
+use rand::RngExt;
+
+use super::story::Cast;
+use super::trial::{Halt, Played, Trial};
+use crate::engine::Fault;
+use crate::lang::tree::{Dice, Faces};
+use crate::limits::{DIE_SIDES, POOL_FACES};
+use crate::source::Span;
+
+struct Die {
+    sides: i32,
+    /// From the highest. Without a list, the faces run from `sides` down to 1.
+    listed: Option<Vec<i32>>,
+    rerolled: Vec<i32>,
+    once: bool,
+    exploding: Vec<i32>,
+    compound: bool,
+}
+
+fn is_among(face: i32, pool: &[i32]) -> bool {
+    pool.binary_search_by(|other| face.cmp(other)).is_ok()
+}
+
+impl Die {
+    fn face(&self, side: i32) -> i32 {
+        self.listed.as_ref().map_or(self.sides - side, |faces| faces[side as usize])
+    }
+
+    fn flaw(&self) -> Option<Fault> {
+        let can_stand = |face: &i32| self.once || !is_among(*face, &self.rerolled);
+        let standing = || (0..self.sides).map(|side| self.face(side)).filter(can_stand);
+        if self.sides < 1 {
+            Some(Fault::NoSides)
+        } else if self.sides > DIE_SIDES {
+            Some(Fault::TooManySides)
+        } else if standing().next().is_none() {
+            Some(Fault::EndlessReroll)
+        } else if standing().all(|face| is_among(face, &self.exploding)) {
+            Some(Fault::EndlessExplosion)
+        } else {
+            None
+        }
+    }
+}
+
+impl<'a> Trial<'a, '_> {
+    pub fn roll(&mut self, dice: &'a Dice, span: &'a Span) -> Played<'a, Vec<i32>> {
+        let count = self.code(&dice.count)?.max(0) as usize;
+        let die = self.die(dice)?;
+        let faces = die.flaw().map_or_else(|| self.throw(&die, count), Err);
+        self.tell(|teller| teller.rolled(span));
+        faces.map_err(|fault| Halt::Fault(fault, span))
+    }
+
+    fn die(&mut self, dice: &'a Dice) -> Played<'a, Die> {
+        let (sides, listed) = match &dice.faces {
+            Faces::Sides(sides) => (self.code(sides)?, None),
+            Faces::Listed(faces) => self.pool(faces).map(|faces| (faces.len() as i32, Some(faces)))?,
+        };
+        let mut die = Die { sides, listed, rerolled: Vec::new(), once: false, exploding: Vec::new(), compound: false };
+        if let Some(reroll) = &dice.reroll {
+            (die.rerolled, die.once) = (self.pool(&reroll.faces)?, reroll.once);
+        }
+        if let Some(explode) = &dice.explode {
+            die.compound = explode.compound;
+            die.exploding = match &explode.faces {
+                Some(faces) => self.pool(faces)?,
+                None => (sides > 0).then(|| die.face(0)).into_iter().collect(),
+            };
+        }
+        Ok(die)
+    }
+
+    fn throw(&mut self, die: &Die, mut count: usize) -> Result<Vec<i32>, Fault> {
+        let mut faces = Vec::new();
+        while faces.len() < count {
+            if count > POOL_FACES {
+                return Err(Fault::TooManyFaces);
+            }
+            let mut face = self.standing_face(die);
+            let (mut total, mut rolls) = (i64::from(face), 1);
+            while die.compound && is_among(face, &die.exploding) {
+                rolls += 1;
+                if rolls > POOL_FACES {
+                    return Err(Fault::TooManyFaces);
+                }
+                self.tell(|teller| teller.cast(face, Cast::Compounds));
+                face = self.standing_face(die);
+                total += i64::from(face);
+            }
+            let explodes = is_among(face, &die.exploding);
+            self.tell(|teller| teller.cast(face, if explodes { Cast::Explodes } else { Cast::Stands }));
+            count += usize::from(explodes);
+            faces.push(total.try_into().map_err(|_| Fault::Overflow)?);
+        }
+        Ok(faces)
+    }
+
+    fn standing_face(&mut self, die: &Die) -> i32 {
+        let mut may_reroll = true;
+        loop {
+            let face = die.face(self.rng.random_range(0..die.sides));
+            if !(may_reroll && is_among(face, &die.rerolled)) {
+                return face;
+            }
+            self.tell(|teller| teller.cast(face, Cast::Rerolled));
+            may_reroll = !die.once;
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! One trial, told line by line in the rule's own names.
+
+use itertools::Itertools;
+
+use super::trial::{Held, Trial};
+use crate::engine::{Job, Progress, Stream};
+use crate::error::{Error, brief};
+use crate::lang::tree::{Expr, Function, Variable};
+use crate::lang::{Kind, Rule, Value};
+use crate::source::Span;
+
+/// More lines than anyone reads, and more text than a line of every face of the largest pool.
+const LINES: usize = 2_000;
+const LINE_BYTES: usize = 100_000;
+
+#[derive(Debug)]
+pub struct Story {
+    pub lines: Vec<Line>,
+    /// Lines left off the end of a very long trial.
+    pub omitted: u64,
+    /// What each of the rule's outputs recorded.
+    pub outputs: Vec<Option<Value>>,
+    /// What stopped the trial after the last line, if anything did.
+    pub error: Option<Error>,
+}
+
+#[derive(Debug)]
+pub struct Line {
+    /// How far to indent it: one for each call, branch and loop pass that it is inside.
+    pub depth: usize,
+    pub event: Event,
+    /// Ready to print: `2d10 rolls 7, 3`, `margin = -2`.
+    pub text: String,
+    pub span: Span,
+}
+
+/// What a line tells, for choosing its colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Roll,
+    /// A variable set, or a function's answer.
+    Value,
+    /// A branch taken, a loop pass or a call.
+    Flow,
+    Output,
+}
+
+/// Plays the first trial of a stream, and tells it.
+pub fn tell(job: Job, stream: Stream, progress: &Progress) -> Story {
+    let (rule, mut rng) = (job.rule, stream.block(0));
+    let mut trial = Trial::new(Job { probes: &[], ..job }, &mut rng, progress);
+    trial.teller = Some(Teller { rule, lines: Vec::new(), omitted: 0, depth: 0, faces: String::new(), calls: Vec::new() });
+    let error = trial.play().err().map(|halt| halt.into_error(job));
+    let (lines, omitted) = trial.teller.map(|teller| (teller.lines, teller.omitted)).unwrap_or_default();
+    let outputs = rule.outputs.iter().zip(trial.outputs).map(|(output, code)| Some(rule.decode(output.kind, code?))).collect();
+    Story { lines, omitted, outputs, error }
+}
+
+/// What became of one face.
+#[derive(Clone, Copy)]
+pub enum Cast {
+    Stands,
+    Rerolled,
+    Explodes,
+    Compounds,
+}
+
+pub struct Teller<'a> {
+    rule: &'a Rule,
+    lines: Vec<Line>,
+    omitted: u64,
+    depth: usize,
+    /// The faces of the roll being made.
+    faces: String,
+    /// For each call under way, how many lines there were once it had been announced.
+    calls: Vec<usize>,
+}
+
+impl Teller<'_> {
+    fn say(&mut self, event: Event, span: &Span, text: impl FnOnce(&Self) -> String) {
+        if self.lines.len() < LINES {
+            self.lines.push(Line { depth: self.depth, event, text: text(self), span: span.clone() });
+        } else {
+            self.omitted += 1;
+        }
+    }
+
+    fn show(&self, kind: Kind, value: &Held) -> String {
+        match (value, kind) {
+            (Held::Pool(faces), _) if faces.len() == 1 => faces[0].to_string(),
+            (Held::Pool(faces), _) => format!("[{}]", faces.iter().join(", ")),
+            (Held::Code(code), Kind::Label) => format!("\"{}\"", self.rule.decode(kind, *code)),
+            (Held::Code(code), _) => self.rule.decode(kind, *code).to_string(),
+        }
+    }
+
+    pub fn indent(&mut self) {
+        self.depth += 1;
+    }
+
+    pub fn outdent(&mut self) {
+        self.depth -= 1;
+    }
+
+    pub fn cast(&mut self, face: i32, cast: Cast) {
+        if self.lines.len() < LINES && self.faces.len() < LINE_BYTES {
+            self.faces += &face.to_string();
+            self.faces += match cast {
+                Cast::Stands => ", ",
+                Cast::Rerolled => "→",
+                Cast::Explodes => "!, ",
+                Cast::Compounds => "+",
+            };
+        }
+    }
+
+    pub fn rolled(&mut self, dice: &Span) {
+        let faces = std::mem::take(&mut self.faces);
+        let more = if faces.len() < LINE_BYTES { "" } else { "…" };
+        let faces = if faces.is_empty() { "no dice" } else { faces.trim_end_matches(", ") };
+        self.say(Event::Roll, dice, |_| format!("{} rolls {faces}{more}", brief(dice.text())));
+    }
+
+    pub fn picked(&mut self, verb: &str, faces: &[i32], span: &Span) {
+        let faces = || if faces.is_empty() { "nothing".into() } else { faces.iter().join(", ") };
+        self.say(Event::Roll, span, |_| format!("{} {verb} {}", brief(span.text()), faces()));
+    }
+
+    pub fn assigned(&mut self, variable: &Variable, value: &Held, span: &Span) {
+        self.say(Event::Value, span, |teller| format!("{} = {}", variable.name, teller.show(variable.kind, value)));
+    }
+
+    pub fn tested(&mut self, holds: bool, head: &Span) {
+        self.say(Event::Flow, head, |_| format!("{}: {}", brief(head.text()), if holds { "yes" } else { "no" }));
+    }
+
+    pub fn broke(&mut self, span: &Span) {
+        self.say(Event::Flow, span, |_| "break".into());
+    }
+
+    pub fn recorded(&mut self, output: usize, code: i32, span: &Span) {
+        let output = &self.rule.outputs[output];
+        self.say(Event::Output, span, |teller| format!("output {} = {}", output.name, teller.show(output.kind, &Held::Code(code))));
+    }
+
+    pub fn called(&mut self, function: &Function, arguments: &[Held], span: &Span) {
+        self.say(Event::Flow, span, |teller| {
+            let mut arguments = function.variables.iter().zip(arguments).map(|(variable, value)| teller.show(variable.kind, value));
+            format!("{}({})", function.name, arguments.join(", "))
+        });
+        self.calls.push(self.lines.len());
+        self.indent();
+    }
+
+    /// A call with nothing else to tell takes one line.
+    pub fn returned(&mut self, answer: &Held, call: &Expr) {
+        let gives = |teller: &Self| format!("gives {}", teller.show(call.kind, answer));
+        if self.calls.pop() == Some(self.lines.len()) && self.omitted == 0 {
+            let gives = gives(self);
+            if let Some(line) = self.lines.last_mut() {
+                (line.event, line.text) = (Event::Value, format!("{} {gives}", line.text));
+            }
+        } else {
+            self.say(Event::Value, &call.span, gives);
+        }
+        self.outdent();
+    }
+}

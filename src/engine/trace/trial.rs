@@ -1,0 +1,189 @@
+//! One trial: its statements, calls and loops.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::story::Teller;
+use crate::engine::{Fault, Job, Progress};
+use crate::error::Error;
+use crate::lang::tree::{Action, Expr, Function, Op, Stmt, VarId};
+use crate::limits::LOOP_PASSES;
+use crate::source::Span;
+
+/// A pool's faces run from the highest.
+#[derive(Clone, Debug)]
+pub enum Held {
+    Code(i32),
+    Pool(Vec<i32>),
+}
+
+/// Why a trial stopped short.
+pub enum Halt<'a> {
+    Fault(Fault, &'a Span),
+    Cancelled,
+}
+
+impl Halt<'_> {
+    pub fn into_error(self, job: Job) -> Error {
+        match self {
+            Self::Fault(fault, span) => fault.at(span, job),
+            Self::Cancelled => Error::cancelled(),
+        }
+    }
+}
+
+pub type Played<'a, T> = Result<T, Halt<'a>>;
+
+/// How a block ended.
+enum Exit {
+    End,
+    Break,
+    Return(Held),
+}
+
+pub struct Trial<'a, 'r> {
+    pub job: Job<'a>,
+    pub rng: &'r mut Xoshiro256PlusPlus,
+    progress: &'r Progress,
+    function: &'a Function,
+    pub variables: Vec<Held>,
+    pub outputs: Vec<Option<i32>>,
+    passes: u32,
+    pub teller: Option<Teller<'a>>,
+}
+
+impl<'a, 'r> Trial<'a, 'r> {
+    pub fn new(job: Job<'a>, rng: &'r mut Xoshiro256PlusPlus, progress: &'r Progress) -> Self {
+        let outputs = vec![None; job.rule.outputs.len()];
+        Self { job, rng, progress, function: &job.rule.trial, variables: Vec::new(), outputs, passes: 0, teller: None }
+    }
+
+    /// What each output recorded, then what each probe saw.
+    pub fn play(&mut self) -> Played<'a, Vec<Option<i32>>> {
+        self.progress.check().map_err(|_| Halt::Cancelled)?;
+        self.run(&self.job.rule.trial, Vec::new())?;
+        let mut recorded = self.outputs.clone();
+        for probe in self.job.probes {
+            let covers = self.run(&probe.covers, Vec::new())?.code() != 0;
+            recorded.push(if covers { Some(self.run(&probe.value, Vec::new())?.code()) } else { None });
+        }
+        Ok(recorded)
+    }
+
+    pub fn run(&mut self, function: &'a Function, mut variables: Vec<Held>) -> Played<'a, Held> {
+        variables.resize(function.variables.len(), Held::Code(0));
+        let caller = (std::mem::replace(&mut self.function, function), std::mem::replace(&mut self.variables, variables));
+        let exit = self.block(&function.body)?;
+        (self.function, self.variables) = caller;
+        Ok(if let Exit::Return(value) = exit { value } else { Held::Code(0) })
+    }
+
+    /// Counts one pass of a loop or a comprehension.
+    pub fn pass(&mut self, span: &'a Span) -> Played<'a, ()> {
+        self.passes += 1;
+        if self.passes > LOOP_PASSES {
+            return Err(Halt::Fault(Fault::EndlessLoop, span));
+        }
+        self.progress.check().map_err(|_| Halt::Cancelled)
+    }
+
+    pub fn tell(&mut self, tell: impl FnOnce(&mut Teller<'a>)) {
+        if let Some(teller) = &mut self.teller {
+            tell(teller);
+        }
+    }
+
+    fn block(&mut self, body: &'a [Stmt]) -> Played<'a, Exit> {
+        for statement in body {
+            match self.statement(statement)? {
+                Exit::End => {}
+                exit => return Ok(exit),
+            }
+        }
+        Ok(Exit::End)
+    }
+
+    fn inner_block(&mut self, body: &'a [Stmt]) -> Played<'a, Exit> {
+        self.tell(Teller::indent);
+        let exit = self.block(body)?;
+        self.tell(Teller::outdent);
+        Ok(exit)
+    }
+
+    fn statement(&mut self, statement: &'a Stmt) -> Played<'a, Exit> {
+        let span = &statement.span;
+        match &statement.action {
+            Action::Assign(variable, value) => {
+                let value = self.value(value)?;
+                self.assign(*variable, value, span);
+            }
+            Action::If(condition, then, otherwise) => {
+                return if self.test(condition, span)? { self.inner_block(then) } else { self.block(otherwise) };
+            }
+            Action::While(condition, body) => {
+                while self.test(condition, span)? {
+                    self.pass(span)?;
+                    match self.inner_block(body)? {
+                        Exit::End => {}
+                        Exit::Break => break,
+                        exit => return Ok(exit),
+                    }
+                }
+            }
+            Action::For(variable, source, body) => {
+                let faces: Box<dyn Iterator<Item = i32>> = match &source.op {
+                    Op::Range(low, high) => Box::new(self.code(low)?..=self.code(high)?),
+                    _ => Box::new(self.pool(source)?.into_iter()),
+                };
+                for face in faces {
+                    self.pass(span)?;
+                    self.assign(*variable, Held::Code(face), span);
+                    match self.inner_block(body)? {
+                        Exit::End => {}
+                        Exit::Break => break,
+                        exit => return Ok(exit),
+                    }
+                }
+            }
+            Action::Break => {
+                self.tell(|teller| teller.broke(span));
+                return Ok(Exit::Break);
+            }
+            Action::Return(value) => return Ok(Exit::Return(self.value(value)?)),
+            Action::Record(output, value) => {
+                let code = self.code(value)?;
+                self.outputs[*output] = Some(code);
+                self.tell(|teller| teller.recorded(*output, code, span));
+            }
+        }
+        Ok(Exit::End)
+    }
+
+    fn test(&mut self, condition: &'a Expr, head: &Span) -> Played<'a, bool> {
+        let holds = self.truth(condition)?;
+        self.tell(|teller| teller.tested(holds, head));
+        Ok(holds)
+    }
+
+    fn assign(&mut self, variable: VarId, value: Held, span: &Span) {
+        let declared = &self.function.variables[variable];
+        self.tell(|teller| teller.assigned(declared, &value, span));
+        self.variables[variable] = value;
+    }
+}
+
+impl Held {
+    pub fn code(self) -> i32 {
+        match self {
+            Self::Code(code) => code,
+            Self::Pool(_) => unreachable!("the checker sums a pool that is used as a number"),
+        }
+    }
+
+    /// Anything but a pool is one face.
+    pub fn faces(self) -> Vec<i32> {
+        match self {
+            Self::Code(code) => vec![code],
+            Self::Pool(faces) => faces,
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! What each expression gives.
+
+use rand::seq::SliceRandom;
+
+use super::trial::{Halt, Held, Played, Trial};
+use crate::engine::Fault;
+use crate::lang::Kind;
+use crate::lang::tree::{Binary, Expr, Fold, Keep, Op, Unary};
+use crate::limits::POOL_FACES;
+
+impl<'a> Trial<'a, '_> {
+    pub fn code(&mut self, expr: &'a Expr) -> Played<'a, i32> {
+        self.value(expr).map(Held::code)
+    }
+
+    pub fn truth(&mut self, expr: &'a Expr) -> Played<'a, bool> {
+        Ok(self.code(expr)? != 0)
+    }
+
+    pub fn pool(&mut self, expr: &'a Expr) -> Played<'a, Vec<i32>> {
+        self.value(expr).map(Held::faces)
+    }
+
+    /// Worked out in 64 bits, so that overflow is plain to see.
+    fn wide(&mut self, expr: &'a Expr) -> Played<'a, i64> {
+        self.code(expr).map(i64::from)
+    }
+
+    pub fn value(&mut self, expr: &'a Expr) -> Played<'a, Held> {
+        let fault = |fault| Halt::Fault(fault, &expr.span);
+        match &expr.op {
+            Op::Var(variable) => Ok(self.variables[*variable].clone()),
+            Op::Call(function, arguments) => self.call(*function, arguments, expr),
+            Op::Choose(arms, otherwise) => {
+                for (test, value) in arms {
+                    if self.truth(test)? {
+                        return self.value(value);
+                    }
+                }
+                self.value(otherwise)
+            }
+            Op::Bind(variable, subject, rest) => {
+                self.variables[*variable] = self.value(subject)?;
+                self.value(rest)
+            }
+            Op::NoArm(_) => Err(fault(Fault::NoArm)),
+            _ if expr.kind == Kind::Pool => {
+                let mut faces = self.faces(expr)?;
+                faces.sort_unstable_by(|a, b| b.cmp(a));
+                Ok(Held::Pool(faces))
+            }
+            _ => self.number(expr)?.try_into().map(Held::Code).map_err(|_| fault(Fault::Overflow)),
+        }
+    }
+
+    fn call(&mut self, function: usize, arguments: &'a [Expr], call: &'a Expr) -> Played<'a, Held> {
+        let function = &self.job.rule.functions[function];
+        let arguments = arguments.iter().map(|argument| self.value(argument)).collect::<Played<Vec<_>>>()?;
+        self.tell(|teller| teller.called(function, &arguments, &call.span));
+        let answer = self.run(function, arguments)?;
+        self.tell(|teller| teller.returned(&answer, call));
+        Ok(answer)
+    }
+
+    fn number(&mut self, expr: &'a Expr) -> Played<'a, i64> {
+        let fault = |fault| Halt::Fault(fault, &expr.span);
+        Ok(match &expr.op {
+            Op::Const(code) => (*code).into(),
+            Op::Param(param) => self.job.settings[*param].into(),
+            Op::Output(output) => self.outputs[*output].expect("a probe reads only what was recorded").into(),
+            Op::Recorded(output) => self.outputs[*output].is_some().into(),
+            Op::Unary(Unary::Negate, a) => -self.wide(a)?,
+            Op::Unary(Unary::Abs, a) => self.wide(a)?.abs(),
+            Op::Unary(Unary::Not, a) => (!self.truth(a)?).into(),
+            Op::Binary(operator, a, b) => binary(*operator, self.wide(a)?, self.wide(b)?).map_err(fault)?,
+            Op::And(a, b) => (self.truth(a)? && self.truth(b)?).into(),
+            Op::Or(a, b) => (self.truth(a)? || self.truth(b)?).into(),
+            Op::Clamp(parts) => match (self.wide(&parts[0])?, self.wide(&parts[1])?, self.wide(&parts[2])?) {
+                (_, low, high) if high < low => return Err(fault(Fault::BackwardClamp)),
+                (x, low, high) => x.clamp(low, high),
+            },
+            Op::In(face, pool) => match (self.code(face)?, &pool.op) {
+                (face, Op::Range(low, high)) => (self.code(low)?..=self.code(high)?).contains(&face).into(),
+                (face, _) => self.pool(pool)?.contains(&face).into(),
+            },
+            Op::Fold(fold, pool) => {
+                let faces = self.pool(pool)?.into_iter().map(i64::from);
+                match fold {
+                    Fold::Sum => faces.sum(),
+                    Fold::Count => faces.len() as i64,
+                    Fold::Max => faces.max().ok_or(fault(Fault::EmptyPool))?,
+                    Fold::Min => faces.min().ok_or(fault(Fault::EmptyPool))?,
+                }
+            }
+            Op::Nth(pool, place) => {
+                let (faces, place) = (self.pool(pool)?, self.wide(place)?);
+                let face = usize::try_from(place - 1).ok().and_then(|place| faces.get(place));
+                (*face.ok_or(fault(Fault::NoSuchDie))?).into()
+            }
+            _ => unreachable!("this gives a pool"),
+        })
+    }
+
+    /// A pool's faces, in any order.
+    fn faces(&mut self, expr: &'a Expr) -> Played<'a, Vec<i32>> {
+        let too_many = Err(Halt::Fault(Fault::TooManyFaces, &expr.span));
+        let mut faces = Vec::new();
+        match &expr.op {
+            Op::Roll(dice) => faces = self.roll(dice, &expr.span)?,
+            Op::List(items) => {
+                for item in items {
+                    faces.extend(self.pool(item)?);
+                    if faces.len() > POOL_FACES {
+                        return too_many;
+                    }
+                }
+            }
+            Op::Range(low, high) => {
+                faces.extend((self.code(low)?..=self.code(high)?).take(POOL_FACES + 1));
+                if faces.len() > POOL_FACES {
+                    return too_many;
+                }
+            }
+            Op::Each(each) => {
+                for face in self.pool(&each.source)? {
+                    self.pass(&expr.span)?;
+                    self.variables[each.face] = Held::Code(face);
+                    if each.filter.as_ref().map_or(Ok(true), |filter| self.truth(filter))? {
+                        faces.push(self.code(&each.value)?);
+                    }
+                }
+            }
+            Op::Keep(keep, pool, count) => {
+                let all = self.pool(pool)?;
+                let count = self.code(count)?.clamp(0, all.len() as i32) as usize;
+                faces.extend(match keep {
+                    Keep::Highest => &all[..count],
+                    Keep::Lowest => &all[all.len() - count..],
+                    Keep::DropHighest => &all[count..],
+                    Keep::DropLowest => &all[..all.len() - count],
+                });
+                self.tell(|teller| teller.picked("keeps", &faces, &expr.span));
+            }
+            Op::Sets(pool) => faces.extend(self.pool(pool)?.chunk_by(i32::eq).map(|group| group.len() as i32)),
+            Op::Without(pool, removed) => {
+                faces = self.pool(pool)?;
+                for face in self.pool(removed)? {
+                    if let Ok(place) = faces.binary_search_by(|other| face.cmp(other)) {
+                        faces.remove(place);
+                    }
+                }
+            }
+            Op::Deal(count, deck) => {
+                let count = self.code(count)?.max(0) as usize;
+                faces = self.pool(deck)?;
+                faces.shuffle(self.rng);
+                faces.truncate(count);
+                self.tell(|teller| teller.picked("draws", &faces, &expr.span));
+            }
+            _ => unreachable!("this gives no pool"),
+        }
+        Ok(faces)
+    }
+}
+
+fn binary(operator: Binary, a: i64, b: i64) -> Result<i64, Fault> {
+    let divided_down = |a: i64| (a * b.signum()).checked_div_euclid(b.abs()).ok_or(Fault::DivisionByZero);
+    Ok(match operator {
+        Binary::Add => a + b,
+        Binary::Subtract => a - b,
+        Binary::Multiply => a * b,
+        Binary::Divide => divided_down(a)?,
+        Binary::Remainder => a - b * divided_down(a)?,
+        Binary::DivideUp => -divided_down(-a)?,
+        Binary::Min => a.min(b),
+        Binary::Max => a.max(b),
+        Binary::Equal => (a == b).into(),
+        Binary::NotEqual => (a != b).into(),
+        Binary::Less => (a < b).into(),
+        Binary::AtMost => (a <= b).into(),
+        Binary::Greater => (a > b).into(),
+        Binary::AtLeast => (a >= b).into(),
+    })
+}

@@ -1,0 +1,147 @@
+//! The variables of the body being checked, and the passes that settle their kinds.
+
+use indexmap::IndexMap;
+
+use super::Checker;
+use super::kinds::{Ty, Typed};
+use crate::error::{Diagnostic, brief};
+use crate::lang::tree::{Expr, Function, Stmt, VarId, Variable};
+use crate::source::Span;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Variable,
+    /// A `for` name, which cannot be assigned.
+    Walker,
+}
+
+#[derive(Clone)]
+pub struct Binding {
+    pub variable: VarId,
+    pub unit: usize,
+    pub role: Role,
+    pub span: Span,
+}
+
+/// What earlier passes found that each variable, and the function itself, can hold.
+#[derive(Clone, Default)]
+pub struct Learnt {
+    pub variables: Vec<Ty>,
+    pub returns: Option<Ty>,
+}
+
+#[derive(Default)]
+pub struct Frame<'a> {
+    /// The file that the code stands in.
+    pub unit: usize,
+    /// In a function that takes arguments, the call being checked.
+    pub call: Option<Span>,
+    pub learnt: Learnt,
+    /// Whether this pass has learnt something, so that another is needed.
+    pub widened: bool,
+    /// Instructions, with those of the functions called.
+    pub size: usize,
+    pub deepest: usize,
+    names: Vec<String>,
+    /// A name has several bindings only when files that cannot see each other declare it.
+    scope: IndexMap<&'a str, Vec<Binding>>,
+    declared: Vec<&'a str>,
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(unit: usize, call: Option<Span>, learnt: Learnt) -> Self {
+        Self { unit, call, learnt, ..Self::default() }
+    }
+
+    pub fn bindings(&self, name: &str) -> &[Binding] {
+        self.scope.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn names_in_scope(&self) -> impl Iterator<Item = &'a str> {
+        self.declared.iter().rev().copied()
+    }
+
+    /// Whether a name was declared in a block that has ended.
+    pub fn once_knew(&self, name: &str) -> bool {
+        self.scope.get(name).is_some_and(Vec::is_empty)
+    }
+
+    pub fn bind(&mut self, name: &'a str, binding: Binding) {
+        self.scope.entry(name).or_default().push(binding);
+        self.declared.push(name);
+    }
+
+    pub fn finish(&self, name: &str, body: Vec<Stmt>) -> Function {
+        let variable = |(name, ty): (&String, &Ty)| Variable { name: name.clone(), kind: ty.kind() };
+        let variables = self.names.iter().zip(&self.learnt.variables).map(variable).collect();
+        Function { name: name.into(), variables, body }
+    }
+}
+
+impl Checker<'_> {
+    /// Checks the frame's body until a pass learns nothing, forgetting what the others made.
+    pub fn settled<T>(&mut self, mut pass: impl FnMut(&mut Self) -> T) -> T {
+        let before = (self.mistakes.mark(), self.instances.len(), self.label_tests.len(), self.unknown.len());
+        loop {
+            let checked = pass(self);
+            if !self.frame.widened || self.refusal.is_some() {
+                return checked;
+            }
+            self.mistakes.forget_since(before.0);
+            self.instances.truncate(before.1);
+            self.label_tests.truncate(before.2);
+            self.unknown.truncate(before.3);
+            let last = std::mem::take(&mut self.frame);
+            self.frame = Frame::new(last.unit, last.call, last.learnt);
+        }
+    }
+
+    /// Names declared inside are visible to the end of this.
+    pub fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.frame.declared.len();
+        let checked = check(self);
+        for name in self.frame.declared.split_off(outer) {
+            self.frame.scope[name].pop();
+        }
+        checked
+    }
+
+    /// A new variable. Every pass makes them in the same order.
+    pub fn variable(&mut self, name: &str, ty: &Ty) -> VarId {
+        let variable = self.frame.names.len();
+        self.frame.names.push(name.into());
+        if variable == self.frame.learnt.variables.len() {
+            self.frame.learnt.variables.push(ty.clone());
+        }
+        variable
+    }
+
+    /// The value, as the variable holds it.
+    pub fn store(&mut self, variable: VarId, value: Typed) -> Expr {
+        let held = self.frame.learnt.variables[variable].clone();
+        let holder = format!("`{}` holds", brief(&self.frame.names[variable]));
+        let widened = self.widen(&held, &value, &holder);
+        let stored = value.converted(&widened);
+        self.frame.learnt.variables[variable] = widened;
+        stored
+    }
+
+    /// The value, as the function gives it.
+    pub fn give(&mut self, value: Typed) -> Expr {
+        let given = self.frame.learnt.returns.take().unwrap_or_else(|| value.ty.clone());
+        let widened = self.widen(&given, &value, "this function gives");
+        let returned = value.converted(&widened);
+        self.frame.learnt.returns = Some(widened);
+        returned
+    }
+
+    fn widen(&mut self, held: &Ty, value: &Typed, holder: &str) -> Ty {
+        let Some(widened) = self.join(&[held, &value.ty]) else {
+            let mixed = format!("{holder} {} elsewhere, but this is {}", held.described(), value.ty.described());
+            self.misfit(Diagnostic::error(mixed).at(&value.span).hint("labels do not mix with other values: use a label each time, or never"));
+            return held.clone();
+        };
+        self.frame.widened |= widened != *held;
+        widened
+    }
+}

@@ -1,0 +1,195 @@
+//! What an expression can hold, and which of those may stand where.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::Checker;
+use crate::error::{Diagnostic, brief};
+use crate::lang::Kind;
+use crate::lang::syntax::ast;
+use crate::lang::tree::{Expr, Fold, Op};
+use crate::source::Span;
+
+/// A [`Kind`], with what more it takes to catch slips.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Ty {
+    /// Fits anywhere: its mistake has been noted, or it is an argument of a function never called.
+    Unknown,
+    Truth,
+    Number,
+    /// A number that is sometimes a pool's sum, and so may be mistaken for the pool.
+    Total,
+    Pool { several: bool },
+    /// The code of each label that it can be.
+    Label(Rc<[i32]>),
+}
+
+pub const POOL: Ty = Ty::Pool { several: true };
+
+impl Ty {
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Unknown | Self::Number | Self::Total => Kind::Number,
+            Self::Truth => Kind::Truth,
+            Self::Pool { .. } => Kind::Pool,
+            Self::Label(_) => Kind::Label,
+        }
+    }
+
+    pub fn described(&self) -> &'static str {
+        self.kind().described()
+    }
+
+    pub fn labels(&self) -> &[i32] {
+        match self {
+            Self::Label(labels) => labels,
+            _ => &[],
+        }
+    }
+}
+
+pub struct Typed {
+    pub op: Op,
+    pub ty: Ty,
+    pub span: Span,
+}
+
+impl Typed {
+    pub fn new(op: Op, ty: Ty, span: &Span) -> Self {
+        Self { op, ty, span: span.clone() }
+    }
+
+    pub fn unknown(span: &Span) -> Self {
+        Self::new(Op::Const(0), Ty::Unknown, span)
+    }
+
+    pub fn expr(self) -> Expr {
+        Expr { op: self.op, kind: self.ty.kind(), span: self.span }
+    }
+
+    /// A pool becomes its sum.
+    pub fn single(self) -> Self {
+        if self.ty.kind() != Kind::Pool {
+            return self;
+        }
+        let span = self.span.clone();
+        Self::new(Op::Fold(Fold::Sum, Box::new(self.expr())), Ty::Number, &span)
+    }
+
+    /// As a value of a type that it was joined into.
+    pub fn converted(self, into: &Ty) -> Expr {
+        if into.kind() == Kind::Pool { self.expr() } else { self.single().expr() }
+    }
+
+    /// As a message quotes it.
+    pub fn text(&self) -> String {
+        brief(self.span.text())
+    }
+
+    fn is_not(&self, wanted: &str) -> Diagnostic {
+        let message = format!("`{}` is {}, but {wanted}", self.text(), self.ty.described());
+        Diagnostic::error(message).at(&self.span)
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// What holds any of these, unless labels are mixed with other values.
+    pub fn join(&mut self, types: &[&Ty]) -> Option<Ty> {
+        let count = |kind| types.iter().filter(|ty| ty.kind() == kind).count();
+        let all = |kind| count(kind) == types.len();
+        Some(if types.contains(&&Ty::Unknown) {
+            Ty::Unknown
+        } else if all(Kind::Label) {
+            self.effort += types.iter().map(|ty| ty.labels().len()).sum::<usize>();
+            Ty::Label(types.iter().flat_map(|ty| ty.labels()).copied().unique().collect())
+        } else if count(Kind::Label) > 0 {
+            return None;
+        } else if all(Kind::Truth) {
+            Ty::Truth
+        } else if all(Kind::Pool) {
+            Ty::Pool { several: types.contains(&&POOL) }
+        } else if count(Kind::Pool) > 0 || types.contains(&&Ty::Total) {
+            Ty::Total
+        } else {
+            Ty::Number
+        })
+    }
+
+    /// Notes a mistake of kind, which inside a function may be the fault of the call.
+    pub fn misfit(&mut self, mistake: Diagnostic) {
+        let call = self.frame.call.as_ref().zip(mistake.span.as_ref());
+        match call.map(|(call, here)| format!("this is in the call `{}`, on {}", brief(call.text()), call.seen_from(here))) {
+            Some(hint) => self.note(mistake.hint(hint)),
+            None => self.note(mistake),
+        }
+    }
+
+    pub fn as_number(&mut self, value: Typed) -> Expr {
+        if value.ty.kind() == Kind::Label {
+            let hint = "labels are only compared with `==`, `!=` and `in`; to give each a number, use `match`";
+            self.misfit(value.is_not("a number is needed here").hint(hint));
+        }
+        value.single().expr()
+    }
+
+    pub fn number(&mut self, written: &'a ast::Expr) -> Box<Expr> {
+        let value = self.expression(written);
+        Box::new(self.as_number(value))
+    }
+
+    pub fn as_condition(&mut self, value: Typed) -> Expr {
+        let text = value.text();
+        let example = match &value.ty {
+            Ty::Truth | Ty::Unknown => return value.expr(),
+            Ty::Label(labels) => format!("{text} == \"{}\"", brief(self.label_text(labels[0]))),
+            _ => format!("{text} > 0"),
+        };
+        self.misfit(value.is_not("a condition must be true or false").hint(format!("compare it, as in `{example}`")));
+        value.expr()
+    }
+
+    pub fn condition(&mut self, written: &'a ast::Expr) -> Expr {
+        let value = self.expression(written);
+        self.as_condition(value)
+    }
+
+    pub fn as_pool(&mut self, value: Typed) -> Expr {
+        let text = value.text();
+        let hint = match value.ty {
+            Ty::Pool { .. } | Ty::Unknown => return value.expr(),
+            Ty::Total if matches!(value.op, Op::Var(_)) => format!(
+                "`{text}` is given a number somewhere, as by `+=`, so it holds only a sum; to add a die, write `{text} = [{text}, d6]`"
+            ),
+            Ty::Total => "it can also be a number, so it is only ever a sum; write `[]` for no dice, or `[6]` for one face".into(),
+            Ty::Number => format!("a pool is dice, a list such as `[{text}, 0]`, or a range such as `1..{text}`; arithmetic on dice leaves only their sum"),
+            Ty::Truth | Ty::Label(_) => "a pool is dice such as `3d6`, a list such as `[1, 2]`, or a range such as `1..3`".into(),
+        };
+        self.misfit(value.is_not("a pool is needed here").hint(hint));
+        value.expr()
+    }
+
+    pub fn pool(&mut self, written: &'a ast::Expr) -> Box<Expr> {
+        let value = self.expression(written);
+        Box::new(self.as_pool(value))
+    }
+
+    /// A pool, or a number that stands for one face.
+    pub fn faces(&mut self, written: &'a ast::Expr) -> Expr {
+        let value = self.expression(written);
+        if value.ty != Ty::Number {
+            return self.as_pool(value);
+        }
+        Typed::new(Op::List(vec![value.expr()]), POOL, &written.span).expr()
+    }
+
+    /// Refuses what cannot go into a pool.
+    pub fn admit_face(&mut self, value: &Typed) {
+        let hint = match value.ty {
+            Ty::Truth => "to count the faces that pass a test, write `count(face >= 5 for face in dice)`, with no square brackets",
+            Ty::Label(_) => "a list of labels only follows `in`, or stands in a `match`; to pick one, write `match d2 { 1 => \"heads\", 2 => \"tails\" }`",
+            _ => return,
+        };
+        self.misfit(value.is_not("a pool holds only numbers").hint(hint));
+    }
+}

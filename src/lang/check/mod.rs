@@ -1,0 +1,144 @@
+//! From what was written to the checked tree: names resolved, kinds inferred, slips refused.
+//!
+//! A body is checked again whenever one of its variables turns out to hold more than was first
+//! thought, and only the last pass counts. A function is checked once for each way it is called.
+
+mod builtins;
+mod calls;
+mod comparisons;
+mod declarations;
+mod dice;
+mod expressions;
+mod frame;
+mod kinds;
+mod names;
+mod outputs;
+mod params;
+mod question;
+mod stages;
+mod statements;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use question::{Checked, Question};
+pub use stages::check_rule;
+
+use self::calls::{Instance, Key};
+use self::comparisons::LabelTest;
+use self::declarations::Declarations;
+use self::frame::{Frame, Learnt};
+use self::names::Global;
+use super::mistakes::Mistakes;
+use super::rule::Output;
+use super::syntax::ast;
+use crate::error::{Diagnostic, Severity};
+use crate::limits::{INSTRUCTIONS, NESTING, grouped};
+use crate::source::Span;
+
+/// Steps of checking for one rule, all its passes and files together.
+const EFFORT: usize = 30 * INSTRUCTIONS;
+/// Nesting as counted through calls. It leaves room to call a function that is at the limit itself.
+const DEPTH: usize = 2 * NESTING;
+
+/// One file of a rule.
+pub struct Unit {
+    pub text: Span,
+    pub file: ast::File,
+    /// The place of each unit that it extends, however indirectly.
+    pub inherits: FxHashSet<usize>,
+    pub bundled: bool,
+}
+
+struct Checker<'a> {
+    declared: &'a Declarations<'a>,
+    /// Set in a measure or a formula, which has no dice and no functions of its own.
+    question: Option<Question>,
+    globals: IndexMap<&'a str, Global>,
+    /// Each label, by its code, with its first mention.
+    labels: IndexMap<String, Option<Span>>,
+    label_tests: Vec<LabelTest>,
+    /// Names already reported as unknown: their later uses are not mistakes of their own.
+    unknown: IndexSet<String>,
+    outputs: IndexMap<usize, Output>,
+    instances: IndexMap<Key, Instance>,
+    learnt: FxHashMap<Key, Learnt>,
+    frame: Frame<'a>,
+    /// The functions whose bodies are being checked, outermost first.
+    calling: Vec<usize>,
+    depth: usize,
+    effort: usize,
+    /// The limit that was passed, after which nothing more is checked.
+    refusal: Option<Diagnostic>,
+    mistakes: Mistakes,
+}
+
+impl<'a> Checker<'a> {
+    fn new(declared: &'a Declarations<'a>, mistakes: Mistakes) -> Self {
+        Self {
+            declared,
+            question: None,
+            globals: IndexMap::new(),
+            labels: IndexMap::new(),
+            label_tests: Vec::new(),
+            unknown: IndexSet::new(),
+            outputs: IndexMap::new(),
+            instances: IndexMap::new(),
+            learnt: FxHashMap::default(),
+            frame: Frame::default(),
+            calling: Vec::new(),
+            depth: 0,
+            effort: 0,
+            refusal: None,
+            mistakes,
+        }
+    }
+
+    fn note(&mut self, mut mistake: Diagnostic) {
+        // Wording a mistake can take a search of the names, or a count of the lines.
+        self.effort += EFFORT / 2_000;
+        if mistake.severity == Severity::Error && self.frame.unit != self.declared.own {
+            let own = &self.declared.units[self.declared.own].text.source.name;
+            mistake = mistake.hint(format!("this line is inherited: check what `{own}` overrides, or passes to it"));
+        }
+        self.mistakes.note(mistake);
+    }
+
+    /// Counts instructions towards the limit. Gives whether checking may go on.
+    fn spend(&mut self, instructions: usize, span: &Span) -> bool {
+        self.frame.size += instructions;
+        self.effort += 1;
+        if self.refusal.is_none() && (self.frame.size > INSTRUCTIONS || self.effort > EFFORT) {
+            let large = format!("this rule grows past {} instructions, the limit", grouped(INSTRUCTIONS));
+            let hint = "each call counts as all of the function that it calls; use a loop in place of repeated lines or calls";
+            self.refusal = Some(Diagnostic::error(large).at(span).hint(hint));
+        }
+        self.refusal.is_none()
+    }
+
+    /// Notes that the code here goes this much deeper. Gives whether checking may go on.
+    fn reach(&mut self, levels: usize, span: &Span) -> bool {
+        self.frame.deepest = self.frame.deepest.max(self.depth + levels);
+        if self.refusal.is_none() && self.frame.deepest > DEPTH {
+            let deep = format!("this is nested or chained more than {NESTING} deep, the limit");
+            let hint = "the functions that lead here count too; work out a part first with `let`, or use a loop";
+            self.refusal = Some(Diagnostic::error(deep).at(span).hint(hint));
+        }
+        self.refusal.is_none()
+    }
+
+    fn deeper<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.depth += 1;
+        let checked = check(self);
+        self.depth -= 1;
+        checked
+    }
+
+    fn into_mistakes(mut self) -> Mistakes {
+        match self.refusal.take() {
+            Some(refusal) => self.mistakes.note(refusal),
+            None => self.judge_label_tests(),
+        }
+        self.mistakes
+    }
+}

@@ -1,0 +1,87 @@
+//! Dice-free expressions that stand outside a rule: measures and formulas.
+
+use super::Checker;
+use super::declarations::Declarations;
+use super::kinds::Ty;
+use super::names::Global;
+use crate::error::{Diagnostic, Result};
+use crate::lang::mistakes::Mistakes;
+use crate::lang::syntax::ast;
+use crate::lang::tree::{Expr, Function, Op};
+use crate::lang::{Kind, Rule};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Question {
+    Measure,
+    Formula,
+}
+
+pub struct Checked {
+    /// Never a pool.
+    pub value: Expr,
+    pub condition: Option<Expr>,
+    /// The variables of both, with no body.
+    pub frame: Function,
+    /// The codes of the labels that the value can be.
+    pub holds: Vec<i32>,
+    /// The rule's labels, then any that only the question mentions.
+    pub labels: Vec<String>,
+    /// The parameters and outputs that the value reads.
+    pub reads: Vec<Op>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Checked {
+    /// A value that has no variables, and needed no checking.
+    pub fn plain(value: Expr) -> Self {
+        let frame = Function { name: Question::Measure.noun().into(), variables: Vec::new(), body: Vec::new() };
+        Self { value, condition: None, frame, holds: Vec::new(), labels: Vec::new(), reads: Vec::new(), warnings: Vec::new() }
+    }
+}
+
+impl Question {
+    pub(super) fn noun(self) -> &'static str {
+        match self {
+            Self::Measure => "a measure",
+            Self::Formula => "a formula",
+        }
+    }
+
+    pub(super) fn names(self) -> &'static str {
+        match self {
+            Self::Measure => "an output or a parameter",
+            Self::Formula => "a parameter or an axis",
+        }
+    }
+
+    /// Checks a value, which may have to be a truth, over a rule's outputs and parameters.
+    pub fn check(self, rule: &Rule, value: &ast::Expr, is_test: bool, condition: Option<&ast::Expr>, mistakes: Mistakes) -> Result<Checked> {
+        let declared = Declarations::default();
+        let mut checker = Checker::new(&declared, mistakes);
+        checker.question = Some(self);
+        checker.labels = rule.labels.iter().map(|label| (label.clone(), None)).collect();
+        let global = |op, ty| Global { op, ty, units: vec![0], is_read: false };
+        for (place, output) in rule.outputs.iter().enumerate() {
+            let ty = match output.kind {
+                Kind::Label => Ty::Label(output.labels.as_slice().into()),
+                Kind::Truth => Ty::Truth,
+                Kind::Number | Kind::Pool => Ty::Number,
+            };
+            checker.globals.insert(&output.name, global(Op::Output(place), ty));
+        }
+        for (place, param) in rule.params.iter().enumerate() {
+            let ty = checker.param_type(param);
+            checker.globals.insert(&param.name, global(Op::Param(place), ty));
+        }
+
+        let value = checker.expression(value).single();
+        let holds = value.ty.labels().to_vec();
+        let value = if is_test { checker.as_condition(value) } else { value.expr() };
+        let reads = checker.globals.values().filter(|global| global.is_read).map(|global| global.op.clone()).collect();
+        let condition = condition.map(|condition| checker.condition(condition));
+        let frame = checker.frame.finish(self.noun(), Vec::new());
+        let labels = checker.labels.keys().cloned().collect();
+        let warnings = checker.into_mistakes().finish()?;
+        Ok(Checked { value, condition, frame, holds, labels, reads, warnings })
+    }
+}

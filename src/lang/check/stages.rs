@@ -1,0 +1,134 @@
+//! Checks each file as the rule that it makes with its parents, so that what a file inherits is
+//! judged before its overrides apply.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::declarations::Declarations;
+use super::{Checker, Unit};
+use crate::error::{Diagnostic, Result, brief};
+use crate::lang::mistakes::Mistakes;
+use crate::lang::tree::Stmt;
+use crate::lang::{Rule, Signature};
+use crate::source::{Source, Span};
+
+/// The last unit is the rule itself. Its name and files are left for the loader to fill in.
+pub fn check_rule(units: &[Unit], allows_parts: bool, mut mistakes: Mistakes) -> Result<Rule> {
+    let last = units.len() - 1;
+    let (mut effort, mut checked) = (0, None);
+    for own in (0..=last).filter(|&unit| unit == last || !units[unit].bundled) {
+        let declared = Declarations::of(units, own, &mut mistakes);
+        if mistakes.is_full() {
+            break;
+        }
+        let mut checker = Checker::new(&declared, mistakes);
+        checker.effort = effort + declared.params.entries.len() + declared.functions.entries.len();
+        checked = Some(checker.rule(own == last, allows_parts));
+        effort = checker.effort;
+        let refused = checker.refusal.is_some();
+        mistakes = checker.into_mistakes();
+        if refused {
+            break;
+        }
+    }
+    let warnings = mistakes.finish()?;
+    Ok(Rule { warnings, ..checked.expect("with no mistakes, the last unit was checked") })
+}
+
+impl Checker<'_> {
+    fn rule(&mut self, is_last: bool, allows_parts: bool) -> Rule {
+        let declared = self.declared;
+        let unit = &declared.units[declared.own];
+        let params = self.params();
+        let body = self.settled(Self::trial);
+        let trial = self.frame.finish("trial", body);
+        let functions = self.instances.values().map(|instance| instance.function.clone()).collect();
+        let called: FxHashSet<usize> = self.instances.keys().map(|key| key.entry).collect();
+
+        let is_part = allows_parts && !(params.is_empty() && declared.functions.entries.is_empty());
+        if is_last && !unit.bundled && !self.outputs.is_empty() {
+            self.warn_of_unused(&called);
+        }
+        self.check_uncalled(&called);
+        if is_last && self.outputs.is_empty() && !is_part && !self.mistakes.any() && self.refusal.is_none() {
+            let silent = Diagnostic::error("this rule records nothing").at(&unit.text.trim());
+            self.mistakes.note(silent.hint("add a line such as `output damage = 2d6`"));
+        }
+        self.outputs.sort_keys();
+        Rule {
+            name: String::new(),
+            title: unit.file.title.clone(),
+            params,
+            outputs: self.outputs.values().cloned().collect(),
+            labels: self.labels.keys().cloned().collect(),
+            trial,
+            functions,
+            overridable: self.signatures(&called),
+            files: Vec::new(),
+            sources: declared.units.iter().map(|unit| own_source(&unit.text)).collect(),
+            warnings: Vec::new(),
+        }
+    }
+
+    fn trial(&mut self) -> Vec<Stmt> {
+        let declared = self.declared;
+        let mut body = Vec::new();
+        for unit in declared.lineage() {
+            self.frame.unit = unit;
+            let file = &declared.units[unit].file;
+            file.params.iter().for_each(|param| self.refuse_inherited_variable(&param.name));
+            body.extend(file.body.iter().filter_map(|statement| self.statement(statement)));
+        }
+        body
+    }
+
+    fn warn_of_unused(&mut self, called: &FxHashSet<usize>) {
+        let declared = self.declared;
+        for param in &declared.units[declared.own].file.params {
+            if !self.globals[&*param.name.text].is_read {
+                let unused = format!("the parameter `{}` is never used, so setting it changes nothing", brief(&param.name.text));
+                self.mistakes.note(Diagnostic::warning(unused).at(&param.name.span).hint("use it in the rule, or remove it"));
+            }
+        }
+        for (place, entry) in declared.functions.entries.iter().enumerate() {
+            if entry.unit == declared.own && !called.contains(&place) {
+                let name = &entry.written.name;
+                let unused = format!("the function `{}` is never called, so it changes nothing", brief(&name.text));
+                self.mistakes.note(Diagnostic::warning(unused).at(&name.span).hint("call it, or remove it"));
+            }
+        }
+    }
+
+    fn signatures(&self, called: &FxHashSet<usize>) -> Vec<Signature> {
+        let table = &self.declared.functions;
+        let in_force = table.by_name.values().filter_map(|entries| entries.last());
+        let signature = |&entry: &usize| {
+            let written = table.entries[entry].written;
+            Signature {
+                name: written.name.text.clone(),
+                arguments: written.arguments.iter().map(|argument| argument.text.clone()).collect(),
+                comment: table.history(&written.name.text).find_map(|entry| comment_above(&entry.written.span)),
+                span: written.span.clone(),
+            }
+        };
+        in_force.filter(|entry| called.contains(entry)).map(signature).collect()
+    }
+}
+
+fn comment_above(definition: &Span) -> Option<String> {
+    let before = definition.source.text[..definition.range.start].trim_end_matches([' ', '\t']);
+    let before = before.strip_suffix("override").unwrap_or(before).trim_end_matches([' ', '\t']);
+    let above = before.strip_suffix('\n')?.rsplit('\n');
+    let lines = above.map_while(|line| line.trim().strip_prefix('#')).collect_vec();
+    Some(lines.iter().rev().map(|line| line.trim()).join(" ")).filter(|comment| !comment.is_empty())
+}
+
+/// Text that stands inside another file, such as a scenario, becomes a source of its own.
+fn own_source(text: &Span) -> Arc<Source> {
+    if text.range.len() == text.source.text.len() {
+        return Arc::clone(&text.source);
+    }
+    Source::new(&text.source.name, text.text())
+}

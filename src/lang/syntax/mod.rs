@@ -1,0 +1,15 @@
+//! From text to what was written, with no name resolved and no kind known.
+
+mod advice;
+pub mod ast;
+mod cursor;
+mod dice;
+mod expression;
+mod lexer;
+mod measure;
+mod statement;
+
+pub use dice::is_dice;
+pub use expression::{names_in, parse_expression};
+pub use measure::parse_measure;
+pub use statement::parse_file;
