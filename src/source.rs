@@ -71,6 +71,36 @@ pub fn read(path: &Path) -> Result<Arc<Source>, Unreadable> {
     ))
 }
 
+/// Refuses a file that is outside a folder, or of another type, once links are followed.
+///
+/// A missing file is judged by the nearest folder that exists, so as to tell nothing of the outside.
+pub fn confine(path: &Path, fence: &Path) -> Result<(), Unreadable> {
+    let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
+    let nearest = path
+        .ancestors()
+        .find(|part| Path::new(".").join(part).symlink_metadata().is_ok());
+    let is_inside = (nearest.and_then(real).zip(real(fence)))
+        .is_some_and(|(path, fence)| path.starts_with(fence));
+    let ending = |path: &Path| path.extension().map(|ending| ending.to_ascii_lowercase());
+    let (why, hint) = if !is_inside {
+        (
+            "is outside the folder that is open",
+            "copy the file into that folder",
+        )
+    } else if real(path).is_some_and(|target| ending(&target) != ending(path)) {
+        (
+            "is a link to another type of file",
+            "put the file itself there, in place of the link",
+        )
+    } else {
+        return Ok(());
+    };
+    Err(Unreadable {
+        message: format!("`{}` {why}", path.display()),
+        hint,
+    })
+}
+
 /// Holds text that came from no file to the same limit.
 pub fn check_size(text: &Span) -> Result<(), Unreadable> {
     if text.range.len() as u64 > FILE_BYTES {
@@ -81,7 +111,10 @@ pub fn check_size(text: &Span) -> Result<(), Unreadable> {
 
 fn too_large(name: &str) -> Unreadable {
     Unreadable {
-        message: format!("`{name}` is larger than 1 MiB ({} bytes), the limit", grouped(FILE_BYTES)),
+        message: format!(
+            "`{name}` is larger than 1 MiB ({} bytes), the limit",
+            grouped(FILE_BYTES)
+        ),
         hint: "check that it is the file you meant, or split it up",
     }
 }

@@ -6,9 +6,9 @@ use super::check::Question;
 use super::mistakes::Mistakes;
 use super::rule::{Allowed, Kind, Output, Param, Rule, Value};
 use super::stack::with_room;
-use super::syntax::{names_in, parse_expression};
+use super::syntax::parse_expression;
 use super::tree::{Action, Function, Op, Stmt};
-use crate::error::{Diagnostic, Result};
+use crate::error::Result;
 use crate::source::{self, Span};
 
 /// A name that a formula may read.
@@ -45,15 +45,8 @@ impl Formula {
         Self::new(text, inputs, true)
     }
 
-    /// The names that a formula mentions, before any is known: for putting formulas in order.
-    pub fn names(text: &Span) -> Result<Vec<String>> {
-        read(text, names_in, |names, mistakes| {
-            mistakes.finish()?;
-            Ok(names.into_iter().unique().collect())
-        })
-    }
-
     fn new(text: &Span, inputs: &[Input], is_test: bool) -> Result<Self> {
+        source::check_size(text)?;
         let span = text.trim();
         let mut rule = Rule {
             name: span.text().into(),
@@ -61,39 +54,61 @@ impl Formula {
             params: inputs.iter().map(|input| input.as_param(&span)).collect(),
             outputs: Vec::new(),
             labels: Vec::new(),
-            trial: Function { name: String::new(), variables: Vec::new(), body: Vec::new() },
+            trial: Function {
+                name: String::new(),
+                variables: Vec::new(),
+                body: Vec::new(),
+            },
             functions: Vec::new(),
             overridable: Vec::new(),
             files: Vec::new(),
             sources: Vec::new(),
             warnings: Vec::new(),
         };
-        let checked = read(&span, parse_expression, |written, mistakes| Question::Formula.check(&rule, &written, is_test, None, mistakes))?;
+        let checked = with_room(|| {
+            let mut mistakes = Mistakes::default();
+            match parse_expression(&span, &mut mistakes) {
+                Ok(written) => Question::Formula.check(&rule, &written, is_test, None, mistakes),
+                Err(mistake) => Err(mistakes.ending_with(mistake)),
+            }
+        })?;
         let kind = checked.value.kind;
-        let labels = checked.holds.iter().map(|&code| checked.labels[code as usize].clone()).collect();
-        let record = Stmt { action: Action::Record(0, checked.value), span: span.clone() };
-        rule.trial = Function { body: vec![record], ..checked.frame };
-        rule.outputs.push(Output { name: "value".into(), kind, labels: checked.holds, description: None, span: span.clone() });
+        let labels = checked
+            .holds
+            .iter()
+            .map(|&code| checked.labels[code as usize].clone())
+            .collect();
+        let record = Stmt {
+            action: Action::Record(0, checked.value),
+            span: span.clone(),
+        };
+        rule.trial = Function {
+            body: vec![record],
+            ..checked.frame
+        };
+        rule.outputs.push(Output {
+            name: "value".into(),
+            kind,
+            labels: checked.holds,
+            description: None,
+            span: span.clone(),
+        });
         (rule.labels, rule.warnings) = (checked.labels, checked.warnings);
-        let as_input = |op: &Op| if let Op::Param(input) = op { Some(*input) } else { None };
-        Ok(Self { kind, labels, reads: checked.reads.iter().filter_map(as_input).collect(), span, rule })
+        let as_input = |op: &Op| {
+            if let Op::Param(input) = op {
+                Some(*input)
+            } else {
+                None
+            }
+        };
+        Ok(Self {
+            kind,
+            labels,
+            reads: checked.reads.iter().filter_map(as_input).collect(),
+            span,
+            rule,
+        })
     }
-}
-
-/// Parses the text, and hands it on with the mistakes that did not stop the parser.
-fn read<P, T: Send>(
-    text: &Span,
-    parse: fn(&Span, &mut Mistakes) -> Result<P, Diagnostic>,
-    then: impl FnOnce(P, Mistakes) -> Result<T> + Send,
-) -> Result<T> {
-    source::check_size(text)?;
-    with_room(move || {
-        let mut mistakes = Mistakes::default();
-        match parse(text, &mut mistakes) {
-            Ok(parsed) => then(parsed, mistakes),
-            Err(mistake) => Err(mistakes.ending_with(mistake)),
-        }
-    })
 }
 
 impl Input {
@@ -109,6 +124,13 @@ impl Input {
             Kind::Truth => (Value::Truth(false), Allowed::Any),
             Kind::Number | Kind::Pool => (Value::Number(0), Allowed::Any),
         };
-        Param { name: self.name.clone(), kind: self.kind, default, allowed, description: None, span: span.clone() }
+        Param {
+            name: self.name.clone(),
+            kind: self.kind,
+            default,
+            allowed,
+            description: None,
+            span: span.clone(),
+        }
     }
 }

@@ -49,11 +49,31 @@ pub enum Event {
 pub fn tell(job: Job, stream: Stream, progress: &Progress) -> Story {
     let (rule, mut rng) = (job.rule, stream.block(0));
     let mut trial = Trial::new(Job { probes: &[], ..job }, &mut rng, progress);
-    trial.teller = Some(Teller { rule, lines: Vec::new(), omitted: 0, depth: 0, faces: String::new(), calls: Vec::new() });
+    trial.teller = Some(Teller {
+        rule,
+        lines: Vec::new(),
+        omitted: 0,
+        depth: 0,
+        faces: String::new(),
+        calls: Vec::new(),
+    });
     let error = trial.play().err().map(|halt| halt.into_error(job));
-    let (lines, omitted) = trial.teller.map(|teller| (teller.lines, teller.omitted)).unwrap_or_default();
-    let outputs = rule.outputs.iter().zip(trial.outputs).map(|(output, code)| Some(rule.decode(output.kind, code?))).collect();
-    Story { lines, omitted, outputs, error }
+    let (lines, omitted) = trial
+        .teller
+        .map(|teller| (teller.lines, teller.omitted))
+        .unwrap_or_default();
+    let outputs = rule
+        .outputs
+        .iter()
+        .zip(trial.outputs)
+        .map(|(output, code)| Some(rule.decode(output.kind, code?)))
+        .collect();
+    Story {
+        lines,
+        omitted,
+        outputs,
+        error,
+    }
 }
 
 /// What became of one face.
@@ -79,7 +99,12 @@ pub struct Teller<'a> {
 impl Teller<'_> {
     fn say(&mut self, event: Event, span: &Span, text: impl FnOnce(&Self) -> String) {
         if self.lines.len() < LINES {
-            self.lines.push(Line { depth: self.depth, event, text: text(self), span: span.clone() });
+            self.lines.push(Line {
+                depth: self.depth,
+                event,
+                text: text(self),
+                span: span.clone(),
+            });
         } else {
             self.omitted += 1;
         }
@@ -117,21 +142,43 @@ impl Teller<'_> {
     pub fn rolled(&mut self, dice: &Span) {
         let faces = std::mem::take(&mut self.faces);
         let more = if faces.len() < LINE_BYTES { "" } else { "…" };
-        let faces = if faces.is_empty() { "no dice" } else { faces.trim_end_matches(", ") };
-        self.say(Event::Roll, dice, |_| format!("{} rolls {faces}{more}", brief(dice.text())));
+        let faces = if faces.is_empty() {
+            "no dice"
+        } else {
+            faces.trim_end_matches(", ")
+        };
+        self.say(Event::Roll, dice, |_| {
+            format!("{} rolls {faces}{more}", brief(dice.text()))
+        });
     }
 
     pub fn picked(&mut self, verb: &str, faces: &[i32], span: &Span) {
-        let faces = || if faces.is_empty() { "nothing".into() } else { faces.iter().join(", ") };
-        self.say(Event::Roll, span, |_| format!("{} {verb} {}", brief(span.text()), faces()));
+        let faces = || {
+            if faces.is_empty() {
+                "nothing".into()
+            } else {
+                faces.iter().join(", ")
+            }
+        };
+        self.say(Event::Roll, span, |_| {
+            format!("{} {verb} {}", brief(span.text()), faces())
+        });
     }
 
     pub fn assigned(&mut self, variable: &Variable, value: &Held, span: &Span) {
-        self.say(Event::Value, span, |teller| format!("{} = {}", variable.name, teller.show(variable.kind, value)));
+        self.say(Event::Value, span, |teller| {
+            format!("{} = {}", variable.name, teller.show(variable.kind, value))
+        });
     }
 
     pub fn tested(&mut self, holds: bool, head: &Span) {
-        self.say(Event::Flow, head, |_| format!("{}: {}", brief(head.text()), if holds { "yes" } else { "no" }));
+        self.say(Event::Flow, head, |_| {
+            format!(
+                "{}: {}",
+                brief(head.text()),
+                if holds { "yes" } else { "no" }
+            )
+        });
     }
 
     pub fn broke(&mut self, span: &Span) {
@@ -140,12 +187,22 @@ impl Teller<'_> {
 
     pub fn recorded(&mut self, output: usize, code: i32, span: &Span) {
         let output = &self.rule.outputs[output];
-        self.say(Event::Output, span, |teller| format!("output {} = {}", output.name, teller.show(output.kind, &Held::Code(code))));
+        self.say(Event::Output, span, |teller| {
+            format!(
+                "output {} = {}",
+                output.name,
+                teller.show(output.kind, &Held::Code(code))
+            )
+        });
     }
 
     pub fn called(&mut self, function: &Function, arguments: &[Held], span: &Span) {
         self.say(Event::Flow, span, |teller| {
-            let mut arguments = function.variables.iter().zip(arguments).map(|(variable, value)| teller.show(variable.kind, value));
+            let mut arguments = function
+                .variables
+                .iter()
+                .zip(arguments)
+                .map(|(variable, value)| teller.show(variable.kind, value));
             format!("{}({})", function.name, arguments.join(", "))
         });
         self.calls.push(self.lines.len());

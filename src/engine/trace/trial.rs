@@ -54,7 +54,16 @@ pub struct Trial<'a, 'r> {
 impl<'a, 'r> Trial<'a, 'r> {
     pub fn new(job: Job<'a>, rng: &'r mut Xoshiro256PlusPlus, progress: &'r Progress) -> Self {
         let outputs = vec![None; job.rule.outputs.len()];
-        Self { job, rng, progress, function: &job.rule.trial, variables: Vec::new(), outputs, passes: 0, teller: None }
+        Self {
+            job,
+            rng,
+            progress,
+            function: &job.rule.trial,
+            variables: Vec::new(),
+            outputs,
+            passes: 0,
+            teller: None,
+        }
     }
 
     /// What each output recorded, then what each probe saw.
@@ -64,17 +73,28 @@ impl<'a, 'r> Trial<'a, 'r> {
         let mut recorded = self.outputs.clone();
         for probe in self.job.probes {
             let covers = self.run(&probe.covers, Vec::new())?.code() != 0;
-            recorded.push(if covers { Some(self.run(&probe.value, Vec::new())?.code()) } else { None });
+            recorded.push(if covers {
+                Some(self.run(&probe.value, Vec::new())?.code())
+            } else {
+                None
+            });
         }
         Ok(recorded)
     }
 
     pub fn run(&mut self, function: &'a Function, mut variables: Vec<Held>) -> Played<'a, Held> {
         variables.resize(function.variables.len(), Held::Code(0));
-        let caller = (std::mem::replace(&mut self.function, function), std::mem::replace(&mut self.variables, variables));
+        let caller = (
+            std::mem::replace(&mut self.function, function),
+            std::mem::replace(&mut self.variables, variables),
+        );
         let exit = self.block(&function.body)?;
         (self.function, self.variables) = caller;
-        Ok(if let Exit::Return(value) = exit { value } else { Held::Code(0) })
+        Ok(if let Exit::Return(value) = exit {
+            value
+        } else {
+            Held::Code(0)
+        })
     }
 
     /// Counts one pass of a loop or a comprehension.
@@ -117,7 +137,11 @@ impl<'a, 'r> Trial<'a, 'r> {
                 self.assign(*variable, value, span);
             }
             Action::If(condition, then, otherwise) => {
-                return if self.test(condition, span)? { self.inner_block(then) } else { self.block(otherwise) };
+                return if self.test(condition, span)? {
+                    self.inner_block(then)
+                } else {
+                    self.block(otherwise)
+                };
             }
             Action::While(condition, body) => {
                 while self.test(condition, span)? {

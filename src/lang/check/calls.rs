@@ -31,12 +31,19 @@ pub struct Instance {
 }
 
 impl<'a> Checker<'a> {
-    pub fn call(&mut self, name: &Word, arguments: &'a [ast::Expr], written: &'a ast::Expr) -> Typed {
+    pub fn call(
+        &mut self,
+        name: &Word,
+        arguments: &'a [ast::Expr],
+        written: &'a ast::Expr,
+    ) -> Typed {
         let span = &written.span;
         let entry = match self.declared.function(&name.text, self.frame.unit) {
             Some(entry) => Some(entry),
             None if name.text == "base" => self.replaced(name),
-            None if BUILTINS.iter().any(|builtin| builtin.name == name.text) => return self.builtin(name, arguments, written),
+            None if BUILTINS.iter().any(|builtin| builtin.name == name.text) => {
+                return self.builtin(name, arguments, written);
+            }
             None => self.unknown_function(name),
         };
         let Some(entry) = entry else {
@@ -44,29 +51,68 @@ impl<'a> Checker<'a> {
         };
         let callee = self.declared.functions.entries[entry].written;
         if callee.arguments.len() != arguments.len() {
-            let usage = format!("{}({})", name.text, callee.arguments.iter().map(|word| &word.text).join(", "));
+            let usage = format!(
+                "{}({})",
+                name.text,
+                callee.arguments.iter().map(|word| &word.text).join(", ")
+            );
             // An override with the wrong arguments has been noted where it stands.
-            if !self.declared.functions.history(&callee.name.text).any(|other| other.written.arguments.len() != callee.arguments.len()) {
-                self.note(miscounted(name, callee.arguments.len(), arguments.len()).hint(format!("write it as `{usage}`")));
+            if !self
+                .declared
+                .functions
+                .history(&callee.name.text)
+                .any(|other| other.written.arguments.len() != callee.arguments.len())
+            {
+                self.note(
+                    miscounted(name, callee.arguments.len(), arguments.len())
+                        .hint(format!("write it as `{usage}`")),
+                );
             }
             return self.abandon(arguments, span);
         }
-        let arguments = arguments.iter().map(|argument| self.expression(argument)).collect_vec();
+        let arguments = arguments
+            .iter()
+            .map(|argument| self.expression(argument))
+            .collect_vec();
         if self.calling.contains(&entry) {
-            let circle = format!("`{}` ends up calling itself, and functions cannot recurse", brief(&name.text));
-            self.note(Diagnostic::error(circle).at(&name.span).hint(if callee.overrides {
-                "to call the function that an override replaces, write `base(...)`"
-            } else {
-                "repeat with a `while` loop, or with `!` and `explode` for dice"
-            }));
+            let circle = format!(
+                "`{}` ends up calling itself, and functions cannot recurse",
+                brief(&name.text)
+            );
+            self.note(
+                Diagnostic::error(circle)
+                    .at(&name.span)
+                    .hint(if callee.overrides {
+                        "to call the function that an override replaces, write `base(...)`"
+                    } else {
+                        "repeat with a `while` loop, or with `!` and `explode` for dice"
+                    }),
+            );
             return Typed::unknown(span);
         }
-        self.effort += arguments.iter().map(|argument| argument.ty.labels().len()).sum::<usize>();
-        let key = Key { entry, arguments: arguments.iter().map(|argument| argument.ty.clone()).collect() };
+        self.effort += arguments
+            .iter()
+            .map(|argument| argument.ty.labels().len())
+            .sum::<usize>();
+        let key = Key {
+            entry,
+            arguments: arguments
+                .iter()
+                .map(|argument| argument.ty.clone())
+                .collect(),
+        };
         let place = self.instance(key, Some(span).filter(|_| !arguments.is_empty()));
         let instance = &self.instances[place];
-        let arguments = arguments.into_iter().zip(&instance.arguments).map(|(value, ty)| value.converted(ty)).collect();
-        let (call, size, height) = (Typed::new(Op::Call(place, arguments), instance.returns.clone(), span), instance.size, instance.height);
+        let arguments = arguments
+            .into_iter()
+            .zip(&instance.arguments)
+            .map(|(value, ty)| value.converted(ty))
+            .collect();
+        let (call, size, height) = (
+            Typed::new(Op::Call(place, arguments), instance.returns.clone(), span),
+            instance.size,
+            instance.height,
+        );
         self.spend(size, span);
         self.reach(height, span);
         call
@@ -84,14 +130,24 @@ impl<'a> Checker<'a> {
     }
 
     fn replaced(&mut self, base: &Word) -> Option<usize> {
-        let current = self.calling.last().map(|&entry| &self.declared.functions.entries[entry]);
-        let (message, hint) = match current.map(|entry| (entry.written.overrides, &entry.replaces[..])) {
-            Some((_, &[replaced])) => return Some(replaced),
-            // That there is nothing to override has been noted.
-            Some((true, [])) => return None,
-            Some((_, [_, _, ..])) => ("`base` could mean either of two inherited functions", "write out in full what this one should do"),
-            _ => ("`base` is only for use inside an `override fn`", "there it calls the function that is being replaced"),
-        };
+        let current = self
+            .calling
+            .last()
+            .map(|&entry| &self.declared.functions.entries[entry]);
+        let (message, hint) =
+            match current.map(|entry| (entry.written.overrides, &entry.replaces[..])) {
+                Some((_, &[replaced])) => return Some(replaced),
+                // That there is nothing to override has been noted.
+                Some((true, [])) => return None,
+                Some((_, [_, _, ..])) => (
+                    "`base` could mean either of two inherited functions",
+                    "write out in full what this one should do",
+                ),
+                _ => (
+                    "`base` is only for use inside an `override fn`",
+                    "there it calls the function that is being replaced",
+                ),
+            };
         self.note(Diagnostic::error(message).at(&base.span).hint(hint));
         None
     }
@@ -100,14 +156,30 @@ impl<'a> Checker<'a> {
         if self.declared.doubts(&name.text) || self.mistakes.is_full() {
             return None;
         }
-        let unknown = Diagnostic::error(format!("there is no function called `{}`", brief(&name.text))).at(&name.span);
-        let own = self.declared.functions.by_name.keys().copied().take(SUGGESTIONS);
+        let unknown = Diagnostic::error(format!(
+            "there is no function called `{}`",
+            brief(&name.text)
+        ))
+        .at(&name.span);
+        let own = self
+            .declared
+            .functions
+            .by_name
+            .keys()
+            .copied()
+            .take(SUGGESTIONS);
         let own = own.filter(|own| self.declared.function(own, self.frame.unit).is_some());
-        let is_value = self.globals.contains_key(&*name.text) || !self.frame.bindings(&name.text).is_empty();
+        let is_value =
+            self.globals.contains_key(&*name.text) || !self.frame.bindings(&name.text).is_empty();
         let unknown = match advice_for(&name.text) {
-            _ if is_value => unknown.hint("it is a value: leave out the brackets, or to multiply write `*`"),
+            _ if is_value => {
+                unknown.hint("it is a value: leave out the brackets, or to multiply write `*`")
+            }
             Some(advice) => unknown.hint(advice),
-            None => unknown.suggest(&name.text, own.chain(BUILTINS.iter().map(|builtin| builtin.name))),
+            None => unknown.suggest(
+                &name.text,
+                own.chain(BUILTINS.iter().map(|builtin| builtin.name)),
+            ),
         };
         self.note(unknown);
         None
@@ -119,7 +191,10 @@ impl<'a> Checker<'a> {
         }
         let entry = &self.declared.functions.entries[key.entry];
         let learnt = self.learnt.remove(&key).unwrap_or_default();
-        let outer = std::mem::replace(&mut self.frame, Frame::new(entry.unit, call.cloned(), learnt));
+        let outer = std::mem::replace(
+            &mut self.frame,
+            Frame::new(entry.unit, call.cloned(), learnt),
+        );
         self.calling.push(key.entry);
         let body = self.settled(|checker| checker.function_body(&key));
         self.calling.pop();
@@ -127,7 +202,12 @@ impl<'a> Checker<'a> {
         let instance = Instance {
             function: frame.finish(&entry.written.name.text, body),
             arguments: frame.learnt.variables[..key.arguments.len()].to_vec(),
-            returns: frame.learnt.returns.clone().filter(|_| !entry.written.damaged).unwrap_or(Ty::Unknown),
+            returns: frame
+                .learnt
+                .returns
+                .clone()
+                .filter(|_| !entry.written.damaged)
+                .unwrap_or(Ty::Unknown),
             size: frame.size,
             height: frame.deepest.saturating_sub(self.depth),
         };
@@ -139,21 +219,34 @@ impl<'a> Checker<'a> {
         let table = &self.declared.functions;
         let entry = &table.entries[key.entry];
         let (written, name) = (entry.written, &entry.written.name);
-        let replaced = entry.replaces.last().map(|&replaced| table.entries[replaced].written);
+        let replaced = entry
+            .replaces
+            .last()
+            .map(|&replaced| table.entries[replaced].written);
         self.effort += written.arguments.len();
         for (place, (argument, ty)) in written.arguments.iter().zip(&key.arguments).enumerate() {
             // An override may keep an argument's name, even if a parameter has since taken it.
-            if replaced.and_then(|replaced| replaced.arguments.get(place)).is_some_and(|kept| kept.text == argument.text) {
+            if replaced
+                .and_then(|replaced| replaced.arguments.get(place))
+                .is_some_and(|kept| kept.text == argument.text)
+            {
                 self.shadow(argument, ty, Role::Variable);
             } else {
                 self.declare(argument, ty, Role::Variable);
             }
         }
         if !always_returns(&written.body) && !written.damaged {
-            let open = Diagnostic::error(format!("`{}` can reach its end without giving a value", brief(&name.text)));
+            let open = Diagnostic::error(format!(
+                "`{}` can reach its end without giving a value",
+                brief(&name.text)
+            ));
             self.note(open.at(&name.span).hint("end it with `return ...`"));
         }
-        written.body.iter().filter_map(|statement| self.statement(statement)).collect()
+        written
+            .body
+            .iter()
+            .filter_map(|statement| self.statement(statement))
+            .collect()
     }
 
     /// A function that nothing calls can still misspell a name.
@@ -170,5 +263,9 @@ impl<'a> Checker<'a> {
 
 pub fn miscounted(name: &Word, takes: usize, given: usize) -> Diagnostic {
     let plural = if takes == 1 { "" } else { "s" };
-    Diagnostic::error(format!("`{}` takes {takes} argument{plural}, not {given}", brief(&name.text))).at(&name.span)
+    Diagnostic::error(format!(
+        "`{}` takes {takes} argument{plural}, not {given}",
+        brief(&name.text)
+    ))
+    .at(&name.span)
 }

@@ -38,19 +38,30 @@ impl<'a> Checker<'a> {
             Form::Name(name) => return self.read(name, span),
             Form::Call(name, arguments) => return self.call(name, arguments, written),
             Form::Negate(operand) => (Op::Unary(Unary::Negate, self.number(operand)), Ty::Number),
-            Form::Not(operand) => (Op::Unary(Unary::Not, self.condition(operand).into()), Ty::Truth),
+            Form::Not(operand) => (
+                Op::Unary(Unary::Not, self.condition(operand).into()),
+                Ty::Truth,
+            ),
             Form::Infix(operator, left, right) => self.infix(*operator, left, right, span),
             Form::If(arms, otherwise) => {
-                let arms = arms.iter().map(|(test, value)| (self.condition(test), self.expression(value))).collect();
+                let arms = arms
+                    .iter()
+                    .map(|(test, value)| (self.condition(test), self.expression(value)))
+                    .collect();
                 let otherwise = self.expression(otherwise);
                 self.choose(arms, otherwise)
             }
-            Form::Match(subject, arms, otherwise) => self.matching(subject, arms, otherwise.as_deref(), span),
+            Form::Match(subject, arms, otherwise) => {
+                self.matching(subject, arms, otherwise.as_deref(), span)
+            }
             Form::List(items) => {
                 let items = items.iter().map(|item| self.expression(item)).collect_vec();
                 items.iter().for_each(|item| self.admit_face(item));
                 let several = items.len() > 1 || items.iter().any(|item| item.ty == POOL);
-                (Op::List(items.into_iter().map(Typed::expr).collect()), Ty::Pool { several })
+                (
+                    Op::List(items.into_iter().map(Typed::expr).collect()),
+                    Ty::Pool { several },
+                )
             }
             Form::Each(each) => {
                 let each = self.each(each, |checker, value| {
@@ -65,11 +76,23 @@ impl<'a> Checker<'a> {
         Typed::new(op, ty, span)
     }
 
-    fn infix(&mut self, operator: Infix, left: &'a ast::Expr, right: &'a ast::Expr, span: &Span) -> (Op, Ty) {
+    fn infix(
+        &mut self,
+        operator: Infix,
+        left: &'a ast::Expr,
+        right: &'a ast::Expr,
+        span: &Span,
+    ) -> (Op, Ty) {
         use Binary::{AtLeast, AtMost, Divide, Equal, Greater, Less, NotEqual};
         match operator {
-            Infix::Or => (Op::Or(self.condition(left).into(), self.condition(right).into()), Ty::Truth),
-            Infix::And => (Op::And(self.condition(left).into(), self.condition(right).into()), Ty::Truth),
+            Infix::Or => (
+                Op::Or(self.condition(left).into(), self.condition(right).into()),
+                Ty::Truth,
+            ),
+            Infix::And => (
+                Op::And(self.condition(left).into(), self.condition(right).into()),
+                Ty::Truth,
+            ),
             Infix::Range => (Op::Range(self.number(left), self.number(right)), POOL),
             Infix::In => {
                 let subject = self.expression(left).single();
@@ -81,39 +104,79 @@ impl<'a> Checker<'a> {
             }
             Infix::Binary(binary) => {
                 if binary == Divide && self.question == Some(Question::Measure) {
-                    let rounded = Diagnostic::warning("`/` rounds down in each trial, before the measure is taken").at(span);
-                    self.note(rounded.hint("for a fraction, measure the whole number and divide the answer"));
+                    let rounded = Diagnostic::warning(
+                        "`/` rounds down in each trial, before the measure is taken",
+                    )
+                    .at(span);
+                    self.note(
+                        rounded
+                            .hint("for a fraction, measure the whole number and divide the answer"),
+                    );
                 }
                 let compares = matches!(binary, Less | AtMost | Greater | AtLeast);
-                (Op::Binary(binary, self.number(left), self.number(right)), if compares { Ty::Truth } else { Ty::Number })
+                (
+                    Op::Binary(binary, self.number(left), self.number(right)),
+                    if compares { Ty::Truth } else { Ty::Number },
+                )
             }
         }
     }
 
     fn choose(&mut self, arms: Vec<(Expr, Typed)>, otherwise: Typed) -> (Op, Ty) {
-        let values = arms.iter().map(|(_, value)| value).chain([&otherwise]).collect_vec();
+        let values = arms
+            .iter()
+            .map(|(_, value)| value)
+            .chain([&otherwise])
+            .collect_vec();
         let ty = self.join(&values.iter().map(|value| &value.ty).collect_vec());
         let is_label = |value: &Typed| value.ty.kind() == Kind::Label;
-        if let (None, Some(odd)) = (&ty, values.iter().find(|value| is_label(value) != is_label(values[0]))) {
-            let mixed = format!("this branch gives {}, but the first gives {}", odd.ty.described(), values[0].ty.described());
-            self.misfit(Diagnostic::error(mixed).at(&odd.span).hint("give a label in every branch, or in none"));
+        if let (None, Some(odd)) = (
+            &ty,
+            values
+                .iter()
+                .find(|value| is_label(value) != is_label(values[0])),
+        ) {
+            let mixed = format!(
+                "this branch gives {}, but the first gives {}",
+                odd.ty.described(),
+                values[0].ty.described()
+            );
+            self.misfit(
+                Diagnostic::error(mixed)
+                    .at(&odd.span)
+                    .hint("give a label in every branch, or in none"),
+            );
         }
         let ty = ty.unwrap_or(Ty::Unknown);
-        let arms = arms.into_iter().map(|(test, value)| (test, value.converted(&ty))).collect();
+        let arms = arms
+            .into_iter()
+            .map(|(test, value)| (test, value.converted(&ty)))
+            .collect();
         (Op::Choose(arms, otherwise.converted(&ty).into()), ty)
     }
 
-    fn matching(&mut self, subject: &'a ast::Expr, arms: &'a [(ast::Expr, ast::Expr)], otherwise: Option<&'a ast::Expr>, span: &Span) -> (Op, Ty) {
+    fn matching(
+        &mut self,
+        subject: &'a ast::Expr,
+        arms: &'a [(ast::Expr, ast::Expr)],
+        otherwise: Option<&'a ast::Expr>,
+        span: &Span,
+    ) -> (Op, Ty) {
         let subject = self.expression(subject).single();
         let (held, place) = (subject.ty.clone(), subject.span.clone());
         let variable = self.variable("match", &held);
         self.frame.learnt.variables[variable] = held.clone();
         let read = || Typed::new(Op::Var(variable), held.clone(), &place);
-        let arms = (arms.iter().map(|(pattern, value)| (self.fits(read(), pattern), self.expression(value)))).collect_vec();
+        let arms = (arms
+            .iter()
+            .map(|(pattern, value)| (self.fits(read(), pattern), self.expression(value))))
+        .collect_vec();
         let otherwise = match otherwise {
             Some(otherwise) => self.expression(otherwise),
             None => {
-                let like = arms.first().map_or(Ty::Unknown, |(_, value)| value.ty.clone());
+                let like = arms
+                    .first()
+                    .map_or(Ty::Unknown, |(_, value)| value.ty.clone());
                 Typed::new(Op::NoArm(read().expr().into()), like, span)
             }
         };
@@ -123,13 +186,25 @@ impl<'a> Checker<'a> {
     }
 
     /// `as_face` holds the value to what the comprehension is for.
-    pub fn each(&mut self, written: &'a ast::Each, as_face: impl FnOnce(&mut Self, Typed) -> Expr) -> Op {
+    pub fn each(
+        &mut self,
+        written: &'a ast::Each,
+        as_face: impl FnOnce(&mut Self, Typed) -> Expr,
+    ) -> Op {
         let source = *self.pool(&written.source);
         self.scoped(|checker| {
             let face = checker.declare(&written.face, &Ty::Number, Role::Walker);
-            let filter = written.filter.as_ref().map(|filter| checker.condition(filter));
+            let filter = written
+                .filter
+                .as_ref()
+                .map(|filter| checker.condition(filter));
             let value = checker.expression(&written.value);
-            Op::Each(Box::new(Each { source, face, filter, value: as_face(checker, value) }))
+            Op::Each(Box::new(Each {
+                source,
+                face,
+                filter,
+                value: as_face(checker, value),
+            }))
         })
     }
 }

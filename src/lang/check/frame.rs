@@ -50,7 +50,12 @@ pub struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     pub fn new(unit: usize, call: Option<Span>, learnt: Learnt) -> Self {
-        Self { unit, call, learnt, ..Self::default() }
+        Self {
+            unit,
+            call,
+            learnt,
+            ..Self::default()
+        }
     }
 
     pub fn bindings(&self, name: &str) -> &[Binding] {
@@ -72,16 +77,33 @@ impl<'a> Frame<'a> {
     }
 
     pub fn finish(&self, name: &str, body: Vec<Stmt>) -> Function {
-        let variable = |(name, ty): (&String, &Ty)| Variable { name: name.clone(), kind: ty.kind() };
-        let variables = self.names.iter().zip(&self.learnt.variables).map(variable).collect();
-        Function { name: name.into(), variables, body }
+        let variable = |(name, ty): (&String, &Ty)| Variable {
+            name: name.clone(),
+            kind: ty.kind(),
+        };
+        let variables = self
+            .names
+            .iter()
+            .zip(&self.learnt.variables)
+            .map(variable)
+            .collect();
+        Function {
+            name: name.into(),
+            variables,
+            body,
+        }
     }
 }
 
 impl Checker<'_> {
     /// Checks the frame's body until a pass learns nothing, forgetting what the others made.
     pub fn settled<T>(&mut self, mut pass: impl FnMut(&mut Self) -> T) -> T {
-        let before = (self.mistakes.mark(), self.instances.len(), self.label_tests.len(), self.unknown.len());
+        let before = (
+            self.mistakes.mark(),
+            self.instances.len(),
+            self.label_tests.len(),
+            self.unknown.len(),
+        );
         loop {
             let checked = pass(self);
             if !self.frame.widened || self.refusal.is_some() {
@@ -128,7 +150,12 @@ impl Checker<'_> {
 
     /// The value, as the function gives it.
     pub fn give(&mut self, value: Typed) -> Expr {
-        let given = self.frame.learnt.returns.take().unwrap_or_else(|| value.ty.clone());
+        let given = self
+            .frame
+            .learnt
+            .returns
+            .take()
+            .unwrap_or_else(|| value.ty.clone());
         let widened = self.widen(&given, &value, "this function gives");
         let returned = value.converted(&widened);
         self.frame.learnt.returns = Some(widened);
@@ -137,8 +164,16 @@ impl Checker<'_> {
 
     fn widen(&mut self, held: &Ty, value: &Typed, holder: &str) -> Ty {
         let Some(widened) = self.join(&[held, &value.ty]) else {
-            let mixed = format!("{holder} {} elsewhere, but this is {}", held.described(), value.ty.described());
-            self.misfit(Diagnostic::error(mixed).at(&value.span).hint("labels do not mix with other values: use a label each time, or never"));
+            let mixed = format!(
+                "{holder} {} elsewhere, but this is {}",
+                held.described(),
+                value.ty.described()
+            );
+            self.misfit(
+                Diagnostic::error(mixed)
+                    .at(&value.span)
+                    .hint("labels do not mix with other values: use a label each time, or never"),
+            );
             return held.clone();
         };
         self.frame.widened |= widened != *held;

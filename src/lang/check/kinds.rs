@@ -20,7 +20,9 @@ pub enum Ty {
     Number,
     /// A number that is sometimes a pool's sum, and so may be mistaken for the pool.
     Total,
-    Pool { several: bool },
+    Pool {
+        several: bool,
+    },
     /// The code of each label that it can be.
     Label(Rc<[i32]>),
 }
@@ -57,7 +59,11 @@ pub struct Typed {
 
 impl Typed {
     pub fn new(op: Op, ty: Ty, span: &Span) -> Self {
-        Self { op, ty, span: span.clone() }
+        Self {
+            op,
+            ty,
+            span: span.clone(),
+        }
     }
 
     pub fn unknown(span: &Span) -> Self {
@@ -65,7 +71,11 @@ impl Typed {
     }
 
     pub fn expr(self) -> Expr {
-        Expr { op: self.op, kind: self.ty.kind(), span: self.span }
+        Expr {
+            op: self.op,
+            kind: self.ty.kind(),
+            span: self.span,
+        }
     }
 
     /// A pool becomes its sum.
@@ -74,12 +84,20 @@ impl Typed {
             return self;
         }
         let span = self.span.clone();
-        Self::new(Op::Fold(Fold::Sum, Box::new(self.expr())), Ty::Number, &span)
+        Self::new(
+            Op::Fold(Fold::Sum, Box::new(self.expr())),
+            Ty::Number,
+            &span,
+        )
     }
 
     /// As a value of a type that it was joined into.
     pub fn converted(self, into: &Ty) -> Expr {
-        if into.kind() == Kind::Pool { self.expr() } else { self.single().expr() }
+        if into.kind() == Kind::Pool {
+            self.expr()
+        } else {
+            self.single().expr()
+        }
     }
 
     /// As a message quotes it.
@@ -102,13 +120,22 @@ impl<'a> Checker<'a> {
             Ty::Unknown
         } else if all(Kind::Label) {
             self.effort += types.iter().map(|ty| ty.labels().len()).sum::<usize>();
-            Ty::Label(types.iter().flat_map(|ty| ty.labels()).copied().unique().collect())
+            Ty::Label(
+                types
+                    .iter()
+                    .flat_map(|ty| ty.labels())
+                    .copied()
+                    .unique()
+                    .collect(),
+            )
         } else if count(Kind::Label) > 0 {
             return None;
         } else if all(Kind::Truth) {
             Ty::Truth
         } else if all(Kind::Pool) {
-            Ty::Pool { several: types.contains(&&POOL) }
+            Ty::Pool {
+                several: types.contains(&&POOL),
+            }
         } else if count(Kind::Pool) > 0 || types.contains(&&Ty::Total) {
             Ty::Total
         } else {
@@ -119,7 +146,13 @@ impl<'a> Checker<'a> {
     /// Notes a mistake of kind, which inside a function may be the fault of the call.
     pub fn misfit(&mut self, mistake: Diagnostic) {
         let call = self.frame.call.as_ref().zip(mistake.span.as_ref());
-        match call.map(|(call, here)| format!("this is in the call `{}`, on {}", brief(call.text()), call.seen_from(here))) {
+        match call.map(|(call, here)| {
+            format!(
+                "this is in the call `{}`, on {}",
+                brief(call.text()),
+                call.seen_from(here)
+            )
+        }) {
             Some(hint) => self.note(mistake.hint(hint)),
             None => self.note(mistake),
         }
@@ -145,7 +178,11 @@ impl<'a> Checker<'a> {
             Ty::Label(labels) => format!("{text} == \"{}\"", brief(self.label_text(labels[0]))),
             _ => format!("{text} > 0"),
         };
-        self.misfit(value.is_not("a condition must be true or false").hint(format!("compare it, as in `{example}`")));
+        self.misfit(
+            value
+                .is_not("a condition must be true or false")
+                .hint(format!("compare it, as in `{example}`")),
+        );
         value.expr()
     }
 
@@ -186,8 +223,12 @@ impl<'a> Checker<'a> {
     /// Refuses what cannot go into a pool.
     pub fn admit_face(&mut self, value: &Typed) {
         let hint = match value.ty {
-            Ty::Truth => "to count the faces that pass a test, write `count(face >= 5 for face in dice)`, with no square brackets",
-            Ty::Label(_) => "a list of labels only follows `in`, or stands in a `match`; to pick one, write `match d2 { 1 => \"heads\", 2 => \"tails\" }`",
+            Ty::Truth => {
+                "to count the faces that pass a test, write `count(face >= 5 for face in dice)`, with no square brackets"
+            }
+            Ty::Label(_) => {
+                "a list of labels only follows `in`, or stands in a `match`; to pick one, write `match d2 { 1 => \"heads\", 2 => \"tails\" }`"
+            }
             _ => return,
         };
         self.misfit(value.is_not("a pool holds only numbers").hint(hint));

@@ -99,7 +99,9 @@ impl<'a> Checker<'a> {
         self.effort += EFFORT / 2_000;
         if mistake.severity == Severity::Error && self.frame.unit != self.declared.own {
             let own = &self.declared.units[self.declared.own].text.source.name;
-            mistake = mistake.hint(format!("this line is inherited: check what `{own}` overrides, or passes to it"));
+            mistake = mistake.hint(format!(
+                "this line is inherited: check what `{own}` overrides, or passes to it"
+            ));
         }
         self.mistakes.note(mistake);
     }
@@ -109,7 +111,10 @@ impl<'a> Checker<'a> {
         self.frame.size += instructions;
         self.effort += 1;
         if self.refusal.is_none() && (self.frame.size > INSTRUCTIONS || self.effort > EFFORT) {
-            let large = format!("this rule grows past {} instructions, the limit", grouped(INSTRUCTIONS));
+            let large = format!(
+                "this rule grows past {} instructions, the limit",
+                grouped(INSTRUCTIONS)
+            );
             let hint = "each call counts as all of the function that it calls; use a loop in place of repeated lines or calls";
             self.refusal = Some(Diagnostic::error(large).at(span).hint(hint));
         }

@@ -27,7 +27,9 @@ impl<'a> Checker<'a> {
 
     fn sees_global(&self, name: &str) -> bool {
         let is_seen = |&unit: &usize| self.declared.sees(self.frame.unit, unit);
-        self.globals.get(name).is_some_and(|global| global.units.iter().any(is_seen))
+        self.globals
+            .get(name)
+            .is_some_and(|global| global.units.iter().any(is_seen))
     }
 
     pub fn refuse_inherited_variable(&mut self, name: &Word) {
@@ -38,7 +40,8 @@ impl<'a> Checker<'a> {
             return;
         }
         let (shown, place) = (brief(&name.text), earlier.span.seen_from(&name.span));
-        let taken = Diagnostic::error(format!("`{shown}` is already declared, on {place}")).at(&name.span);
+        let taken =
+            Diagnostic::error(format!("`{shown}` is already declared, on {place}")).at(&name.span);
         self.note(if earlier.unit == self.frame.unit && earlier.role == Role::Variable {
             taken.hint(format!("to change it, write `{shown} = ...` with no `let`; otherwise choose another name"))
         } else {
@@ -49,7 +52,9 @@ impl<'a> Checker<'a> {
     pub fn declare(&mut self, name: &'a Word, ty: &Ty, role: Role) -> VarId {
         self.refuse_inherited_variable(name);
         if self.sees_global(&name.text) {
-            let what = self.question.map_or("a parameter", |question| question.names());
+            let what = self
+                .question
+                .map_or("a parameter", |question| question.names());
             let taken = Diagnostic::error(format!("`{}` is already {what}", brief(&name.text)));
             self.note(taken.at(&name.span).hint("choose another name"));
         }
@@ -58,9 +63,18 @@ impl<'a> Checker<'a> {
 
     /// Declares a name, even if it is taken.
     pub fn shadow(&mut self, name: &'a Word, ty: &Ty, role: Role) -> VarId {
-        let ty = if self.declared.doubts(&name.text) { &Ty::Unknown } else { ty };
+        let ty = if self.declared.doubts(&name.text) {
+            &Ty::Unknown
+        } else {
+            ty
+        };
         let variable = self.variable(&name.text, ty);
-        let binding = Binding { variable, unit: self.frame.unit, role, span: name.span.clone() };
+        let binding = Binding {
+            variable,
+            unit: self.frame.unit,
+            role,
+            span: name.span.clone(),
+        };
         self.frame.bind(&name.text, binding);
         variable
     }
@@ -70,8 +84,15 @@ impl<'a> Checker<'a> {
         let innermost = self.visible(name).next_back().cloned();
         if let Some(binding) = innermost {
             if binding.unit != self.frame.unit && (is_global || self.visible(name).count() > 1) {
-                let twice = format!("`{}` is declared by two of the files that this one extends", brief(name));
-                self.note(Diagnostic::error(twice).at(span).hint("rename it in one of them"));
+                let twice = format!(
+                    "`{}` is declared by two of the files that this one extends",
+                    brief(name)
+                );
+                self.note(
+                    Diagnostic::error(twice)
+                        .at(span)
+                        .hint("rename it in one of them"),
+                );
             }
             let ty = self.frame.learnt.variables[binding.variable].clone();
             return Typed::new(Op::Var(binding.variable), ty, span);
@@ -126,15 +147,22 @@ impl<'a> Checker<'a> {
             None => format!("there is no variable or parameter called `{shown}` here"),
         };
         let unknown = Diagnostic::error(message).at(span);
-        let globals = self.globals.keys().copied().filter(|name| self.sees_global(name));
-        let variables = self.frame.names_in_scope().filter(|name| self.visible(name).next().is_some());
+        let globals = self
+            .globals
+            .keys()
+            .copied()
+            .filter(|name| self.sees_global(name));
+        let variables = self
+            .frame
+            .names_in_scope()
+            .filter(|name| self.visible(name).next().is_some());
         let known: Vec<_> = variables.chain(globals).take(SUGGESTIONS).collect();
         let is_near = nearest(name, known.iter().copied()).is_some();
         let unknown = match self.explain_unknown(name).or(fallback.filter(|_| !is_near)) {
             Some(hint) => unknown.hint(hint),
-            None if known.is_empty() && self.question.is_none() => {
-                unknown.hint(format!("declare it first, with `let {shown} = ...` or `param {shown} = 3`"))
-            }
+            None if known.is_empty() && self.question.is_none() => unknown.hint(format!(
+                "declare it first, with `let {shown} = ...` or `param {shown} = 3`"
+            )),
             None => unknown.suggest(name, known),
         };
         self.unknown.insert(name.into());
@@ -144,20 +172,31 @@ impl<'a> Checker<'a> {
     /// Why a name that is not a plain misspelling is unknown.
     fn explain_unknown(&self, name: &str) -> Option<String> {
         let (declared, shown) = (self.declared, brief(name));
-        let count = (name.rfind('d').filter(|&at| is_dice(&name[at..]))).map(|at| name.split_at(at));
+        let count =
+            (name.rfind('d').filter(|&at| is_dice(&name[at..]))).map(|at| name.split_at(at));
         Some(if declared.function(name, self.frame.unit).is_some() {
             format!("it is a function: call it with brackets, as in `{shown}()`")
         } else if self.frame.once_knew(name) {
             "it was declared inside a block that has ended: declare it before the block, and assign it inside".into()
         } else if !self.calling.is_empty() && declared.is_top_level(name) {
-            format!("a function sees only its arguments and the parameters: pass `{shown}` to it as an argument")
+            format!(
+                "a function sees only its arguments and the parameters: pass `{shown}` to it as an argument"
+            )
         } else if declared.is_top_level(name) {
             "its `let` comes later: move that above this line".into()
-        } else if declared.outputs.history(name).any(|entry| entry.written.value.span != entry.written.name.span) {
-            format!("an output cannot be read: write `let {shown} = ...`, and then `output {shown}`")
+        } else if declared
+            .outputs
+            .history(name)
+            .any(|entry| entry.written.value.span != entry.written.name.span)
+        {
+            format!(
+                "an output cannot be read: write `let {shown} = ...`, and then `output {shown}`"
+            )
         } else if self.labels.contains_key(name) {
             format!("a label goes in quotes: `\"{shown}\"`")
-        } else if let Some((count, die)) = count.filter(|(count, _)| self.sees_global(count) || self.visible(count).next().is_some()) {
+        } else if let Some((count, die)) = count
+            .filter(|(count, _)| self.sees_global(count) || self.visible(count).next().is_some())
+        {
             format!("a count that is worked out goes in brackets: `({count}){die}`")
         } else if name == "df" {
             "the Fate die is written `dF`".into()

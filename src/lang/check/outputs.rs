@@ -20,25 +20,41 @@ impl<'a> Checker<'a> {
         }
         if self.globals.contains_key(&*name.text) {
             let shown = brief(&name.text);
-            let taken = Diagnostic::error(format!("`{shown}` is a parameter, so it cannot also name an output"));
-            self.note(taken.at(&name.span).hint(format!("choose another name, as in `output final_{shown} = ...`")));
+            let taken = Diagnostic::error(format!(
+                "`{shown}` is a parameter, so it cannot also name an output"
+            ));
+            self.note(taken.at(&name.span).hint(format!(
+                "choose another name, as in `output final_{shown} = ...`"
+            )));
         }
         let value = self.expression(&written.value).single();
-        let labels = match (&written.labels, history().find_map(|earlier| earlier.labels.as_ref())) {
+        let labels = match (
+            &written.labels,
+            history().find_map(|earlier| earlier.labels.as_ref()),
+        ) {
             (Some(listed), _) => self.listed_labels(name, listed, &value),
             (None, Some(inherited)) => self.in_inherited_order(value.ty.labels(), inherited),
             (None, None) => value.ty.labels().to_vec(),
         };
         let place = table.by_name.get_index_of(&*name.text)?;
         let description = history().find_map(|earlier| earlier.description.clone());
-        let output = Output { name: name.text.clone(), kind: value.ty.kind(), labels, description, span: name.span.clone() };
+        let output = Output {
+            name: name.text.clone(),
+            kind: value.ty.kind(),
+            labels,
+            description,
+            span: name.span.clone(),
+        };
         self.outputs.insert(place, output);
         Some(Action::Record(place, value.expr()))
     }
 
     /// Labels that are new come last.
     fn in_inherited_order(&mut self, held: &[i32], inherited: &[Word]) -> Vec<i32> {
-        let order: IndexSet<i32> = inherited.iter().map(|label| self.label(&label.text, &label.span)).collect();
+        let order: IndexSet<i32> = inherited
+            .iter()
+            .map(|label| self.label(&label.text, &label.span))
+            .collect();
         let mut labels = held.to_vec();
         labels.sort_by_key(|label| order.get_index_of(label).unwrap_or(usize::MAX));
         labels
@@ -47,29 +63,51 @@ impl<'a> Checker<'a> {
     fn listed_labels(&mut self, name: &Word, listed: &[Word], value: &Typed) -> Vec<i32> {
         let shown = brief(&name.text);
         if !matches!(value.ty, Ty::Label(_) | Ty::Unknown) {
-            let unlabelled = format!("`{shown}` is {}, so it has no labels to list", value.ty.described());
-            self.note(Diagnostic::error(unlabelled).at(&name.span).hint("leave out the `in` and its list"));
+            let unlabelled = format!(
+                "`{shown}` is {}, so it has no labels to list",
+                value.ty.described()
+            );
+            self.note(
+                Diagnostic::error(unlabelled)
+                    .at(&name.span)
+                    .hint("leave out the `in` and its list"),
+            );
         }
         let mut codes = IndexSet::new();
         for label in listed {
             if !codes.insert(self.label(&label.text, &label.span)) {
-                let twice = Diagnostic::error(format!("\"{}\" is listed twice", brief(&label.text)));
+                let twice =
+                    Diagnostic::error(format!("\"{}\" is listed twice", brief(&label.text)));
                 self.note(twice.at(&label.span).hint("list each label once"));
             }
         }
         if let Some(&unlisted) = value.ty.labels().iter().find(|code| !codes.contains(*code)) {
             let label = self.label_text(unlisted);
-            let mention = self.labels[unlisted as usize].as_ref().unwrap_or(&name.span);
-            let message = format!("`{shown}` can be \"{}\", which is not in its list of labels", brief(label));
+            let mention = self.labels[unlisted as usize]
+                .as_ref()
+                .unwrap_or(&name.span);
+            let message = format!(
+                "`{shown}` can be \"{}\", which is not in its list of labels",
+                brief(label)
+            );
             let mut mistake = Diagnostic::error(message).at(mention);
-            if let Some(near) = nearest(label, listed.iter().map(|label| &*label.text).take(SUGGESTIONS)) {
+            if let Some(near) = nearest(
+                label,
+                listed.iter().map(|label| &*label.text).take(SUGGESTIONS),
+            ) {
                 mistake = mistake.hint(format!("is it the same as \"{near}\"?"));
             }
-            self.mistakes.note(mistake.hint(if self.frame.unit == self.declared.own {
-                format!("if it is new, add it to the list on {}", name.span.seen_from(mention))
-            } else {
-                format!("if it is new, list them all again with `override output {shown} in [...]`")
-            }));
+            self.mistakes
+                .note(mistake.hint(if self.frame.unit == self.declared.own {
+                    format!(
+                        "if it is new, add it to the list on {}",
+                        name.span.seen_from(mention)
+                    )
+                } else {
+                    format!(
+                        "if it is new, list them all again with `override output {shown} in [...]`"
+                    )
+                }));
         }
         codes.into_iter().collect()
     }

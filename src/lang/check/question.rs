@@ -34,8 +34,20 @@ pub struct Checked {
 impl Checked {
     /// A value that has no variables, and needed no checking.
     pub fn plain(value: Expr) -> Self {
-        let frame = Function { name: Question::Measure.noun().into(), variables: Vec::new(), body: Vec::new() };
-        Self { value, condition: None, frame, holds: Vec::new(), labels: Vec::new(), reads: Vec::new(), warnings: Vec::new() }
+        let frame = Function {
+            name: Question::Measure.noun().into(),
+            variables: Vec::new(),
+            body: Vec::new(),
+        };
+        Self {
+            value,
+            condition: None,
+            frame,
+            holds: Vec::new(),
+            labels: Vec::new(),
+            reads: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 }
 
@@ -55,33 +67,70 @@ impl Question {
     }
 
     /// Checks a value, which may have to be a truth, over a rule's outputs and parameters.
-    pub fn check(self, rule: &Rule, value: &ast::Expr, is_test: bool, condition: Option<&ast::Expr>, mistakes: Mistakes) -> Result<Checked> {
+    pub fn check(
+        self,
+        rule: &Rule,
+        value: &ast::Expr,
+        is_test: bool,
+        condition: Option<&ast::Expr>,
+        mistakes: Mistakes,
+    ) -> Result<Checked> {
         let declared = Declarations::default();
         let mut checker = Checker::new(&declared, mistakes);
         checker.question = Some(self);
-        checker.labels = rule.labels.iter().map(|label| (label.clone(), None)).collect();
-        let global = |op, ty| Global { op, ty, units: vec![0], is_read: false };
+        checker.labels = rule
+            .labels
+            .iter()
+            .map(|label| (label.clone(), None))
+            .collect();
+        let global = |op, ty| Global {
+            op,
+            ty,
+            units: vec![0],
+            is_read: false,
+        };
         for (place, output) in rule.outputs.iter().enumerate() {
             let ty = match output.kind {
                 Kind::Label => Ty::Label(output.labels.as_slice().into()),
                 Kind::Truth => Ty::Truth,
                 Kind::Number | Kind::Pool => Ty::Number,
             };
-            checker.globals.insert(&output.name, global(Op::Output(place), ty));
+            checker
+                .globals
+                .insert(&output.name, global(Op::Output(place), ty));
         }
         for (place, param) in rule.params.iter().enumerate() {
             let ty = checker.param_type(param);
-            checker.globals.insert(&param.name, global(Op::Param(place), ty));
+            checker
+                .globals
+                .insert(&param.name, global(Op::Param(place), ty));
         }
 
         let value = checker.expression(value).single();
         let holds = value.ty.labels().to_vec();
-        let value = if is_test { checker.as_condition(value) } else { value.expr() };
-        let reads = checker.globals.values().filter(|global| global.is_read).map(|global| global.op.clone()).collect();
+        let value = if is_test {
+            checker.as_condition(value)
+        } else {
+            value.expr()
+        };
+        let reads = checker
+            .globals
+            .values()
+            .filter(|global| global.is_read)
+            .map(|global| global.op.clone())
+            .collect();
         let condition = condition.map(|condition| checker.condition(condition));
         let frame = checker.frame.finish(self.noun(), Vec::new());
         let labels = checker.labels.keys().cloned().collect();
         let warnings = checker.into_mistakes().finish()?;
-        Ok(Checked { value, condition, frame, holds, labels, reads, warnings })
+        Ok(Checked {
+            value,
+            condition,
+            frame,
+            holds,
+            labels,
+            reads,
+            warnings,
+        })
     }
 }

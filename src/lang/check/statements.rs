@@ -9,7 +9,12 @@ use crate::lang::tree::{Action, Stmt};
 
 impl<'a> Checker<'a> {
     pub fn block(&mut self, written: &'a [ast::Stmt]) -> Vec<Stmt> {
-        let statements = |checker: &mut Self| written.iter().filter_map(|line| checker.statement(line)).collect();
+        let statements = |checker: &mut Self| {
+            written
+                .iter()
+                .filter_map(|line| checker.statement(line))
+                .collect()
+        };
         self.deeper(|checker| checker.scoped(statements))
     }
 
@@ -28,22 +33,37 @@ impl<'a> Checker<'a> {
                 let (variable, value) = (self.target(name), self.expression(value));
                 Action::Assign(variable?, self.store(variable?, value))
             }
-            ast::Action::If(condition, then, otherwise) => {
-                Action::If(self.condition(condition), self.block(then), self.block(otherwise))
+            ast::Action::If(condition, then, otherwise) => Action::If(
+                self.condition(condition),
+                self.block(then),
+                self.block(otherwise),
+            ),
+            ast::Action::While(condition, body) => {
+                Action::While(self.condition(condition), self.block(body))
             }
-            ast::Action::While(condition, body) => Action::While(self.condition(condition), self.block(body)),
             ast::Action::For(name, source, body) => {
                 let source = *self.pool(source);
-                self.scoped(|checker| Action::For(checker.declare(name, &Ty::Number, Role::Walker), source, checker.block(body)))
+                self.scoped(|checker| {
+                    Action::For(
+                        checker.declare(name, &Ty::Number, Role::Walker),
+                        source,
+                        checker.block(body),
+                    )
+                })
             }
             ast::Action::Break => Action::Break,
             ast::Action::Return(value) => {
                 let value = self.expression(value);
                 Action::Return(self.give(value))
             }
-            ast::Action::Output(output) => self.record(&self.declared.units[self.frame.unit].file.outputs[*output])?,
+            ast::Action::Output(output) => {
+                self.record(&self.declared.units[self.frame.unit].file.outputs[*output])?
+            }
         };
-        Some(Stmt { action, span: written.span.clone() })
+        Some(Stmt {
+            action,
+            span: written.span.clone(),
+        })
     }
 }
 
@@ -52,7 +72,9 @@ pub fn always_returns(body: &[ast::Stmt]) -> bool {
     body.iter().any(|statement| match &statement.action {
         ast::Action::Return(_) => true,
         ast::Action::If(_, then, otherwise) => always_returns(then) && always_returns(otherwise),
-        ast::Action::While(condition, body) => matches!(condition.form, Form::Literal(Value::Truth(true))) && !breaks(body),
+        ast::Action::While(condition, body) => {
+            matches!(condition.form, Form::Literal(Value::Truth(true))) && !breaks(body)
+        }
         _ => false,
     })
 }

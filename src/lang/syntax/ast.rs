@@ -97,7 +97,10 @@ pub enum Form {
     Each(Box<Each>),
     Dice(Box<Expr>, Faces),
     /// `!`, or when it compounds `!!`.
-    Explode { dice: Box<Expr>, compound: bool },
+    Explode {
+        dice: Box<Expr>,
+        compound: bool,
+    },
     Keep(Keep, Box<Expr>, Box<Expr>),
 }
 
@@ -136,15 +139,24 @@ pub struct Measure {
 
 impl Expr {
     pub fn number(number: i32, span: &Span) -> Self {
-        Self { form: Form::Literal(Value::Number(number)), span: span.clone() }
+        Self {
+            form: Form::Literal(Value::Number(number)),
+            span: span.clone(),
+        }
     }
 
     pub fn name(name: &Word) -> Self {
-        Self { form: Form::Name(name.text.clone()), span: name.span.clone() }
+        Self {
+            form: Form::Name(name.text.clone()),
+            span: name.span.clone(),
+        }
     }
 
     pub fn infix(operator: Infix, left: Self, right: Self) -> Self {
         let span = left.span.to(&right.span);
-        Self { form: Form::Infix(operator, Box::new(left), Box::new(right)), span }
+        Self {
+            form: Form::Infix(operator, Box::new(left), Box::new(right)),
+            span,
+        }
     }
 }

@@ -20,7 +20,13 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(whole: &'a Span, mistakes: &'a mut Mistakes) -> Self {
-        Self { whole, lexemes: lex(whole, mistakes), at: 0, depth: 0, mistakes }
+        Self {
+            whole,
+            lexemes: lex(whole, mistakes),
+            at: 0,
+            depth: 0,
+            mistakes,
+        }
     }
 
     /// The lexeme this far from the next one. Beyond either end, it is the end.
@@ -95,9 +101,15 @@ impl<'a> Parser<'a> {
         }
         if matches!(self.token(0), Token::End | Token::LineEnd) {
             let unclosed = Diagnostic::error(format!("this `{}` is never closed", opening.text()));
-            return Err(unclosed.at(opening).hint(format!("add the `{closing}` that goes with it")));
+            return Err(unclosed
+                .at(opening)
+                .hint(format!("add the `{closing}` that goes with it")));
         }
-        let hint = format!("check for a missing operator or comma, or close the `{}` on line {}", opening.text(), opening.line());
+        let hint = format!(
+            "check for a missing operator or comma, or close the `{}` on line {}",
+            opening.text(),
+            opening.line()
+        );
         Err(self.unexpected(&format!("`{closing}`"), &hint))
     }
 
@@ -107,9 +119,11 @@ impl<'a> Parser<'a> {
         if self.depth <= NESTING {
             return Ok(());
         }
-        Err(Diagnostic::error(format!("this is nested or chained more than {NESTING} deep, the limit"))
-            .at(&self.span(-1))
-            .hint("work out a part of it first with `let`, or use a loop or `match`"))
+        Err(Diagnostic::error(format!(
+            "this is nested or chained more than {NESTING} deep, the limit"
+        ))
+        .at(&self.span(-1))
+        .hint("work out a part of it first with `let`, or use a loop or `match`"))
     }
 
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
@@ -120,7 +134,12 @@ impl<'a> Parser<'a> {
     }
 
     /// Items parted by commas, up to the bracket that closes this one.
-    pub fn listed<T>(&mut self, opening: &Span, closing: &str, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    pub fn listed<T>(
+        &mut self,
+        opening: &Span,
+        closing: &str,
+        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
         let mut items = Vec::new();
         while !self.sees(closing) && !matches!(self.token(0), Token::End | Token::LineEnd) {
             items.push(item(self)?);
@@ -135,10 +154,12 @@ impl<'a> Parser<'a> {
     pub fn name(&mut self, hint: &str) -> Parsed<Word> {
         let typed = self.text(0);
         let taken = |why: &str| {
-            Diagnostic::error(format!("`{}` {why}, so it cannot be a name", brief(typed))).at(&self.span(0))
+            Diagnostic::error(format!("`{}` {why}, so it cannot be a name", brief(typed)))
+                .at(&self.span(0))
         };
         if KEYWORDS.contains(&typed) {
-            return Err(taken("is a word of the language").hint(format!("choose another, such as `my_{typed}`")));
+            return Err(taken("is a word of the language")
+                .hint(format!("choose another, such as `my_{typed}`")));
         }
         if *self.token(0) != Token::Word {
             return Err(self.unexpected("a name", hint));
@@ -149,11 +170,18 @@ impl<'a> Parser<'a> {
         if typed.starts_with(|c: char| c.is_ascii_digit()) {
             return Err(taken("starts with a digit").hint("start it with a letter"));
         }
-        let word = Word { text: typed.to_lowercase(), span: self.advance() };
+        let word = Word {
+            text: typed.to_lowercase(),
+            span: self.advance(),
+        };
         if word.text != typed {
-            let capital = format!("`{}` has a capital letter, and names are lower case", brief(typed));
+            let capital = format!(
+                "`{}` has a capital letter, and names are lower case",
+                brief(typed)
+            );
             let hint = format!("write `{}`", brief(&word.text));
-            self.mistakes.note(Diagnostic::error(capital).at(&word.span).hint(hint));
+            self.mistakes
+                .note(Diagnostic::error(capital).at(&word.span).hint(hint));
         }
         Ok(word)
     }
@@ -162,7 +190,10 @@ impl<'a> Parser<'a> {
         let Token::Text(text) = self.token(0).clone() else {
             return None;
         };
-        Some(Word { text, span: self.advance() })
+        Some(Word {
+            text,
+            span: self.advance(),
+        })
     }
 
     /// Takes a number token, and the minus sign before it if there is one.
@@ -173,18 +204,28 @@ impl<'a> Parser<'a> {
             return Err(self.unexpected("a whole number", "write one such as `3` or `-2`"));
         }
         let digits = self.text(0);
-        let follows_comma = self.text(-1) == "," && *self.token(-2) == Token::Number && self.touches(0);
+        let follows_comma =
+            self.text(-1) == "," && *self.token(-2) == Token::Number && self.touches(0);
         if follows_comma && digits.len() == 3 && digits.starts_with('0') {
             let span = self.span(-2).to(&self.span(0));
-            return Err(Diagnostic::error("a comma parts two numbers, and never groups digits").at(&span).hint("write a thousand as `1000` or `1_000`"));
+            return Err(
+                Diagnostic::error("a comma parts two numbers, and never groups digits")
+                    .at(&span)
+                    .hint("write a thousand as `1000` or `1_000`"),
+            );
         }
         self.advance();
-        whole_number(&format!("{}{digits}", if negative { "-" } else { "" }), &self.since(&start))
+        whole_number(
+            &format!("{}{digits}", if negative { "-" } else { "" }),
+            &self.since(&start),
+        )
     }
 }
 
 pub fn whole_number(digits: &str, span: &Span) -> Parsed<i32> {
     digits.replace('_', "").parse().map_err(|_| {
-        Diagnostic::error("this number is too large").at(span).hint("numbers run from -2,147,483,648 to 2,147,483,647")
+        Diagnostic::error("this number is too large")
+            .at(span)
+            .hint("numbers run from -2,147,483,648 to 2,147,483,647")
     })
 }

@@ -29,27 +29,15 @@ pub fn parse_expression(text: &Span, mistakes: &mut Mistakes) -> Parsed<Expr> {
     Parser::new(text, mistakes).lone_expression()
 }
 
-/// The words of an expression that could name a value.
-pub fn names_in(text: &Span, mistakes: &mut Mistakes) -> Parsed<Vec<String>> {
-    let mut parser = Parser::new(text, mistakes);
-    parser.lone_expression()?;
-    parser.at = 0;
-    let mut names = Vec::new();
-    while !parser.at_end() {
-        if *parser.token(0) == Token::Word && !parser.sees_dice() && parser.text(1) != "(" {
-            names.push(parser.text(0).to_owned());
-        }
-        parser.advance();
-    }
-    Ok(names)
-}
-
 impl Parser<'_> {
     pub fn lone_expression(&mut self) -> Parsed<Expr> {
         let expression = self.expression()?;
         self.eat(";");
         if !self.at_end() {
-            return Err(self.unexpected("an operator or the end", "join two values with an operator such as `+` or `and`"));
+            return Err(self.unexpected(
+                "an operator or the end",
+                "join two values with an operator such as `+` or `and`",
+            ));
         }
         Ok(expression)
     }
@@ -88,7 +76,10 @@ impl Parser<'_> {
         let mut left = if floor <= Level::And && self.sees("not") {
             let start = self.advance();
             let operand = self.nested(|parser| parser.tighter_than(Level::And))?;
-            Expr { form: Form::Not(Box::new(operand)), span: self.since(&start) }
+            Expr {
+                form: Form::Not(Box::new(operand)),
+                span: self.since(&start),
+            }
         } else {
             self.operand()?
         };
@@ -96,10 +87,14 @@ impl Parser<'_> {
         while let Some((operator, level)) = self.operator().filter(|&(_, level)| level > floor) {
             let span = self.advance();
             if level == last && level == Level::Comparison {
-                return Err(Diagnostic::error("comparisons do not chain").at(&span).hint("write `1 < x and x < 5`, or `x in 2..4`"));
+                return Err(Diagnostic::error("comparisons do not chain")
+                    .at(&span)
+                    .hint("write `1 < x and x < 5`, or `x in 2..4`"));
             }
             if level == last && level == Level::Range {
-                return Err(Diagnostic::error("a range has only two ends").at(&span).hint("for steps, write `[5 * i for i in 1..8]`"));
+                return Err(Diagnostic::error("a range has only two ends")
+                    .at(&span)
+                    .hint("for steps, write `[5 * i for i in 1..8]`"));
             }
             self.descend()?;
             left = Expr::infix(operator, left, self.tighter_than(level)?);
@@ -127,25 +122,43 @@ impl Parser<'_> {
             Token::Symbol("(") => {
                 let inner = self.bracketed()?;
                 let counts_dice = self.touches(0) && self.sees_dice();
-                return if counts_dice { self.dice(Some(inner)) } else { Ok(inner) };
+                return if counts_dice {
+                    self.dice(Some(inner))
+                } else {
+                    Ok(inner)
+                };
             }
             Token::Symbol("[") => return self.list(),
             Token::Symbol("if") => self.nested(Self::choice)?,
             Token::Symbol("match") => self.nested(Self::matching)?,
-            Token::Symbol("not") => return Err(self.unexpected("a value", "put it in brackets: `(not x)`")),
+            Token::Symbol("not") => {
+                return Err(self.unexpected("a value", "put it in brackets: `(not x)`"));
+            }
             Token::Word if self.sees_dice() => return self.dice(None),
-            Token::Word if self.text(0).starts_with(|c: char| c.is_ascii_digit()) => return Err(self.not_dice()),
+            Token::Word if self.text(0).starts_with(|c: char| c.is_ascii_digit()) => {
+                return Err(self.not_dice());
+            }
             Token::Word => return self.name_or_call(),
-            _ => return Err(self.unexpected("a value", "a value is a number, dice such as `2d6`, a name, or a label in quotes")),
+            _ => {
+                return Err(self.unexpected(
+                    "a value",
+                    "a value is a number, dice such as `2d6`, a name, or a label in quotes",
+                ));
+            }
         };
-        Ok(Expr { form, span: self.since(&start) })
+        Ok(Expr {
+            form,
+            span: self.since(&start),
+        })
     }
 
     /// A number, truth or label, written out.
     pub fn literal(&mut self) -> Parsed<Value> {
         if let Some(label) = self.quoted() {
             if label.text.trim().is_empty() {
-                return Err(Diagnostic::error("this label is blank").at(&label.span).hint("give it a word, such as \"none\""));
+                return Err(Diagnostic::error("this label is blank")
+                    .at(&label.span)
+                    .hint("give it a word, such as \"none\""));
             }
             return Ok(Value::Label(label.text));
         }
@@ -157,7 +170,8 @@ impl Parser<'_> {
         if self.eat("+") || self.sees("-") || *self.token(0) == Token::Number {
             return self.integer().map(Value::Number);
         }
-        let hint = "labels go in quotes; what is rolled or worked out belongs in a `let` or a function";
+        let hint =
+            "labels go in quotes; what is rolled or worked out belongs in a `let` or a function";
         Err(self.unexpected("a number, `true`, `false` or a label", hint))
     }
 
@@ -166,17 +180,30 @@ impl Parser<'_> {
         let opening = self.advance();
         let inner = self.nested(Self::expression)?;
         self.close(&opening, ")")?;
-        Ok(Expr { span: self.since(&opening), ..inner })
+        Ok(Expr {
+            span: self.since(&opening),
+            ..inner
+        })
     }
 
     pub fn list(&mut self) -> Parsed<Expr> {
         let opening = self.advance();
         let mut items = self.items(&opening, "]")?;
-        let form = match items.pop_if(|item| matches!(&item.form, Form::Each(each) if !each.bracketed)) {
-            Some(Expr { form: Form::Each(each), .. }) => Form::Each(Box::new(Each { bracketed: true, ..*each })),
-            _ => Form::List(items),
-        };
-        Ok(Expr { form, span: self.since(&opening) })
+        let form =
+            match items.pop_if(|item| matches!(&item.form, Form::Each(each) if !each.bracketed)) {
+                Some(Expr {
+                    form: Form::Each(each),
+                    ..
+                }) => Form::Each(Box::new(Each {
+                    bracketed: true,
+                    ..*each
+                })),
+                _ => Form::List(items),
+            };
+        Ok(Expr {
+            form,
+            span: self.since(&opening),
+        })
     }
 
     /// What stands in a list or a call: values, or else one `e for f in pool`.
@@ -184,9 +211,11 @@ impl Parser<'_> {
         let items = self.nested(|parser| parser.listed(opening, closing, Self::item))?;
         let is_loose = |item: &&Expr| matches!(&item.form, Form::Each(each) if !each.bracketed);
         match items.iter().find(is_loose) {
-            Some(each) if items.len() > 1 => Err(Diagnostic::error("this `for` needs square brackets of its own")
-                .at(&each.span)
-                .hint("beside other values, write `[face for face in dice]`")),
+            Some(each) if items.len() > 1 => Err(Diagnostic::error(
+                "this `for` needs square brackets of its own",
+            )
+            .at(&each.span)
+            .hint("beside other values, write `[face for face in dice]`")),
             _ => Ok(items),
         }
     }
@@ -202,7 +231,16 @@ impl Parser<'_> {
         let source = self.expression()?;
         let filter = self.eat("if").then(|| self.expression()).transpose()?;
         let span = self.since(&value.span);
-        Ok(Expr { form: Form::Each(Box::new(Each { value, face, source, filter, bracketed: false })), span })
+        Ok(Expr {
+            form: Form::Each(Box::new(Each {
+                value,
+                face,
+                source,
+                filter,
+                bracketed: false,
+            })),
+            span,
+        })
     }
 
     fn name_or_call(&mut self) -> Parsed<Expr> {
@@ -212,9 +250,19 @@ impl Parser<'_> {
         }
         let opening = self.advance();
         let arguments = self.items(&opening, ")")?;
-        let (span, gives_dice) = (self.since(&name.span), DICE_FUNCTIONS.contains(&&*name.text));
-        let call = Expr { form: Form::Call(name, arguments), span };
-        if gives_dice { self.dice_endings(call, "") } else { Ok(call) }
+        let (span, gives_dice) = (
+            self.since(&name.span),
+            DICE_FUNCTIONS.contains(&&*name.text),
+        );
+        let call = Expr {
+            form: Form::Call(name, arguments),
+            span,
+        };
+        if gives_dice {
+            self.dice_endings(call, "")
+        } else {
+            Ok(call)
+        }
     }
 
     /// Takes a `{`, on this line or the next.
@@ -251,7 +299,11 @@ impl Parser<'_> {
                 return Err(self.unexpected("`else`", ""));
             }
             if !self.eat("else") {
-                return Err(Diagnostic::error("this `if` gives a value, so it needs an `else`").at(&start).hint("say what it gives otherwise, as in `else { 0 }`"));
+                return Err(
+                    Diagnostic::error("this `if` gives a value, so it needs an `else`")
+                        .at(&start)
+                        .hint("say what it gives otherwise, as in `else { 0 }`"),
+                );
             }
             if !self.eat("if") {
                 return Ok(Form::If(arms, Box::new(self.branch()?)));
@@ -270,7 +322,10 @@ impl Parser<'_> {
         let mut otherwise = None;
         while otherwise.is_none() && !self.at_end() && (arms.is_empty() || !self.sees("}")) {
             if self.sees("_") {
-                return Err(self.unexpected("a value to match", "the arm for everything else is `else => ...`"));
+                return Err(self.unexpected(
+                    "a value to match",
+                    "the arm for everything else is `else => ...`",
+                ));
             }
             let pattern = (!self.eat("else")).then(|| self.expression()).transpose()?;
             self.expect("=>", example)?;

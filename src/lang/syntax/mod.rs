@@ -10,6 +10,6 @@ mod measure;
 mod statement;
 
 pub use dice::is_dice;
-pub use expression::{names_in, parse_expression};
+pub use expression::parse_expression;
 pub use measure::parse_measure;
 pub use statement::parse_file;

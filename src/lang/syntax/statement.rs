@@ -23,9 +23,21 @@ pub fn parse_file(text: &Span, mistakes: &mut Mistakes) -> File {
     let mut file = File::default();
     if let Ok(value) = parser.lone_expression() {
         let span = value.span.clone();
-        let name = Word { text: "value".into(), span: span.clone() };
-        file.outputs.push(Output { name, overrides: false, value, labels: None, description: None });
-        file.body.push(Stmt { action: Action::Output(0), span });
+        let name = Word {
+            text: "value".into(),
+            span: span.clone(),
+        };
+        file.outputs.push(Output {
+            name,
+            overrides: false,
+            value,
+            labels: None,
+            description: None,
+        });
+        file.body.push(Stmt {
+            action: Action::Output(0),
+            span,
+        });
         return file;
     }
     (parser.at, parser.depth) = (0, 0);
@@ -39,11 +51,17 @@ impl Parser<'_> {
         let mut body = Vec::new();
         loop {
             while self.eat_line_end() || self.eat(";") {}
-            if self.at_end() || self.mistakes.is_full() || (self.sees("}") && place != Place::default()) {
+            if self.at_end()
+                || self.mistakes.is_full()
+                || (self.sees("}") && place != Place::default())
+            {
                 return body;
             }
             let (start, depth) = (self.at, self.depth);
-            match self.statement(file, place).and_then(|statement| self.end().map(|()| statement)) {
+            match self
+                .statement(file, place)
+                .and_then(|statement| self.end().map(|()| statement))
+            {
                 Ok(statement) => body.extend(statement),
                 Err(mistake) => {
                     self.mistakes.note(mistake);
@@ -55,14 +73,20 @@ impl Parser<'_> {
     }
 
     fn at_statement_end(&self) -> bool {
-        matches!(self.token(0), Token::End | Token::LineEnd | Token::Symbol(";" | "}"))
+        matches!(
+            self.token(0),
+            Token::End | Token::LineEnd | Token::Symbol(";" | "}")
+        )
     }
 
     fn end(&self) -> Parsed<()> {
         if self.at_statement_end() {
             return Ok(());
         }
-        Err(self.unexpected("the end of the statement", "check for a missing operator, or start a new line"))
+        Err(self.unexpected(
+            "the end of the statement",
+            "check for a missing operator, or start a new line",
+        ))
     }
 
     fn skip_statement(&mut self, file: &mut File) {
@@ -72,7 +96,9 @@ impl Parser<'_> {
             match self.token(0) {
                 Token::Symbol("{") => braces += 1,
                 Token::Symbol("}") => braces = braces.saturating_sub(1),
-                Token::Word | Token::Symbol("extends") => drop(file.doubtful.insert(self.text(0).to_lowercase())),
+                Token::Word | Token::Symbol("extends") => {
+                    drop(file.doubtful.insert(self.text(0).to_lowercase()))
+                }
                 _ => {}
             }
             self.advance();
@@ -92,24 +118,41 @@ impl Parser<'_> {
     /// Declarations go into the file, and give no statement.
     fn statement(&mut self, file: &mut File, place: Place) -> Parsed<Option<Stmt>> {
         let start = self.span(0);
-        let misplaced = |message: &str, hint: &str| Err(Diagnostic::error(message).at(&start).hint(hint));
+        let misplaced =
+            |message: &str, hint: &str| Err(Diagnostic::error(message).at(&start).hint(hint));
         let overrides = self.eat("override");
         let word = self.text(0).to_lowercase();
         let is_title = word == "title" && !["=", "+=", "-="].contains(&self.text(1));
         if (is_title || ["extends", "param", "fn"].contains(&&*word)) && place != Place::default() {
-            return misplaced(&format!("`{word}` cannot stand inside a block"), "move it out, or check for a missing `}` above");
+            return misplaced(
+                &format!("`{word}` cannot stand inside a block"),
+                "move it out, or check for a missing `}` above",
+            );
         }
         let action = match word.as_str() {
-            "param" => return self.param(overrides).map(|param| file.params.push(param)).map(|()| None),
+            "param" => {
+                return self
+                    .param(overrides)
+                    .map(|param| file.params.push(param))
+                    .map(|()| None);
+            }
             "fn" => return self.function(file, overrides).map(|()| None),
             "output" if place.looping || place.function => {
-                return misplaced("an output cannot stand inside a loop or a function", "keep the value in a variable, or return it, and put the `output` afterwards");
+                return misplaced(
+                    "an output cannot stand inside a loop or a function",
+                    "keep the value in a variable, or return it, and put the `output` afterwards",
+                );
             }
             "output" => {
                 file.outputs.push(self.output(overrides)?);
                 Action::Output(file.outputs.len() - 1)
             }
-            _ if overrides => return Err(self.unexpected("`fn`, `param` or `output`", "say what is replaced, as in `override param pool = 12`")),
+            _ if overrides => {
+                return Err(self.unexpected(
+                    "`fn`, `param` or `output`",
+                    "say what is replaced, as in `override param pool = 12`",
+                ));
+            }
             "extends" => return self.extends(file).map(|()| None),
             "title" if is_title => return self.title(file).map(|()| None),
             "if" | "while" | "for" => return self.control(file, place).map(Some),
@@ -120,22 +163,45 @@ impl Parser<'_> {
                 self.expect("=", example)?;
                 Action::Let(name, self.expression()?)
             }
-            "break" if !place.looping => return misplaced("`break` is not inside a loop", "it leaves a `while` or a `for`; to skip statements, put them in an `if`"),
+            "break" if !place.looping => {
+                return misplaced(
+                    "`break` is not inside a loop",
+                    "it leaves a `while` or a `for`; to skip statements, put them in an `if`",
+                );
+            }
             "break" => {
                 self.advance();
                 Action::Break
             }
-            "return" if !place.function => return misplaced("`return` is not inside a function", "record a value with `output name = ...`"),
+            "return" if !place.function => {
+                return misplaced(
+                    "`return` is not inside a function",
+                    "record a value with `output name = ...`",
+                );
+            }
             "return" => {
                 self.advance();
                 Action::Return(self.expression()?)
             }
-            "}" => return misplaced("this `}` closes nothing", "remove it, or check for a missing `{` above"),
-            "else" => return misplaced("this `else` follows no `if`", "it comes straight after the `}` of an `if`"),
+            "}" => {
+                return misplaced(
+                    "this `}` closes nothing",
+                    "remove it, or check for a missing `{` above",
+                );
+            }
+            "else" => {
+                return misplaced(
+                    "this `else` follows no `if`",
+                    "it comes straight after the `}` of an `if`",
+                );
+            }
             _ if ["=", "+=", "-="].contains(&self.text(1)) => self.assignment()?,
             _ => return Err(self.not_a_statement(place)),
         };
-        Ok(Some(Stmt { action, span: self.since(&start) }))
+        Ok(Some(Stmt {
+            action,
+            span: self.since(&start),
+        }))
     }
 
     fn assignment(&mut self) -> Parsed<Action> {
@@ -156,16 +222,23 @@ impl Parser<'_> {
 
     fn not_a_statement(&mut self, place: Place) -> Diagnostic {
         let (word, start) = (self.text(0), self.span(0));
-        let unknown = || Diagnostic::error(format!("`{}` does not start a statement", brief(word))).at(&start);
+        let unknown = || {
+            Diagnostic::error(format!("`{}` does not start a statement", brief(word))).at(&start)
+        };
         if let Some(hint) = advice::for_statement(word) {
             return unknown().hint(hint);
         }
-        let before_word = *self.token(0) == Token::Word && matches!(self.token(1), Token::Word | Token::Text(_));
-        if before_word && !self.text(1).starts_with('d') && let Some(keyword) = nearest(word, KEYWORDS.into_iter().chain(["title"])) {
+        let before_word =
+            *self.token(0) == Token::Word && matches!(self.token(1), Token::Word | Token::Text(_));
+        if before_word
+            && !self.text(1).starts_with('d')
+            && let Some(keyword) = nearest(word, KEYWORDS.into_iter().chain(["title"]))
+        {
             return unknown().hint(format!("did you mean `{keyword}`?"));
         }
         if self.at > 0 && ["+", "-", "*", "/", "and", "or"].contains(&word) {
-            return unknown().hint("to carry on from the line above, end that line with the operator");
+            return unknown()
+                .hint("to carry on from the line above, end that line with the operator");
         }
         if let Err(mistake) = self.expression().and_then(|_| self.end()) {
             return mistake;
@@ -188,13 +261,21 @@ impl Parser<'_> {
         }
         let head = self.expression()?;
         let span = self.since(&start);
-        let inner = Place { branch: place.branch || is_if, looping: place.looping || !is_if, ..place };
+        let inner = Place {
+            branch: place.branch || is_if,
+            looping: place.looping || !is_if,
+            ..place
+        };
         let body = self.block(file, inner)?;
         let action = match name {
             Some(name) => Action::For(name, head, body),
             None if !is_if => Action::While(head, body),
             None if !self.eat("else") => Action::If(head, body, Vec::new()),
-            None if self.sees("if") => Action::If(head, body, vec![self.nested(|parser| parser.control(file, inner))?]),
+            None if self.sees("if") => Action::If(
+                head,
+                body,
+                vec![self.nested(|parser| parser.control(file, inner))?],
+            ),
             None => Action::If(head, body, self.block(file, inner)?),
         };
         Ok(Stmt { action, span })
@@ -202,22 +283,41 @@ impl Parser<'_> {
 
     fn extends(&mut self, file: &mut File) -> Parsed<()> {
         // Only a title, or another `extends`, may come before it.
-        let mut before = (1..=self.at as isize).map(|back| self.text(-back)).filter(|text| !["\n", "\r", ";"].contains(text));
-        let is_first = before.nth(1).is_none_or(|word| word == "extends" || (word == "title" && (before.nth(1)).is_none_or(|word| word == "extends")));
+        let mut before = (1..=self.at as isize)
+            .map(|back| self.text(-back))
+            .filter(|text| !["\n", "\r", ";"].contains(text));
+        let is_first = before.nth(1).is_none_or(|word| {
+            word == "extends"
+                || (word == "title" && (before.nth(1)).is_none_or(|word| word == "extends"))
+        });
         let start = self.advance();
         if !is_first {
-            self.mistakes.note(Diagnostic::error("`extends` must come first in the file").at(&start).hint("move it to the top"));
+            self.mistakes.note(
+                Diagnostic::error("`extends` must come first in the file")
+                    .at(&start)
+                    .hint("move it to the top"),
+            );
         }
         let example = "write `extends \"ritual\"` or `extends \"my-rule.rules\"`";
-        file.extends.push(self.quoted().ok_or_else(|| self.unexpected("a rule in quotes", example))?);
+        file.extends.push(
+            self.quoted()
+                .ok_or_else(|| self.unexpected("a rule in quotes", example))?,
+        );
         Ok(())
     }
 
     fn title(&mut self, file: &mut File) -> Parsed<()> {
         let word = self.name("")?;
-        let title = self.quoted().ok_or_else(|| self.unexpected("text in quotes", "write it as in `title \"Open the vault\"`"))?;
+        let title = self.quoted().ok_or_else(|| {
+            self.unexpected(
+                "text in quotes",
+                "write it as in `title \"Open the vault\"`",
+            )
+        })?;
         if file.title.replace(title.text).is_some() {
-            return Err(Diagnostic::error("this file already has a title").at(&word.span).hint("keep one of them"));
+            return Err(Diagnostic::error("this file already has a title")
+                .at(&word.span)
+                .hint("keep one of them"));
         }
         Ok(())
     }
@@ -233,9 +333,19 @@ impl Parser<'_> {
         let allowed = self.eat("in").then(|| self.allowed()).transpose()?;
         let description = self.quoted().map(|description| description.text);
         if !self.at_statement_end() {
-            return Err(self.unexpected("the end of the parameter", &format!("its default is one plain value; {example}")));
+            return Err(self.unexpected(
+                "the end of the parameter",
+                &format!("its default is one plain value; {example}"),
+            ));
         }
-        Ok(Param { name, overrides, default, default_span, allowed, description })
+        Ok(Param {
+            name,
+            overrides,
+            default,
+            default_span,
+            allowed,
+            description,
+        })
     }
 
     fn allowed(&mut self) -> Parsed<Allowed> {
@@ -244,7 +354,9 @@ impl Parser<'_> {
             let values = self.listed(&start, "]", Self::literal)?;
             if values.is_empty() || values.iter().any(|value| value.kind() != values[0].kind()) {
                 let mixed = Diagnostic::error("this list must hold one or more values of one kind");
-                return Err(mixed.at(&self.since(&start)).hint("write it as in `[1, 3, 5]` or `[\"silent\", \"loud\"]`"));
+                return Err(mixed
+                    .at(&self.since(&start))
+                    .hint("write it as in `[1, 3, 5]` or `[\"silent\", \"loud\"]`"));
             }
             return Ok(Allowed::List(values));
         }
@@ -263,7 +375,11 @@ impl Parser<'_> {
         let example = "write it as in `fn double(x) = x * 2`, or `fn roll() { ...; return total }`";
         let start = self.advance();
         if self.sees("d") {
-            return Err(Diagnostic::error("`d(...)` is a die, so `d` cannot name a function").at(&self.span(0)).hint("choose another name"));
+            return Err(
+                Diagnostic::error("`d(...)` is a die, so `d` cannot name a function")
+                    .at(&self.span(0))
+                    .hint("choose another name"),
+            );
         }
         let name = self.name(example)?;
         let opening = self.expect("(", example)?;
@@ -272,13 +388,29 @@ impl Parser<'_> {
         let body = if self.eat("=") {
             let value = self.expression()?;
             self.end()?;
-            vec![Stmt { span: value.span.clone(), action: Action::Return(value) }]
+            vec![Stmt {
+                span: value.span.clone(),
+                action: Action::Return(value),
+            }]
         } else if self.sees("{") || self.text(1) == "{" {
-            self.block(file, Place { function: true, ..Place::default() })?
+            self.block(
+                file,
+                Place {
+                    function: true,
+                    ..Place::default()
+                },
+            )?
         } else {
             return Err(self.unexpected("`=` or `{`", example));
         };
-        file.functions.push(Function { name, overrides, arguments, body, damaged: file.skipped > skipped, span: self.since(&start) });
+        file.functions.push(Function {
+            name,
+            overrides,
+            arguments,
+            body,
+            damaged: file.skipped > skipped,
+            span: self.since(&start),
+        });
         Ok(())
     }
 
@@ -286,28 +418,41 @@ impl Parser<'_> {
         let example = "an output has a name, as in `output damage = 2d6 \"Damage\"`";
         self.advance();
         if self.sees_dice() {
-            return Err(Diagnostic::error("this output has no name").at(&self.span(0)).hint(example));
+            return Err(Diagnostic::error("this output has no name")
+                .at(&self.span(0))
+                .hint(example));
         }
         let name = self.name(example)?;
         let (mut value, mut labels) = (Expr::name(&name), None);
         if self.eat("=") {
             value = self.expression()?;
         } else if self.eat("in") {
-            let opening = self.expect("[", "list the labels, as in `in [\"failure\", \"success\"]`")?;
+            let opening = self.expect(
+                "[",
+                "list the labels, as in `in [\"failure\", \"success\"]`",
+            )?;
             labels = Some(self.listed(&opening, "]", Self::label)?);
         }
         let description = self.quoted().map(|description| description.text);
         if !self.at_statement_end() {
             return Err(self.unexpected("the end of the output", example));
         }
-        Ok(Output { name, overrides, value, labels, description })
+        Ok(Output {
+            name,
+            overrides,
+            value,
+            labels,
+            description,
+        })
     }
 
     fn label(&mut self) -> Parsed<Word> {
         let span = self.span(0);
         match self.literal()? {
             Value::Label(text) => Ok(Word { text, span }),
-            _ => Err(Diagnostic::error("an output's `in` lists only labels").at(&span).hint("for a number or a truth, leave the `in` out")),
+            _ => Err(Diagnostic::error("an output's `in` lists only labels")
+                .at(&span)
+                .hint("for a number or a truth, leave the `in` out")),
         }
     }
 }
