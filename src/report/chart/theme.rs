@@ -179,9 +179,12 @@ impl Palette {
 
     /// For one of a group of bars, which have no dashes to fall back on when the hues run out.
     pub fn group(&self, place: usize, count: usize) -> Colour {
-        match self.colourless || count > self.hues() {
-            true => self.part(place, count),
-            false => self.distinct[place],
+        match count {
+            _ if self.colourless => {
+                hex(0x3A3A3A).towards(hex(0xC4C4C4), place as f64 / (count - 1).max(1) as f64)
+            }
+            _ if count > self.hues() => self.series(place, count, true),
+            _ => self.distinct[place],
         }
     }
 
@@ -192,17 +195,14 @@ impl Palette {
 
     /// The colour of text that reads best on a fill.
     pub fn on(&self, fill: Colour) -> Colour {
-        let (dark, light) = (hex(0x000000), hex(0xFFFFFF));
-        let choices = [self.ink, self.paper].into_iter();
-        let best = choices.max_by(|a, b| a.contrast(fill).total_cmp(&b.contrast(fill)));
-        // On the middle shades only pure black or white is clear enough.
-        best.filter(|best| best.contrast(fill) >= 4.5).unwrap_or(
-            if dark.contrast(fill) > light.contrast(fill) {
-                dark
-            } else {
-                light
-            },
-        )
+        // The measure of contrast flatters dark type on a middle shade, so light type has a handicap.
+        let white = hex(0xFFFFFF);
+        match (self.paper.contrast(fill), white.contrast(fill)) {
+            (4.5.., _) => self.paper,
+            (_, 4.0..) => white,
+            _ if self.ink.contrast(fill) >= 4.5 => self.ink,
+            _ => hex(0x000000),
+        }
     }
 
     /// A series' colour, darkened until it reads as small text.

@@ -65,6 +65,14 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
         };
         let x = |figure: f64| scale.x(plot, scale.held(figure));
         scale.grid(sheet, plot, false);
+        // Bars that start far from their names, or come in groups, need rules to lead the eye.
+        for place in (1..chart.x.values.len()).filter(|_| count > 1 || before > 0.0) {
+            let (y, pen) = (
+                down.band(plot, place, false).top,
+                Pen::solid(sheet.palette.faint, 0.3),
+            );
+            sheet.rule((plot.left - before, y), (plot.right + beyond, y), pen);
+        }
         let mut ends = Vec::new();
         for (series, data) in panel.rows.iter().enumerate() {
             for (place, datum) in data.iter().enumerate() {

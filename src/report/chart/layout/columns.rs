@@ -2,7 +2,7 @@
 
 use super::across::Across;
 use super::bars::whisker;
-use super::heatmap::Manner;
+use super::manner::Manner;
 use super::panels::{Heights, Panels};
 use super::scale::Scale;
 use super::sheet::{BOTTOM, Room, Sheet, value};
@@ -17,7 +17,7 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
     let foot = Across::measured(sheet, &chart.x, panels.width, true);
     let manner = Manner::all(sheet)
         .into_iter()
-        .find(|manner| manner.width + 1.0 <= foot.pitch);
+        .find(|manner| manner.tight + 2.5 <= foot.pitch);
 
     // Over the scale's top go the figure of a column that reaches it, and then the mean.
     let bold = sheet.label().bold();

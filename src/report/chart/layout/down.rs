@@ -23,10 +23,12 @@ pub struct Down {
 impl Down {
     /// For a chart of this width.
     pub fn new(sheet: &Sheet, axis: &Axis, width: f64) -> Self {
-        let (style, names, room) = (sheet.label(), names(axis), width * 0.4);
+        // A long list gives more of its width to the names, to save height.
+        let share = if axis.values.len() > 16 { 0.56 } else { 0.4 };
+        let (style, names) = (sheet.label(), names(axis));
         let wrapped: Vec<_> = names
             .iter()
-            .map(|name| sheet.wrap(name, style, room, 4))
+            .map(|name| sheet.wrap(name, style, width * share, 4))
             .collect();
         let widest = sheet.widest(wrapped.iter().flatten(), style);
         let lines = wrapped.iter().map(Vec::len).max().unwrap_or(0).max(1);
@@ -35,7 +37,7 @@ impl Down {
             numbers: axis.numbers(),
             room: widest,
             gutter: if widest > 0.0 { widest + GAP } else { 0.0 },
-            row: depth(lines, style) + if lines > 1 { 5.0 } else { 1.5 },
+            row: depth(lines, style) + if lines > 1 { 4.0 } else { 1.5 },
         }
     }
 

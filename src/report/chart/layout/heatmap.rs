@@ -4,69 +4,13 @@ use itertools::Itertools;
 
 use super::across::Across;
 use super::down::Down;
+use super::manner::Manner;
 use super::panels::{Heights, PAGE, Panels};
 use super::scale::Scale;
-use super::sheet::{LEFT, MIDDLE, Room, SMALLEST, Sheet, TOP_LEFT, depth, value};
-use crate::report::chart::drawing::{Pen, Shape, Type};
-use crate::report::chart::{Area, Colour, Datum, Panel};
-use crate::report::figures::{MISSING, Rounding, decimals_for};
-
-/// One way to write the figures in the cells.
-#[derive(Clone, Copy)]
-pub struct Manner {
-    rounding: Rounding,
-    percent_sign: bool,
-    pub style: Type,
-    /// The least width of a cell that holds any of them.
-    pub width: f64,
-}
-
-impl Manner {
-    /// From the fullest to the most compact. The largest figure always keeps two digits.
-    pub fn all(sheet: &Sheet) -> Vec<Self> {
-        let (chart, own) = (sheet.chart, sheet.chart.rounding);
-        let values = chart.data().filter_map(|datum| datum.estimate.value);
-        let largest =
-            values.fold(0.0, |a, b| b.abs().max(a)) * if own.chance { 100.0 } else { 1.0 };
-        let fewest = if largest > 0.0 {
-            decimals_for(largest, 2).min(own.decimals)
-        } else {
-            0
-        };
-        let most = own.decimals.min(fewest + 1);
-        let sizes = [sheet.label().size, SMALLEST];
-        let mut manners = Vec::new();
-        for (decimals, percent_sign) in [(most, true), (fewest, true), (fewest, false)] {
-            let mut manner = Self {
-                rounding: Rounding { decimals, ..own },
-                percent_sign,
-                style: sheet.label(),
-                width: 0.0,
-            };
-            // Digits are all as wide as each other, so few figures need measuring.
-            let pattern = |datum| {
-                manner
-                    .write(datum)
-                    .replace(|c: char| c.is_ascii_digit(), "0")
-            };
-            let widest =
-                sheet.widest(chart.data().map(pattern).unique(), manner.style) / manner.style.size;
-            for size in sizes {
-                manner.style.size = size;
-                manner.width = widest * size + if percent_sign && own.chance { 3.5 } else { 1.6 };
-                manners.push(manner);
-            }
-        }
-        manners
-    }
-
-    pub fn write(&self, datum: &Datum) -> String {
-        match self.percent_sign {
-            true => self.rounding.show(&datum.estimate),
-            false => self.rounding.bare(&datum.estimate),
-        }
-    }
-}
+use super::sheet::{LEFT, MIDDLE, Room, Sheet, TOP_LEFT, depth, value};
+use crate::report::chart::drawing::{Pen, Shape};
+use crate::report::chart::{Area, Colour, Panel};
+use crate::report::figures::MISSING;
 
 pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
     let chart = sheet.chart;
@@ -108,7 +52,7 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
         let total = (height + extras) * panels.rows as f64;
         let empty = panels.rows * columns - chart.panels.len();
         let cost = manner.map_or(9.0, |manner| manner as f64 * 0.5)
-            + 2.0 * total / room.width()
+            + 3.5 * total / room.width()
             + 25.0 * (total / free - 1.0).max(0.0)
             + 0.7 * empty as f64;
         (cost, panels, height)
@@ -191,7 +135,7 @@ fn cells(
             let edge = if area.width().min(area.height()) >= 5.0 {
                 -0.25
             } else {
-                0.12
+                0.25
             };
             let fill = colour(sheet, scale, if datum.noise { 0.0 } else { figure });
             let tile = area.grown(edge, edge);

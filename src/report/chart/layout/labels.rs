@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::sheet::{Anchor, BOTTOM, LEFT, MIDDLE, Sheet, depth};
+use super::sheet::{Anchor, BOTTOM, LEFT, MIDDLE, Sheet, TOP_LEFT, depth};
 use crate::report::chart::Area;
 use crate::report::chart::drawing::{Point, Type};
 
@@ -139,8 +139,8 @@ pub fn at_peaks(
     drawn(courses).map(label).collect()
 }
 
-/// Wherever each line is furthest from the rest: a short name on the line, like a contour's
-/// height on a map, and a longer one beside it. `rules` are other lines to keep off.
+/// Where the lines are furthest apart: a short name on its line, like a contour's height on a
+/// map, and a longer one beside it. `rules` are other lines to keep off.
 pub fn along(
     sheet: &Sheet,
     courses: &[Course],
@@ -149,58 +149,154 @@ pub fn along(
     style: Type,
     plot: Area,
 ) -> Option<Vec<Label>> {
-    let on_line = sheet.widest(names.iter().flatten(), style) < style.size * 2.2;
-    let sides: &[Anchor] = match on_line {
-        true => &[MIDDLE],
-        false => &[(0.0, 1.0), (1.0, 1.0), (0.0, 0.0), (1.0, 0.0)],
+    let sizes: Vec<_> = names
+        .iter()
+        .map(|name| sheet.measure(name, style, (0.0, 0.0), TOP_LEFT))
+        .collect();
+    let search = Search {
+        on_line: sizes.iter().all(|size| size.width() < style.size * 2.2),
+        courses,
+        rules,
+        sizes,
+        plot,
     };
-    let mut taken: Vec<Area> = Vec::new();
-    let label = |(series, course): (usize, &Course)| {
-        let size = sheet.measure(&names[series], style, (0.0, 0.0), (0.0, 0.0));
-        let choice = |(point, &anchor): (Point, &Anchor)| {
-            let at = (
-                point.0 + (0.5 - anchor.0) * 3.0,
-                point.1 + (0.5 - anchor.1) * 4.0,
-            );
-            let corner = (
-                at.0 - anchor.0 * size.width(),
-                at.1 - anchor.1 * size.height(),
-            );
-            let area = Area::between(corner, (corner.0 + size.width(), corner.1 + size.height()));
-            let blocked = !plot.holds(&area.grown(1.0, 1.0))
-                || taken.iter().any(|other| other.meets(&area))
-                || clearance(rules, area) < 0.5
-                || (!on_line && clearance(course, area) < 1.0);
-            if blocked {
-                return None;
-            }
-            let others = courses.iter().enumerate().filter(|other| other.0 != series);
-            let clear = others
-                .map(|other| clearance(other.1, area.grown(0.8, 0.0)))
-                .fold(f64::MAX, f64::min);
-            // Names that stand in a row or a column are easier to read as a sequence.
-            let (x, y) = area.middle();
-            let (x0, y0) = taken.last().unwrap_or(&plot).middle();
-            let stray = (x - x0).abs().min((y - y0).abs()) + 0.05 * (x - x0).hypot(y - y0);
-            let enough = if on_line { 0.3 } else { 5.0 };
-            let merit = clear.min(enough + 5.0) - stray * 0.25;
-            (clear >= enough).then_some((
-                merit,
-                area,
-                Label {
-                    series,
-                    at,
-                    anchor,
-                    leader: None,
-                },
-            ))
+    search.in_a_rank().or_else(|| search.one_by_one())
+}
+
+struct Search<'a> {
+    courses: &'a [Course],
+    rules: &'a Course,
+    /// Of each name.
+    sizes: Vec<Area>,
+    plot: Area,
+    on_line: bool,
+}
+
+/// A place for a name, and how far the other lines keep from it.
+struct Choice {
+    label: Label,
+    area: Area,
+    clear: f64,
+}
+
+impl Search<'_> {
+    fn choice(
+        &self,
+        series: usize,
+        point: Point,
+        anchor: Anchor,
+        taken: &[Choice],
+    ) -> Option<Choice> {
+        let (width, height) = (self.sizes[series].width(), self.sizes[series].height());
+        let at = (
+            point.0 + (0.5 - anchor.0) * 3.0,
+            point.1 + (0.5 - anchor.1) * 4.0,
+        );
+        let corner = (at.0 - anchor.0 * width, at.1 - anchor.1 * height);
+        let area = Area::between(corner, (corner.0 + width, corner.1 + height));
+        let blocked = !self.plot.holds(&area.grown(1.0, 1.0))
+            || taken
+                .iter()
+                .any(|other| other.area.grown(2.5, 0.6).meets(&area))
+            || clearance(self.rules, area) < 0.5
+            || (!self.on_line && clearance(&self.courses[series], area) < 1.0);
+        if blocked {
+            return None;
+        }
+        let others = self
+            .courses
+            .iter()
+            .enumerate()
+            .filter(|other| other.0 != series);
+        let clear = others
+            .map(|other| clearance(other.1, area.grown(0.5, 0.0)))
+            .fold(f64::MAX, f64::min);
+        // A name beside a line must be plainly nearer to it than to any other.
+        let spare = clear - if self.on_line { 0.0 } else { 5.0 };
+        let label = Label {
+            series,
+            at,
+            anchor,
+            leader: None,
         };
-        let choices = stops(course).cartesian_product(sides).filter_map(choice);
-        let (_, area, label) = choices.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        taken.push(area.grown(2.0, 1.0));
-        Some(label)
-    };
-    drawn(courses).map(label).collect()
+        (spare > 0.0).then_some(Choice {
+            label,
+            area,
+            clear: spare.min(5.0),
+        })
+    }
+
+    /// All in one row or one column, where they read as a sequence.
+    fn in_a_rank(&self) -> Option<Vec<Label>> {
+        const TRIES: usize = 48;
+        let rank = |(step, (row, from_right)): (usize, (bool, bool))| {
+            let part = step as f64 / TRIES as f64;
+            let level = between(
+                (self.plot.left, self.plot.top),
+                (self.plot.right, self.plot.bottom),
+                part,
+            );
+            let crossing = |ends: &[Point]| {
+                let share = match row {
+                    true => (level.1 - ends[0].1) / (ends[1].1 - ends[0].1),
+                    false => (level.0 - ends[0].0) / (ends[1].0 - ends[0].0),
+                };
+                (0.0..=1.0)
+                    .contains(&share)
+                    .then(|| between(ends[0], ends[1], share))
+            };
+            let mut taken = Vec::new();
+            for (series, course) in drawn(self.courses) {
+                let mut crossings = course
+                    .iter()
+                    .flat_map(|part| part.windows(2))
+                    .filter_map(crossing);
+                let point = if from_right {
+                    crossings.next_back()
+                } else {
+                    crossings.next()
+                };
+                taken.push(self.choice(series, point?, MIDDLE, &taken)?);
+            }
+            let clear = taken
+                .iter()
+                .map(|choice| choice.clear)
+                .fold(f64::MAX, f64::min);
+            Some((clear - (part - 0.55).abs(), taken))
+        };
+        let ways = [(false, false), (true, false), (true, true)];
+        let ranks = (1..TRIES)
+            .filter(|_| self.on_line)
+            .cartesian_product(ways)
+            .filter_map(rank);
+        let (_, best) = ranks.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(best.into_iter().map(|choice| choice.label).collect())
+    }
+
+    /// Each in the clearest place that is left, as near as can be to the one before.
+    fn one_by_one(&self) -> Option<Vec<Label>> {
+        let sides: &[Anchor] = match self.on_line {
+            true => &[MIDDLE],
+            false => &[(0.0, 1.0), (1.0, 1.0), (0.0, 0.0), (1.0, 0.0)],
+        };
+        let mut taken: Vec<Choice> = Vec::new();
+        for (series, course) in drawn(self.courses) {
+            let last = taken
+                .last()
+                .map_or(self.plot, |choice| choice.area)
+                .middle();
+            let merit = |choice: &Choice| {
+                let (x, y) = choice.area.middle();
+                choice.clear - 0.06 * (x - last.0).hypot(y - last.1)
+            };
+            let places = stops(course).cartesian_product(sides);
+            let choices =
+                places.filter_map(|(point, &side)| self.choice(series, point, side, &taken));
+            let best = choices.max_by(|a, b| merit(a).total_cmp(&merit(b)))?;
+            taken.push(best);
+        }
+        Some(taken.into_iter().map(|choice| choice.label).collect())
+    }
 }
 
 /// Places along a line, a point or two apart.

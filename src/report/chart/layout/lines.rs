@@ -1,17 +1,16 @@
 //! A line for each series, named where it runs if that can be done clearly, and else in a key.
 
-use itertools::Itertools;
-
 use super::across::Across;
+use super::frame::Frame;
 use super::key;
-use super::labels::{self, Course, Label, REACH, between};
+use super::labels::{self, Label, REACH};
 use super::panels::{Heights, Panels};
 use super::scale::Scale;
 use super::sheet::{MIDDLE, Room, Sheet, names, value};
-use super::stroke::{Stroke, pointer};
+use super::stroke::Stroke;
 use crate::lang::Value;
-use crate::report::chart::drawing::{Pen, Point, Shape};
-use crate::report::chart::{Area, Datum, Form, Panel, Tally};
+use crate::report::chart::drawing::Pen;
+use crate::report::chart::{Area, Form, Tally};
 use crate::report::figures::words;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,7 +30,7 @@ pub fn draw(sheet: &mut Sheet, room: Room) -> f64 {
         _ if chart.series.values.len() > 40 => &[Naming::Key],
         Form::Spread(Tally::Exactly) => &[Naming::Peaks, Naming::Along, Naming::Key],
         _ => &[
-            Naming::Ends(0.6),
+            Naming::Ends(0.9),
             Naming::Along,
             Naming::Ends(2.5),
             Naming::Key,
@@ -54,7 +53,6 @@ fn attempt(sheet: &mut Sheet, mut room: Room, naming: Naming) -> Option<f64> {
     let strokes: Vec<_> = (0..count)
         .map(|series| Stroke::of(sheet, series, naming == Naming::Key))
         .collect();
-    sheet.scale_label(&mut room);
     let names = name_series(sheet, &mut room, naming, &strokes)?;
 
     let style = sheet.label().bold();
@@ -76,6 +74,7 @@ fn attempt(sheet: &mut Sheet, mut room: Room, naming: Naming) -> Option<f64> {
     };
     let (plots, end) = panels.place(sheet, room, heights, &chart.x.label);
 
+    let bands = scale.shows_errors(chart);
     for (panel, plot) in chart.panels.iter().zip(plots) {
         let frame = Frame {
             plot: plot.area,
@@ -112,7 +111,13 @@ fn attempt(sheet: &mut Sheet, mut room: Room, naming: Naming) -> Option<f64> {
             frame.points(sheet, panel, series, &strokes[series]);
         }
         for label in labels {
-            set_label(sheet, &label, &names[label.series], &strokes[label.series]);
+            set_label(
+                sheet,
+                &label,
+                &names[label.series],
+                &strokes[label.series],
+                bands,
+            );
         }
         if plot.first {
             scale.label(sheet, plot.area, true);
@@ -120,9 +125,7 @@ fn attempt(sheet: &mut Sheet, mut room: Room, naming: Naming) -> Option<f64> {
         for (mean, stroke) in panel.means.iter().zip(&strokes) {
             if let Some(x) = value(mean).and_then(|mean| foot.place_of(mean)) {
                 let x = (plot.area.left + x).clamp(plot.area.left, plot.area.right);
-                sheet
-                    .shapes
-                    .push(pointer((x, plot.area.bottom + 0.5), stroke.pen.colour));
+                stroke.point_at(sheet, (x, plot.area.bottom));
             }
         }
         foot.draw(
@@ -153,9 +156,9 @@ fn name_series(
             strokes[series].mark(sheet, area.middle(), false);
         }
     };
-    match naming {
-        Naming::Unnamed => return Some(Vec::new()),
-        Naming::Key => {
+    if matches!(naming, Naming::Unnamed | Naming::Key) {
+        sheet.scale_label(room);
+        if naming == Naming::Key {
             let patterned = strokes.iter().any(|stroke| stroke.pen.dash.is_some());
             key::draw(
                 sheet,
@@ -165,32 +168,18 @@ fn name_series(
                 if patterned { 21.0 } else { 13.0 },
                 sample,
             );
-            return Some(Vec::new());
         }
-        _ => {}
+        return Some(Vec::new());
     }
     let widest = room.width() * if chart.panels.len() > 1 { 0.14 } else { 0.27 };
     let named = |series: usize| words::capital(&words::setting(&axis.name, &axis.values[series]));
     match axis.values[0] {
-        Value::Label(_) => {}
-        Value::Truth(_) if chart.panels.len() == 1 => names = (0..names.len()).map(named).collect(),
-        // A bare number needs saying what it is a number of.
-        _ => {
-            let length = sheet.width(&names[0], style) + 18.0;
-            key::draw(
-                sheet,
-                room,
-                "",
-                std::slice::from_ref(&axis.label),
-                length,
-                |sheet, _, area| {
-                    let (pen, y) = (strokes[0].pen, area.middle().1);
-                    sheet.rule((area.left, y), (area.right, y), pen);
-                    let ink = sheet.palette.legible(pen.colour);
-                    sheet.put_clear(&names[0], style.coloured(ink), area.middle(), MIDDLE);
-                },
-            );
+        Value::Label(_) => sheet.scale_label(room),
+        Value::Truth(_) if chart.panels.len() == 1 => {
+            sheet.scale_label(room);
+            names = (0..names.len()).map(named).collect();
         }
+        _ => explain(sheet, room, &names[0], &strokes[0]),
     }
     let whole_words = sheet.widest(names.iter().flat_map(|name| name.split(' ')), style) <= widest;
     let wrap = |name: &String| sheet.wrap(name, style, widest, 40);
@@ -201,7 +190,38 @@ fn name_series(
         .then_some(wrapped)
 }
 
-fn set_label(sheet: &mut Sheet, label: &Label, lines: &[String], stroke: &Stroke) {
+/// A bare number on a line needs saying what it is a number of. That goes at the far end of the
+/// scale's label if there is room, and else under it.
+fn explain(sheet: &mut Sheet, room: &mut Room, first: &str, stroke: &Stroke) {
+    let (chart, style) = (sheet.chart, sheet.label());
+    let sample = sheet.width(first, style.bold()) + 18.0;
+    let left = room.right - sample - sheet.width(&chart.series.label, style) - 3.1;
+    let mut corner = Room {
+        left,
+        top: room.top + 0.8,
+        ..*room
+    };
+    let fits = room.left + sheet.width(&chart.scale_label, sheet.body()) + 12.0 <= left;
+    sheet.scale_label(room);
+    let name = std::slice::from_ref(&chart.series.label);
+    key::draw(
+        sheet,
+        if fits { &mut corner } else { room },
+        "",
+        name,
+        sample,
+        |sheet, _, area| {
+            let y = area.middle().1;
+            sheet.rule((area.left, y), (area.right, y), stroke.pen);
+            let ink = sheet.palette.legible(stroke.pen.colour);
+            sheet.put_clear(first, style.bold().coloured(ink), area.middle(), MIDDLE);
+        },
+    );
+    room.top = room.top.max(corner.top - sheet.size * 0.4);
+}
+
+/// Where lines have `bands`, a patch of paper behind a name would be a hole in one.
+fn set_label(sheet: &mut Sheet, label: &Label, lines: &[String], stroke: &Stroke, bands: bool) {
     let style = sheet
         .label()
         .bold()
@@ -210,201 +230,13 @@ fn set_label(sheet: &mut Sheet, label: &Label, lines: &[String], stroke: &Stroke
         let pen = Pen::solid(stroke.pen.colour, 0.4);
         sheet.rule((end.0 + 2.2, end.1), (label.at.0 - 1.0, label.at.1), pen);
     }
-    let area = sheet.measure(lines, style, label.at, label.anchor);
-    sheet.fill(area.grown(0.8, 0.0), sheet.palette.paper);
+    let patch = sheet
+        .measure(lines, style, label.at, label.anchor)
+        .grown(0.8, 0.0);
+    match (bands, label.anchor) {
+        (false, _) => sheet.fill(patch, sheet.palette.paper),
+        (true, MIDDLE) => sheet.fill(patch, stroke.tint(sheet)),
+        (true, _) => {}
+    }
     sheet.block(lines, style, label.at, label.anchor);
-}
-
-/// A series as unbroken stretches of figures, each figure with its place across the sheet.
-type Track = Vec<Vec<(f64, Datum)>>;
-
-struct Frame<'a> {
-    plot: Area,
-    scale: &'a Scale,
-    foot: &'a Across,
-}
-
-impl Frame<'_> {
-    fn point(&self, x: f64, datum: &Datum) -> Point {
-        (
-            x,
-            self.scale.y(self.plot, datum.estimate.value.unwrap_or(0.0)),
-        )
-    }
-
-    fn track(&self, sheet: &Sheet, row: &[Option<Datum>]) -> Track {
-        let places = self.foot.places.iter().map(|place| self.plot.left + place);
-        let figures: Vec<_> = places
-            .zip(row)
-            .map(|(x, datum)| Some((x, datum.filter(|_| value(datum).is_some())?)))
-            .collect();
-        let stretches = figures
-            .split(Option::is_none)
-            .filter(|stretch| !stretch.is_empty());
-        let stretches = stretches.map(|stretch| stretch.iter().flatten().copied().collect());
-        match sheet.chart.form {
-            Form::Spread(tally) => stretches
-                .map(|stretch| self.bridged(stretch, tally))
-                .collect(),
-            _ => stretches.collect(),
-        }
-    }
-
-    /// A straight line over values that never come up would give them chances that they do not have.
-    fn bridged(&self, stretch: Vec<(f64, Datum)>, tally: Tally) -> Vec<(f64, Datum)> {
-        let one = self
-            .foot
-            .place_of(1.0)
-            .zip(self.foot.place_of(0.0))
-            .map_or(0.0, |(a, b)| a - b);
-        let step = if tally == Tally::Exactly {
-            self.foot.pitch
-        } else {
-            one
-        };
-        let mut bridged = stretch[..1].to_vec();
-        for (&(from, before), &(to, after)) in stretch.iter().tuple_windows() {
-            if to - from > step * 1.5 {
-                let mut never = before;
-                (never.estimate.value, never.estimate.interval) = (Some(0.0), None);
-                match tally {
-                    Tally::Exactly => bridged.extend([(from + step, never), (to - step, never)]),
-                    Tally::AtLeast => bridged.push((from + step, after)),
-                    Tally::AtMost => bridged.push((to - step, before)),
-                }
-            }
-            bridged.push((to, after));
-        }
-        bridged
-    }
-
-    fn holds(&self, point: Point) -> bool {
-        (self.plot.top - 0.01..=self.plot.bottom + 0.01).contains(&point.1)
-    }
-
-    /// The part of a segment that is on the plot.
-    fn clip(&self, from: Point, to: Point) -> Option<(Point, Point)> {
-        let (top, bottom) = (self.plot.top, self.plot.bottom);
-        let inside = |end: Point| match self.holds(end) {
-            true => Some(end),
-            false => {
-                let part = (end.1.clamp(top, bottom) - from.1) / (to.1 - from.1);
-                (0.0..=1.0).contains(&part).then(|| between(from, to, part))
-            }
-        };
-        inside(from).zip(inside(to))
-    }
-
-    fn course(&self, track: &Track) -> Course {
-        let mut course: Course = Vec::new();
-        for stretch in track {
-            let points = stretch.iter().map(|(x, datum)| self.point(*x, datum));
-            if stretch.len() == 1 {
-                course.extend(
-                    points
-                        .clone()
-                        .filter(|&point| self.holds(point))
-                        .map(|point| vec![point]),
-                );
-            }
-            for (from, to) in points
-                .tuple_windows()
-                .filter_map(|(from, to)| self.clip(from, to))
-            {
-                match course.last_mut().filter(|part| part.last() == Some(&from)) {
-                    Some(part) => part.push(to),
-                    None => course.push(vec![from, to]),
-                }
-            }
-        }
-        course
-    }
-
-    fn band(&self, sheet: &mut Sheet, track: &Track, stroke: &Stroke) {
-        let tint = stroke.pen.colour.towards(sheet.palette.paper, 0.8);
-        for stretch in track {
-            let ends = |&(x, datum): &(f64, Datum)| {
-                let y = |figure: f64| self.scale.y(self.plot, self.scale.held(figure));
-                let (low, high) = datum.extent().minmax().into_option().unwrap_or_default();
-                ((x, y(low)), (x, y(high)))
-            };
-            let (lows, highs): (Vec<_>, Vec<_>) = stretch.iter().map(ends).unzip();
-            // A band that the line would hide is left out, for a cleaner file.
-            if lows
-                .iter()
-                .zip(&highs)
-                .all(|(low, high)| low.1 - high.1 <= stroke.pen.width)
-            {
-                continue;
-            }
-            sheet.shapes.push(match stretch.len() {
-                1 => Shape::Block(Area::between(lows[0], highs[0]).grown(3.0, 0.0), tint),
-                _ => Shape::Polygon(
-                    highs.into_iter().chain(lows.into_iter().rev()).collect(),
-                    tint,
-                ),
-            });
-        }
-    }
-
-    fn line(&self, sheet: &mut Sheet, track: &Track, course: &Course, stroke: &Stroke) {
-        let noisy = track.iter().flatten().any(|(_, datum)| datum.noise);
-        let pen = if noisy {
-            stroke.muted(sheet)
-        } else {
-            stroke.pen
-        };
-        let parts = course.iter().filter(|part| part.len() > 1);
-        sheet
-            .shapes
-            .extend(parts.map(|part| Shape::Line(part.clone(), pen)));
-        if noisy {
-            // Over the muted line goes each stretch that leads to or from a real change.
-            let real = |stretch: &Vec<(f64, Datum)>| {
-                let parts = stretch.chunk_by(|a, b| !(a.1.noise && b.1.noise));
-                parts
-                    .filter(|part| part.len() > 1)
-                    .map(<[_]>::to_vec)
-                    .collect::<Track>()
-            };
-            let real = self.course(&track.iter().flat_map(real).collect());
-            sheet
-                .shapes
-                .extend(real.into_iter().map(|part| Shape::Line(part, stroke.pen)));
-        }
-    }
-
-    fn points(&self, sheet: &mut Sheet, panel: &Panel, series: usize, stroke: &Stroke) {
-        let (row, count) = (&panel.rows[series], panel.rows.len());
-        let dotted = self.foot.pitch >= 9.0 && count <= 6;
-        let every = (if count > 6 { 22.0 } else { 14.0 } / self.foot.pitch).ceil() as usize;
-        for (place, datum) in row.iter().enumerate() {
-            let Some(datum) = datum.filter(|_| value(datum).is_some()) else {
-                continue;
-            };
-            let point = self.point(self.plot.left + self.foot.places[place], &datum);
-            if !self.holds(point) {
-                continue;
-            }
-            let sides = [place.wrapping_sub(1), place + 1];
-            let alone = sides
-                .iter()
-                .all(|&side| row.get(side).and_then(value).is_none());
-            let due = if stroke.is_marked() {
-                (place + series) % every == 0
-            } else {
-                dotted
-            };
-            if alone || due || (datum.noise && self.foot.pitch >= 4.0) {
-                stroke.mark(sheet, point, datum.noise);
-            }
-            let half = (self.foot.pitch / 2.0).clamp(1.0, 6.0);
-            sheet.spot(
-                panel,
-                series,
-                place,
-                Area::between(point, point).grown(half, 4.0),
-            );
-        }
-    }
 }

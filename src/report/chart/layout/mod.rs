@@ -7,10 +7,12 @@ mod across;
 mod bars;
 mod columns;
 mod down;
+mod frame;
 mod heatmap;
 mod key;
 mod labels;
 mod lines;
+mod manner;
 mod panels;
 mod scale;
 mod sheet;
@@ -175,7 +177,7 @@ impl Chart {
             ),
             (
                 lines && self.form == Form::Spread(Tally::Exactly),
-                "Triangles mark the means.",
+                "Marks under the axis show the means.",
             ),
             (noise && lines, "Hollow points are within noise."),
             (noise && !lines, "Muted figures are within noise."),

@@ -223,6 +223,17 @@ fn reach(chart: &Chart) -> (f64, f64) {
         .all(|datum| datum.estimate.value.is_none_or(|value| value == 0.0));
     match (chance, signed) {
         _ if chart.form == Form::Stacked => (0.0, 1.0),
+        (true, false) if flat && chart.form == Form::Heatmap && high > 0.05 => (0.0, 1.0),
+        // Where nothing has changed, the noise should look as small as it is.
+        (_, true)
+            if size >= NOTHING
+                && chart
+                    .data()
+                    .all(|datum| datum.noise || datum.estimate.value == Some(0.0)) =>
+        {
+            let reach = (3.0 * size).max(if chance { 0.01 } else { 0.0 });
+            (-reach, reach)
+        }
         (true, false) if high < NOTHING || (never && high < 0.01) => (0.0, 1.0),
         (true, true) if size < NOTHING => (-0.01, 0.01),
         (false, _) if size < NOTHING => (if signed { -1.0 } else { 0.0 }, 1.0),

@@ -48,6 +48,8 @@ fn upright(sheet: &mut Sheet, room: Room, scale: &Scale) -> f64 {
         parts(
             sheet,
             panel,
+            scale,
+            plot,
             |place, from, to| {
                 let (x, y) = (plot.left + foot.places[place], |figure| {
                     scale.y(plot, scale.held(figure))
@@ -56,7 +58,6 @@ fn upright(sheet: &mut Sheet, room: Room, scale: &Scale) -> f64 {
             },
             true,
         );
-        scale.reference_line(sheet, plot, true);
         if first {
             scale.label(sheet, plot, true);
         }
@@ -84,6 +85,8 @@ fn lying(sheet: &mut Sheet, mut room: Room, scale: &Scale) -> f64 {
         parts(
             sheet,
             panel,
+            scale,
+            plot,
             |place, from, to| {
                 let band = down.band(plot, place, false);
                 let (y, half) = (band.middle().1, (band.height() * 0.4).min(thickest));
@@ -92,7 +95,6 @@ fn lying(sheet: &mut Sheet, mut room: Room, scale: &Scale) -> f64 {
             },
             false,
         );
-        scale.reference_line(sheet, plot, false);
         if first {
             down.draw(sheet, plot, false);
         }
@@ -102,7 +104,14 @@ fn lying(sheet: &mut Sheet, mut room: Room, scale: &Scale) -> f64 {
 }
 
 /// `span` gives the box of a bar, by its place, from one running total to the next.
-fn parts(sheet: &mut Sheet, panel: &Panel, span: impl Fn(usize, f64, f64) -> Area, upright: bool) {
+fn parts(
+    sheet: &mut Sheet,
+    panel: &Panel,
+    scale: &Scale,
+    plot: Area,
+    span: impl Fn(usize, f64, f64) -> Area,
+    upright: bool,
+) {
     let (chart, palette, count) = (sheet.chart, sheet.palette, panel.rows.len());
     let rounding = Rounding {
         decimals: 0,
@@ -117,6 +126,7 @@ fn parts(sheet: &mut Sheet, panel: &Panel, span: impl Fn(usize, f64, f64) -> Are
         sheet.small()
     };
     let (signs, any) = (roomy(style), sheet.width("00", style) + 1.0 <= thickness);
+    let mut figures = Vec::new();
     for place in 0..chart.x.values.len() {
         let mut total = 0.0;
         for (part, row) in panel.rows.iter().enumerate() {
@@ -153,13 +163,20 @@ fn parts(sheet: &mut Sheet, panel: &Panel, span: impl Fn(usize, f64, f64) -> Are
                 && sheet.width(&text, style) + spare <= area.width()
                 && style.size + 0.5 <= area.height()
             {
-                sheet.put(
-                    &text,
-                    style.coloured(palette.on(fill)),
-                    area.middle(),
-                    MIDDLE,
-                );
+                figures.push((text, area, fill));
             }
+        }
+    }
+    scale.reference_line(sheet, plot, upright);
+    for (text, area, fill) in figures {
+        let taken = sheet.put(
+            &text,
+            style.coloured(palette.on(fill)),
+            area.middle(),
+            MIDDLE,
+        );
+        if chart.reference.is_some() {
+            sheet.fill(taken, fill);
         }
     }
 }

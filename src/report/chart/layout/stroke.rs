@@ -36,7 +36,8 @@ impl Stroke {
             (false, true) => 0,
             (false, false) => series / palette.hues(),
         };
-        let marked = count > 1 && (palette.colourless || (keyed && count > 5));
+        let marked =
+            count > 1 && (palette.colourless || (keyed && count > 5 && (count <= 20 || !ordered)));
         Self {
             pen: Pen {
                 colour: palette.series(series, count, ordered),
@@ -74,6 +75,21 @@ impl Stroke {
         }
     }
 
+    /// Points up at a place on the axis, with its own marker if it needs one to be known by.
+    pub fn point_at(&self, sheet: &mut Sheet, (x, y): Point) {
+        match self.marker {
+            Some(_) => self.mark(sheet, (x, y + 3.0), false),
+            None => sheet
+                .shapes
+                .push(shape(2, (x, y + 3.2), 2.1, self.pen.colour)),
+        }
+    }
+
+    /// For its band.
+    pub fn tint(&self, sheet: &Sheet) -> Colour {
+        self.pen.colour.towards(sheet.palette.paper, 0.82)
+    }
+
     /// For a stretch that is all within noise.
     pub fn muted(&self, sheet: &Sheet) -> Pen {
         Pen {
@@ -94,9 +110,4 @@ fn shape(marker: usize, at: Point, radius: f64, colour: Colour) -> Shape {
         0 => Shape::Disc(at, radius, colour),
         _ => Shape::Polygon((0..corners).map(corner).collect(), colour),
     }
-}
-
-/// A small triangle that points up at a place.
-pub fn pointer(at: Point, colour: Colour) -> Shape {
-    shape(2, (at.0, at.1 + 2.9), 2.1, colour)
 }

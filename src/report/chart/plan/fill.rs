@@ -171,7 +171,12 @@ impl Filler<'_> {
             caption: sentences.into_iter().flatten().join(" "),
             subject,
             scale_label,
-            form,
+            // One point makes no line.
+            form: if form == Form::Lines && x.values.len() == 1 {
+                Form::Bars
+            } else {
+                form
+            },
             x,
             series,
             facet: asked
