@@ -2,6 +2,7 @@
 
 use super::table::Holds::{Real, Text, Whole};
 use super::table::{Field, Holds, Row, Rows, Table};
+use crate::balance::{Check, Difference};
 use crate::error::{Diagnostic, Result};
 use crate::lang::Kind;
 use crate::limits::{ROWS_WRITTEN, grouped};
@@ -128,6 +129,42 @@ pub fn summary<'s>(study: &'s Study, measures: &'s [MeasureId]) -> Result<Table<
         ("engine", Text),
     ];
     Ok(keyed(scenario, &own).with_rows(rows))
+}
+
+/// Each variant's figures beside those of `base`.
+pub fn differences(scenario: &Scenario, differences: &[Difference]) -> Table {
+    let row = |&Difference { cell, measure, change }: &Difference| {
+        let figures = [change.before.value, change.after.value].map(Field::from);
+        let measure = [scenario.measures[measure].text.as_str().into()];
+        let own = measure.into_iter().chain(figures).chain(with_interval(&change.difference));
+        keyed_row(scenario, cell, own)
+    };
+    let own = [
+        ("measure", Text),
+        ("base", Real),
+        ("estimate", Real),
+        ("difference", Real),
+        ("low", Real),
+        ("high", Real),
+    ];
+    keyed(scenario, &own).with_rows(differences.iter().map(row).collect())
+}
+
+/// Each goal's verdict in each cell.
+pub fn targets(scenario: &Scenario, checks: &[Check]) -> Table {
+    let row = |check: &Check| {
+        let [value, low, high] = with_interval(&check.estimate);
+        let goal = scenario.targets[check.target].text.as_str().into();
+        keyed_row(scenario, check.cell, [goal, value, low, high, check.verdict.name().into()])
+    };
+    let own = [
+        ("goal", Text),
+        ("estimate", Real),
+        ("low", Real),
+        ("high", Real),
+        ("verdict", Text),
+    ];
+    keyed(scenario, &own).with_rows(checks.iter().map(row).collect())
 }
 
 fn check_length(table: &str, rows: usize) -> Result<()> {

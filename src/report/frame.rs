@@ -79,6 +79,7 @@ pub fn unshield(text: &str) -> &str {
 
 fn needs_shield(text: &str) -> bool {
     let negative = text.strip_prefix('-').is_some_and(|digits| {
+        let digits = digits.trim_end_matches('%');
         digits.starts_with(|first: char| first.is_ascii_digit()) && digits.parse::<f64>().is_ok()
     });
     // Looking past apostrophes keeps `=x` and `'=x` apart once both are shielded.

@@ -1,6 +1,8 @@
 //! A table for people to read: its figures are already rounded and spelt out.
 
-#[derive(Clone, Debug, Default)]
+use serde::Serialize;
+
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Listing {
     /// May be empty, as may the note.
     pub title: String,
@@ -16,4 +18,31 @@ pub struct Listing {
     pub rows: Vec<Vec<String>>,
     /// The rows that call for attention.
     pub flagged: Vec<usize>,
+}
+
+impl Listing {
+    /// One with no rows yet. Each column is its header and whether it holds figures, and the first says what a row is.
+    pub fn new(title: impl Into<String>, columns: &[(&str, bool)]) -> Self {
+        Self {
+            title: title.into(),
+            header: columns.iter().map(|&(header, _)| header.into()).collect(),
+            figures: columns.iter().map(|&(_, figures)| figures).collect(),
+            labels: 1,
+            ..Self::default()
+        }
+    }
+
+    /// Without the columns that have nothing in them.
+    pub fn compact(mut self) -> Self {
+        for column in (self.labels..self.header.len()).rev() {
+            if self.rows.iter().all(|row| row[column].is_empty()) {
+                self.header.remove(column);
+                self.figures.remove(column);
+                for row in &mut self.rows {
+                    row.remove(column);
+                }
+            }
+        }
+        self
+    }
 }

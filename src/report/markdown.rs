@@ -59,3 +59,14 @@ pub fn table(header: &[String], right: &[bool], rows: &[Vec<String>]) -> String 
     }
     table
 }
+
+/// Text on a line of its own, whose start could otherwise begin a list or a quotation.
+pub fn paragraph(text: &str) -> String {
+    let mut line = escape(text.trim());
+    let digits = line.bytes().take_while(u8::is_ascii_digit).count();
+    let marks: &[char] = if digits > 0 { &['.', ')'] } else { &['-', '+', '>', '='] };
+    if line[digits..].starts_with(marks) {
+        line.insert(digits, '\\');
+    }
+    line + "\n"
+}

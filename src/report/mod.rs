@@ -5,22 +5,32 @@ pub mod figures;
 pub mod font;
 pub mod grid;
 
+mod about;
+mod contents;
 mod data;
 mod folder;
 mod frame;
 mod index;
 mod listing;
 mod markdown;
+mod pdf;
 mod record;
 mod table;
+mod tables;
+mod workbook;
 mod write;
 
-pub use data::{distributions, keyed, keyed_row, summary, with_interval};
-pub use folder::Folder;
+pub use about::{findings, method};
+pub use contents::Extras;
+pub use data::{differences, distributions, keyed, keyed_row, summary, targets, with_interval};
+pub use folder::{Folder, replace_file};
+pub use frame::unshield;
 pub use index::Index;
 pub use listing::Listing;
+pub use record::Digest;
 pub use table::{Column, Field, Holds, Row, Rows, Table};
-pub use write::{Extras, Written, write};
+pub use tables::{grid_csv, listings};
+pub use write::{Written, document, write};
 
 /// A user's notes as paragraphs. A blank line parts two, and so does a line that starts like a list's item.
 fn paragraphs(notes: &str) -> Vec<String> {

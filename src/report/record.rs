@@ -10,7 +10,7 @@ use super::table::Field;
 use crate::engine::Basis;
 use crate::error::{Diagnostic, Result};
 use crate::lang::Value;
-use crate::scenario::Scenario;
+use crate::scenario::{Flags, Scenario};
 use crate::study::Study;
 
 pub const NAME: &str = "run.json";
@@ -112,11 +112,24 @@ pub fn json(study: &Study, digest: Digest) -> Vec<u8> {
         variants: variants
             .map(|(place, variant)| (&*variant.name, played(scenario, place)))
             .collect(),
-        scenario: scenario.draft.to_toml(),
+        scenario: as_run(scenario),
     };
     let mut json = serde_json::to_vec_pretty(&record).expect("its keys are all text");
     json.push(b'\n');
     json
+}
+
+/// A scenario file that gives these results with no flags.
+pub fn as_run(scenario: &Scenario) -> String {
+    let (mut draft, options) = (scenario.draft.clone(), scenario.options);
+    draft.options = Flags {
+        trials: options.precision.is_none().then_some(options.trials),
+        precision: options.precision,
+        seed: Some(options.seed),
+        engine: Some(options.engine),
+        ..draft.options
+    };
+    draft.to_toml()
 }
 
 fn played(scenario: &Scenario, variant: usize) -> Played<'_> {

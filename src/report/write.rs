@@ -1,21 +1,19 @@
 //! Writes a study's whole folder.
 
-use super::{Folder, Listing, Table};
+use std::io::{self, Write};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::chart::Chart;
+use super::contents::{Contents, Extras};
+use super::folder::{Folder, Stage};
+use super::grid::Grid;
+use super::record::{self, Digest, Picture};
+use super::table::{Rows, Table};
+use super::{about, data, frame, pdf, tables, workbook};
 use crate::error::{Diagnostic, Result};
 use crate::study::{Study, Watch};
-
-/// What a command adds to the usual files.
-#[derive(Default)]
-pub struct Extras {
-    /// Each is written as `NAME.csv`, in place of a usual table of that name.
-    pub tables: Vec<(&'static str, Table)>,
-    /// Sentences that open the report.
-    pub findings: Vec<String>,
-    /// Tables that follow them there.
-    pub listings: Vec<Listing>,
-    /// The command line that repeats the run, where `sortilege run` would not.
-    pub command: Option<String>,
-}
 
 pub struct Written {
     /// Paths inside the folder, in order.
@@ -23,8 +21,108 @@ pub struct Written {
     pub warnings: Vec<Diagnostic>,
 }
 
+/// Writes some of the files, and gives its warnings.
+type Task<'a> = Box<dyn Fn() -> Result<Vec<Diagnostic>> + Sync + 'a>;
+
 /// Replaces the results in a folder, on the current pool of threads. On an error, or once the
 /// watch is cancelled, the folder is as it was.
-pub fn write(_study: &Study, _folder: &Folder, _extras: Extras, _watch: &Watch) -> Result<Written> {
-    todo!()
+pub fn write(study: &Study, folder: &Folder, extras: Extras, watch: &Watch) -> Result<Written> {
+    let measures: Vec<_> = (0..study.scenario.measures.len()).collect();
+    let (distributions, summary) = (data::distributions(study)?, data::summary(study, &measures)?);
+    let contents = Contents::of(study, extras)?;
+    let stage = folder.stage()?;
+
+    let warnings = {
+        let writer = &Writer { stage: &stage, watch };
+        let mut tasks: Vec<Task> = vec![
+            Box::new(|| writer.long_table("distributions", &distributions)),
+            Box::new(|| writer.long_table("summary", &summary)),
+            Box::new(|| writer.file("report.pdf", pdf::report(&contents, watch)?)),
+            Box::new(|| writer.file("tables.xlsx", workbook::workbook(&contents)?)),
+            Box::new(|| writer.small_files(&contents)),
+        ];
+        for (chart, grid) in &contents.charts {
+            tasks.push(Box::new(move || writer.chart(chart, grid)));
+        }
+        let done = tasks.par_iter().with_max_len(1).map(|task| watch.check().and_then(|()| task()));
+        done.collect::<Result<Vec<_>>>()?
+    };
+    let warnings = warnings.into_iter().flatten();
+    let warnings = warnings.unique_by(|warning| warning.message.clone()).collect();
+    watch.check()?;
+    Ok(Written { files: stage.commit()?, warnings })
+}
+
+/// The bytes of `report.pdf` alone.
+pub fn document(study: &Study, extras: Extras, watch: &Watch) -> Result<Vec<u8>> {
+    Ok(pdf::report(&Contents::of(study, extras)?, watch)?.0)
+}
+
+struct Writer<'a> {
+    stage: &'a Stage,
+    watch: &'a Watch,
+}
+
+impl Writer<'_> {
+    fn file(&self, name: &str, (bytes, warnings): (Vec<u8>, Vec<Diagnostic>)) -> Result<Vec<Diagnostic>> {
+        self.stage.write(name, bytes)?;
+        Ok(warnings)
+    }
+
+    /// Makes each batch of rows once, for both formats.
+    fn long_table(&self, stem: &str, table: &Table<impl Rows>) -> Result<Vec<Diagnostic>> {
+        let names = [format!("{stem}.csv"), format!("{stem}.parquet")];
+        let in_csv = |error: io::Error| self.stage.failed(&names[0], &error);
+        let in_parquet = |error: io::Error| self.stage.failed(&names[1], &error);
+        let (mut text, mut binary) = (self.stage.create(&names[0])?, self.stage.create(&names[1])?);
+        let mut csv = frame::Csv::start(&table.columns, &mut text).map_err(in_csv)?;
+        let mut parquet = frame::Parquet::start(&table.columns, &mut binary).map_err(in_parquet)?;
+        for batch in table.batches() {
+            self.watch.check()?;
+            csv.add(&batch).map_err(in_csv)?;
+            parquet.add(&batch).map_err(in_parquet)?;
+        }
+        parquet.finish().map_err(in_parquet)?;
+        text.flush().map_err(in_csv)?;
+        binary.flush().map_err(in_parquet)?;
+        Ok(Vec::new())
+    }
+
+    fn small_files(&self, contents: &Contents) -> Result<Vec<Diagnostic>> {
+        for (stem, table) in &contents.tables {
+            let name = format!("{stem}.csv");
+            let mut file = self.stage.create(&name)?;
+            let written = table.write_csv(&mut file).and_then(|()| file.flush());
+            written.map_err(|error| self.stage.failed(&name, &error))?;
+        }
+        self.stage.write(record::NAME, record::json(contents.study, digest(contents)))?;
+        Ok(Vec::new())
+    }
+
+    fn chart(&self, chart: &Chart, grid: &Grid) -> Result<Vec<Diagnostic>> {
+        let (stem, drawing) = (&chart.stem, chart.draw()?);
+        for &format in &chart.style.formats {
+            self.watch.check()?;
+            let name = format!("charts/{stem}.{}", format.extension());
+            self.stage.write(&name, drawing.file(format)?)?;
+        }
+        self.stage.write(&format!("tables/{stem}.md"), tables::grid_markdown(chart, grid))?;
+        self.stage.write(&format!("tables/{stem}.csv"), tables::grid_csv(grid))?;
+        Ok(drawing.warnings.clone())
+    }
+}
+
+fn digest(contents: &Contents) -> Digest {
+    let scenario = &contents.study.scenario;
+    let verdicts = contents.checks.iter().map(|check| check.verdict).sorted();
+    let picture = |(chart, _): &(Chart, _)| Picture { name: chart.stem.clone(), title: chart.heading() };
+    Digest {
+        title: scenario.heading().into(),
+        notes: scenario.notes.clone(),
+        method: about::method(contents.study),
+        findings: contents.findings.clone(),
+        verdicts: verdicts.dedup_with_count().map(|(count, verdict)| (verdict.name().into(), count)).collect(),
+        charts: contents.charts.iter().map(picture).collect(),
+        ..Digest::default()
+    }
 }

@@ -1,0 +1,245 @@
+//! A study in words and small tables: how it was run, what was set, and what stands out.
+
+use itertools::Itertools;
+
+use super::Listing;
+use super::figures::{self, MISSING, Rounding, words};
+use super::record::values_taken;
+use crate::balance::{self, Check, Difference, Verdict, Wording};
+use crate::lang::{Statistic, Value};
+use crate::limits::grouped;
+use crate::scenario::{MeasureId, Scenario};
+use crate::stats::Estimate;
+use crate::study::Study;
+
+/// The usual measures that are shown when none is named.
+const MOST_MEASURES: usize = 12;
+/// A longer list of values is told by its ends.
+const MOST_VALUES: usize = 12;
+/// The checks of targets that are listed one by one.
+const MOST_CHECKS: usize = 120;
+
+/// How the figures were found: `Simulated: 1,000,000 trials a cell, seed 7`.
+pub fn method(study: &Study) -> String {
+    let cells = study.outcomes.len();
+    let played: Vec<_> = (0..cells).filter_map(|cell| study.trials(cell)).collect();
+    let Some((&fewest, &most)) = played.iter().minmax().into_option() else {
+        return "Exact odds".into();
+    };
+    let trials = match (fewest, most) {
+        (1, 1) => "1 trial".into(),
+        _ if fewest == most => format!("{} trials", grouped(most)),
+        _ => format!("{} to {} trials", grouped(fewest), grouped(most)),
+    };
+    let each = if played.len() > 1 { " a cell" } else { "" };
+    let effort = format!("{trials}{each}, seed {}", study.scenario.options.seed);
+    match cells - played.len() {
+        0 => format!("Simulated: {effort}"),
+        solved => format!("Exact in {} of {} cells, and simulated in the rest: {effort}", grouped(solved), grouped(cells)),
+    }
+}
+
+/// A few sentences on what each variant changes.
+pub fn findings(scenario: &Scenario, differences: &[Difference]) -> Vec<String> {
+    let change = |difference: &Estimate, statistic| {
+        let size = Rounding::of_changes(statistic, [difference]).show(difference);
+        match figures::error(difference, statistic) {
+            Some(error) => format!("{size} {}", error.replace('±', "± ")),
+            None => figures::change(difference, statistic),
+        }
+    };
+    balance::findings(scenario, differences, Wording { figure: figures::figure, change })
+}
+
+/// Values as they are said: `4 to 8`, `5 to 40 in steps of 5`, `none, interest, specialty`.
+pub fn values(values: &[Value]) -> String {
+    let number = |value: &Value| match value {
+        Value::Number(number) => Some(i64::from(*number)),
+        _ => None,
+    };
+    let numbers: Vec<_> = values.iter().filter_map(number).collect();
+    let step = numbers.windows(2).map(|pair| pair[1] - pair[0]).all_equal_value().ok();
+    let ends = |first, last| format!("{} to {}", words::value(first), words::value(last));
+    match (values, step) {
+        ([first, _, .., last], Some(1)) => ends(first, last),
+        ([first, _, _, .., last], Some(step @ 2..)) => format!("{} in steps of {step}", ends(first, last)),
+        _ if values.len() <= MOST_VALUES => values.iter().map(words::value).join(", "),
+        _ => {
+            let first = values[..MOST_VALUES - 2].iter().map(words::value).join(", ");
+            format!("{first} and {} more", grouped(values.len() + 2 - MOST_VALUES))
+        }
+    }
+}
+
+/// A cell's place on each axis: `presence 8, aspect 11`.
+fn place(scenario: &Scenario, cell: usize) -> String {
+    let axes = scenario.axes().iter().enumerate();
+    axes.map(|(key, axis)| words::setting(&axis.name, scenario.value(cell, key))).join(", ")
+}
+
+/// A figure, with the share of trials that it covers if that is not all.
+fn covered(estimate: &Estimate, rounding: Rounding) -> String {
+    match figures::share(estimate.share).filter(|_| estimate.value.is_some()) {
+        Some(share) => format!("{} (in {share} of trials)", rounding.show(estimate)),
+        None => rounding.show(estimate),
+    }
+}
+
+/// The measures that were asked for, or else the usual ones.
+fn leading_measures(scenario: &Scenario) -> Vec<MeasureId> {
+    let all = 0..scenario.measures.len();
+    match scenario.named_measures().next() {
+        Some(_) => all.filter(|&id| scenario.measures[id].named || !scenario.measures[id].usual).collect(),
+        None => all.take(MOST_MEASURES).collect(),
+    }
+}
+
+/// One cell's figures, or where each measure is lowest and highest.
+pub fn headline(study: &Study) -> Listing {
+    match study.outcomes.len() {
+        1 => one_cell(study),
+        _ => extremes(study),
+    }
+}
+
+fn one_cell(study: &Study) -> Listing {
+    let scenario = &*study.scenario;
+    let columns = [("Measure", false), ("Figure", true), ("95% interval", true), ("Odds", true), ("Trials covered", true)];
+    let row = |measure: MeasureId| {
+        let (estimate, statistic) = (study.estimate(0, measure)?, scenario.measures[measure].statistic);
+        let rounding = Rounding::of(statistic, [&estimate]);
+        Some(vec![
+            words::measure(scenario, measure),
+            rounding.show(&estimate),
+            figures::interval(&estimate, rounding).unwrap_or_default(),
+            figures::one_in(&estimate).filter(|_| statistic == Statistic::Chance).unwrap_or_default(),
+            figures::share(estimate.share).unwrap_or_default(),
+        ])
+    };
+    let rows = leading_measures(scenario).into_iter().filter_map(row).collect();
+    Listing { rows, ..Listing::new("", &columns) }.compact()
+}
+
+fn extremes(study: &Study) -> Listing {
+    let scenario = &*study.scenario;
+    let columns = [("Measure", false), ("Lowest", true), ("At", false), ("Highest", true), ("At", false)];
+    let row = |measure: MeasureId| {
+        let figure = |cell| {
+            let estimate = study.estimate(cell, measure)?;
+            Some((estimate.value?, cell, estimate))
+        };
+        let all: Vec<_> = (0..scenario.cells.len()).filter_map(figure).collect();
+        let mut row = vec![words::measure(scenario, measure)];
+        let Some((low, high)) = all.iter().map(|figure| figure.0).minmax().into_option() else {
+            row.extend([MISSING, "no trial records it", MISSING, ""].map(String::from));
+            return row;
+        };
+        let ends = [low, high].map(|end| all.iter().filter(|figure| (figure.0 - end).abs() <= 1e-12).collect_vec());
+        let rounding = Rounding::of(scenario.measures[measure].statistic, ends.iter().map(|tied| &tied[0].2));
+        for tied in &ends {
+            let (_, cell, estimate) = tied[0];
+            let at = match tied.len() {
+                count if count == scenario.cells.len() => "every cell".into(),
+                1 => place(scenario, *cell),
+                count => format!("{}, and {} more", place(scenario, *cell), grouped(count - 1)),
+            };
+            row.extend([covered(estimate, rounding), at]);
+        }
+        row
+    };
+    let rows = leading_measures(scenario).into_iter().map(row).collect();
+    Listing { rows, ..Listing::new("", &columns) }
+}
+
+/// How each target fared, then its checks from the worst down.
+pub fn verdicts(scenario: &Scenario, checks: &[Check]) -> [Listing; 2] {
+    let columns = [("Goal", false), ("Where", false), ("Met", true), ("Unsure", true), ("Missed", true)];
+    let mut totals = Listing::new("", &columns);
+    let counts = checks.iter().counts_by(|check| (check.target, check.verdict));
+    for (place, target) in scenario.targets.iter().enumerate() {
+        let count = |verdict| counts.get(&(place, verdict)).copied().unwrap_or(0);
+        let mut row = vec![target.text.clone(), target.condition.clone().unwrap_or_default()];
+        row.extend([Verdict::Met, Verdict::Unsure, Verdict::Missed].map(|verdict| grouped(count(verdict))));
+        totals.flagged.extend((count(Verdict::Missed) > 0).then_some(place));
+        totals.rows.push(row);
+    }
+    if checks.iter().any(|check| check.verdict == Verdict::Unsure) {
+        totals.note = "Unsure: the figure's 95% interval straddles the goal's bound. More trials may settle it.".into();
+    }
+
+    let columns = [("Goal", false), ("At", false), ("Figure", true), ("95% interval", true), ("Verdict", false)];
+    let mut each = Listing::new("Cell by cell", &columns);
+    let worst_first = checks.iter().sorted_by_key(|check| std::cmp::Reverse(check.verdict));
+    for (row, check) in worst_first.take(MOST_CHECKS).enumerate() {
+        let target = &scenario.targets[check.target];
+        let rounding = Rounding::of(scenario.measures[target.measure].statistic, [&check.estimate]);
+        each.flagged.extend((check.verdict == Verdict::Missed).then_some(row));
+        each.rows.push(vec![
+            target.text.clone(),
+            place(scenario, check.cell),
+            covered(&check.estimate, rounding),
+            figures::interval(&check.estimate, rounding).unwrap_or_default(),
+            check.verdict.name().into(),
+        ]);
+    }
+    if checks.len() > MOST_CHECKS {
+        each.note = format!("The worst {MOST_CHECKS} of {} checks. All are in targets.csv.", grouped(checks.len()));
+    }
+    [totals.compact(), each.compact()]
+}
+
+fn taken(scenario: &Scenario, variant: usize, param: usize) -> Vec<Value> {
+    let mut values = values_taken(scenario, variant, param);
+    if matches!(values.first(), Some(Value::Number(_))) {
+        values.sort();
+    }
+    values
+}
+
+/// Every parameter of the rule of `base`.
+pub fn parameters(scenario: &Scenario) -> Listing {
+    let row = |(place, param): (usize, &crate::lang::Param)| {
+        let taken = taken(scenario, 0, place);
+        let changed = taken != [param.default.clone()];
+        vec![
+            param.name.clone(),
+            values(&taken),
+            if changed { words::value(&param.default) } else { String::new() },
+            param.description.clone().unwrap_or_default(),
+        ]
+    };
+    let rows = scenario.rule().params.iter().enumerate().map(row).collect();
+    let columns = [("Parameter", false), ("Value", false), ("Default", false), ("Meaning", false)];
+    Listing { rows, ..Listing::new("", &columns) }.compact()
+}
+
+/// What sets a variant apart from `base`: `the rule capped, with naturals = true`.
+pub fn variant(scenario: &Scenario, variant: usize) -> String {
+    let (base, rule) = (scenario.rule(), &scenario.variants[variant].rule);
+    let differing = rule.params.iter().enumerate().filter_map(|(place, param)| {
+        let own = taken(scenario, variant, place);
+        let same = base.find_param(&param.name).is_ok_and(|place| taken(scenario, 0, place) == own);
+        (!same).then(|| format!("{} = {}", param.name, values(&own)))
+    });
+    let differing: Vec<_> = differing.collect();
+    let name = &scenario.variants[variant].name;
+    match differing.is_empty() {
+        true => format!("{name}: the rule {}", rule.name),
+        false => format!("{name}: the rule {}, with {}", rule.name, differing.join("; ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_are_told_as_ranges_only_when_evenly_spaced() {
+        let told = |numbers: &[i32]| values(&numbers.iter().copied().map(Value::Number).collect_vec());
+        assert_eq!(told(&[4, 5, 6, 7, 8]), "4 to 8");
+        assert_eq!(told(&[5, 10, 15, 20]), "5 to 20 in steps of 5");
+        assert_eq!(told(&[-2, 0, 2]), "−2, 0, 2");
+        assert_eq!(told(&[1, 2, 4, 5]), "1, 2, 4, 5");
+        assert_eq!(told(&[3, 2, 1]), "3, 2, 1");
+    }
+}

@@ -1,0 +1,66 @@
+//! What the files of one run have to tell, worked out once.
+
+use super::chart::{Chart, Plan};
+use super::grid::Grid;
+use super::{Listing, Table, about, data};
+use crate::balance::{self, Check};
+use crate::error::Result;
+use crate::study::Study;
+
+/// What a command adds to the usual files.
+#[derive(Default)]
+pub struct Extras {
+    /// Each is written as `NAME.csv`, in place of a usual table of that name.
+    pub tables: Vec<(&'static str, Table)>,
+    /// Sentences that open the report.
+    pub findings: Vec<String>,
+    /// Tables that follow them there.
+    pub listings: Vec<Listing>,
+    /// These come before the scenario's own, and replace any of the same stem.
+    pub charts: Vec<Chart>,
+    /// The command line that repeats the run, where `sortilege run` would not.
+    pub command: Option<String>,
+}
+
+pub struct Contents<'s> {
+    pub study: &'s Study,
+    /// The small tables, by name.
+    pub tables: Vec<(&'static str, Table)>,
+    pub findings: Vec<String>,
+    pub listings: Vec<Listing>,
+    pub checks: Vec<Check>,
+    pub charts: Vec<(Chart, Grid)>,
+    pub command: Option<String>,
+}
+
+impl<'s> Contents<'s> {
+    pub fn of(study: &'s Study, extras: Extras) -> Result<Self> {
+        let scenario = &*study.scenario;
+        let Extras { mut tables, mut findings, listings, mut charts, command } = extras;
+        let given = |name| tables.iter().any(|(given, _)| *given == name);
+        let (own_differences, own_targets) = (!given("differences"), !given("targets"));
+
+        if scenario.variants.len() > 1 && own_differences {
+            let differences = balance::differences(study);
+            let told = about::findings(scenario, &differences);
+            findings.retain(|finding| !told.contains(finding));
+            findings.extend(told);
+            tables.push(("differences", data::differences(scenario, &differences)));
+        }
+        let mut checks = Vec::new();
+        if !scenario.targets.is_empty() && own_targets {
+            checks = balance::targets(study);
+            tables.push(("targets", data::targets(scenario, &checks)));
+        }
+
+        let mut planned = Plan::new(scenario)?.charts(study);
+        planned.retain(|own| !charts.iter().any(|extra| extra.stem.eq_ignore_ascii_case(&own.stem)));
+        charts.extend(planned);
+        let with_grid = |chart| {
+            let grid = Grid::of(&chart);
+            (chart, grid)
+        };
+        let charts = charts.into_iter().map(with_grid).collect();
+        Ok(Self { study, tables, findings, listings, checks, charts, command })
+    }
+}

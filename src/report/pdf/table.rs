@@ -1,0 +1,192 @@
+//! Sets a table: across pages under its header, and in parts when it is too wide.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::flow::{Flow, Ink, Mark, Pen};
+use crate::report::listing::Listing;
+
+/// An entry is cut short after this many lines.
+const ENTRY_LINES: usize = 5;
+
+/// The lines of each entry in a row.
+type Row = Vec<Vec<String>>;
+
+/// Some of a table's columns, with their widths.
+struct Part<'l> {
+    listing: &'l Listing,
+    columns: Vec<(usize, f64)>,
+    pen: Pen,
+    gutter: f64,
+}
+
+impl Flow {
+    pub fn table(&mut self, listing: &Listing) {
+        if listing.rows.is_empty() {
+            return;
+        }
+        let pen = self.small;
+        let widths = self.column_widths(listing, pen);
+        let parts = split(&widths, listing.labels, self.width, pen.size);
+        for (place, part) in parts.iter().enumerate() {
+            let columns: Vec<_> = (0..listing.labels).chain(part.clone()).map(|column| (column, widths[column])).collect();
+            let spare = self.width - columns.iter().map(|(_, width)| width).sum::<f64>();
+            let gutter = (spare / columns.len() as f64).min(2.6 * pen.size);
+            let title = match (parts.len(), listing.title.as_str()) {
+                (1, title) => title.into(),
+                (count, "") => format!("Part {} of {count}", place + 1),
+                (count, title) => format!("{title} (part {} of {count})", place + 1),
+            };
+            Part { listing, columns, pen, gutter }.set(self, &title, place == 0, place + 1 == parts.len());
+        }
+    }
+
+    /// Each column is as wide as its entries. Where that is too wide, words wrap but figures never do.
+    fn column_widths(&self, listing: &Listing, pen: Pen) -> Vec<f64> {
+        let widest = |texts: &mut dyn Iterator<Item = &str>, pen| {
+            texts.unique().map(|text| self.measure(text, pen)).fold(0.0, f64::max).min(self.width * 0.6)
+        };
+        let (mut widths, mut least) = (Vec::new(), Vec::new());
+        for (column, header) in listing.header.iter().enumerate() {
+            let entries = widest(&mut listing.rows.iter().map(|row| row[column].as_str()), pen.bold());
+            let word = widest(&mut header.split(' '), pen.bold()).min(9.0 * pen.size);
+            widths.push(entries.max(widest(&mut [header.as_str()].into_iter(), pen.bold())));
+            least.push(word.max(if listing.figures[column] { entries } else { entries.min(10.0 * pen.size) }));
+        }
+        let room = self.width - pen.size * widths.len() as f64;
+        let (wanted, needed): (f64, f64) = (widths.iter().sum(), least.iter().sum());
+        if wanted > room {
+            let share = ((room - needed) / (wanted - needed).max(1.0)).max(0.0);
+            for (width, least) in widths.iter_mut().zip(least) {
+                *width = least + (*width - least) * share;
+            }
+        }
+        // The labels must leave room for at least one more column.
+        let (labels, rest) = widths.split_at_mut(listing.labels);
+        let room = self.width - pen.size * (labels.len() + 1) as f64 - rest.iter().copied().fold(0.0, f64::max);
+        let squeeze = (room / labels.iter().sum::<f64>()).clamp(0.05, 1.0);
+        labels.iter_mut().for_each(|width| *width *= squeeze);
+        widths
+    }
+}
+
+/// Shares out the columns after the labels among as few parts as will fit, and as evenly.
+fn split(widths: &[f64], labels: usize, page: f64, gutter: f64) -> Vec<Range<usize>> {
+    let room = page + 0.01 - widths[..labels].iter().map(|width| width + gutter).sum::<f64>();
+    let fill = |most: usize| {
+        let (mut parts, mut start, mut used) = (Vec::new(), labels, 0.0);
+        for (column, width) in widths.iter().enumerate().skip(labels) {
+            if column > start && (used + width + gutter > room || column - start == most) {
+                parts.push(start..column);
+                (start, used) = (column, 0.0);
+            }
+            used += width + gutter;
+        }
+        parts.push(start..widths.len());
+        parts
+    };
+    let fewest = fill(usize::MAX);
+    let even = fill((widths.len() - labels).div_ceil(fewest.len()));
+    if even.len() == fewest.len() { even } else { fewest }
+}
+
+impl Part<'_> {
+    fn width(&self) -> f64 {
+        self.columns.iter().map(|(_, width)| width + self.gutter).sum()
+    }
+
+    fn wrap(&self, flow: &Flow, entries: &[String], pen: Pen) -> Row {
+        let wrap = |&(column, width): &(usize, f64)| flow.wrap_within(&entries[column], pen, width, ENTRY_LINES);
+        self.columns.iter().map(wrap).collect()
+    }
+
+    fn height(&self, row: &Row) -> f64 {
+        let lines = row.iter().map(Vec::len).fold(1, usize::max);
+        lines as f64 * self.pen.line() + self.pen.size * 0.3
+    }
+
+    fn pen_for(&self, row: usize) -> Pen {
+        if self.listing.flagged.contains(&row) { self.pen.bold().ink(Ink::Alarm) } else { self.pen }
+    }
+
+    fn set(&self, flow: &mut Flow, title: &str, first: bool, last: bool) {
+        let listing = self.listing;
+        let (title_pen, note_pen) = (flow.body.bold(), self.pen.ink(Ink::Muted));
+        let header = self.wrap(flow, &listing.header, self.pen.bold());
+        let rows: Vec<_> = (listing.rows.iter().enumerate()).map(|(place, row)| self.wrap(flow, row, self.pen_for(place))).collect();
+        let title = flow.wrap_within(title, title_pen, flow.width, 3);
+        let note = if last { flow.wrap(&listing.note, note_pen, flow.width).len() } else { 0 };
+        let note = note.min(4) as f64 * note_pen.line() + 4.0;
+
+        let head = title.len() as f64 * title_pen.line() + self.pen.line() + self.height(&header) + 6.0;
+        let height = |rows: &[Row]| rows.iter().map(|row| self.height(row)).sum::<f64>();
+        let whole = head + height(&rows) + note;
+        // A short table is kept in one piece.
+        flow.need(if whole < flow.tallest() * 0.4 { whole } else { head + height(&rows[..rows.len().min(4)]) });
+        if first && !listing.title.is_empty() {
+            flow.bookmark(&listing.title);
+        }
+        for line in title {
+            flow.put(flow.left, flow.y, line, title_pen);
+            flow.y += title_pen.line();
+        }
+        self.set_header(flow, &header);
+        for (place, row) in rows.iter().enumerate() {
+            // The last two rows and the note stay together.
+            let wanted = if place + 2 == rows.len() { height(&rows[place..]) + note } else { self.height(row) };
+            if place > 0 && !flow.fits(wanted) {
+                flow.turn();
+                if !listing.title.is_empty() {
+                    let title = flow.font.shorten(&listing.title, note_pen.weight, note_pen.size, flow.width * 0.75);
+                    flow.put(flow.left, flow.y, format!("{title} (continued)"), note_pen);
+                    flow.y += note_pen.line();
+                }
+                self.set_header(flow, &header);
+            }
+            if place % 2 == 1 {
+                flow.rule(flow.y, self.width(), self.height(row), Ink::Wash);
+            }
+            self.set_row(flow, row, self.pen_for(place), false);
+        }
+        flow.rule(flow.y, self.width(), 0.5, Ink::Text);
+        flow.y += 4.0;
+        if last && !listing.note.is_empty() {
+            flow.paragraph(&listing.note, note_pen);
+        }
+        flow.gap(0.7);
+    }
+
+    fn set_header(&self, flow: &mut Flow, header: &Row) {
+        flow.y += 3.0;
+        flow.rule(flow.y, self.width(), 0.8, Ink::Text);
+        flow.y += 1.5;
+        if let Some(over) = &self.listing.over {
+            let start: f64 = self.columns[..self.listing.labels].iter().map(|(_, width)| width + self.gutter).sum();
+            let (x, width) = (flow.left + start, self.width() - start);
+            let pen = self.pen.bold();
+            let over = flow.font.shorten(over, pen.weight, pen.size, flow.width - start);
+            let inset = ((width - flow.measure(&over, pen)) / 2.0).max(0.0);
+            flow.put(x + inset, flow.y + 1.0, over, pen);
+            flow.y += pen.line() + 2.0;
+            flow.mark(Mark::Block { x, y: flow.y, width, height: 0.4, ink: Ink::Hairline });
+        }
+        self.set_row(flow, header, self.pen.bold(), true);
+        flow.rule(flow.y - 0.4, self.width(), 0.4, Ink::Text);
+    }
+
+    fn set_row(&self, flow: &mut Flow, row: &Row, pen: Pen, hang_from_foot: bool) {
+        let tallest = row.iter().map(Vec::len).max().unwrap_or(0);
+        let mut x = flow.left + self.gutter / 2.0;
+        for (&(column, width), lines) in self.columns.iter().zip(row) {
+            let skipped = if hang_from_foot { tallest - lines.len() } else { 0 };
+            for (place, line) in lines.iter().enumerate() {
+                let inset = if self.listing.figures[column] { width - flow.measure(line, pen) } else { 0.0 };
+                let y = flow.y + pen.size * 0.15 + (skipped + place) as f64 * pen.line();
+                flow.put(x + inset, y, line.clone(), pen);
+            }
+            x += width + self.gutter;
+        }
+        flow.y += self.height(row);
+    }
+}

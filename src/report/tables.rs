@@ -1,0 +1,132 @@
+//! A chart's numbers as they are displayed: for pages, as Markdown and as CSV.
+
+use itertools::Itertools;
+
+use super::chart::Chart;
+use super::figures::{self, words};
+use super::frame::shield;
+use super::grid::{Entry, Grid, Section};
+use super::{Listing, markdown};
+
+pub const SHARE_HEADING: &str = "Share of trials covered";
+const SHARE_NOTE: &str = "In brackets: the share of trials that the figure covers.";
+const NOISE_NOTE: &str = "† Too small to tell from noise.";
+/// Above this the caption's word on the share is enough.
+const NEARLY_ALL: f64 = 0.999;
+
+fn entries(grid: &Grid) -> impl Iterator<Item = &Entry> {
+    let rows = grid.sections.iter().flat_map(|section| &section.rows);
+    rows.flat_map(|row| &row.entries)
+}
+
+fn is_partial(entry: &Entry) -> bool {
+    entry.value.is_some() && entry.share < NEARLY_ALL
+}
+
+/// Whether some figure covers only part of the trials.
+pub fn has_shares(grid: &Grid) -> bool {
+    entries(grid).any(is_partial)
+}
+
+fn share(entry: &Entry) -> String {
+    figures::share(entry.share).unwrap_or_else(|| "100%".into())
+}
+
+/// One table for each of a chart's panels. The last has the caption under it.
+pub fn listings(chart: &Chart, grid: &Grid) -> Vec<Listing> {
+    // The means under a distribution can be partial where its chances are not.
+    let shared = [false, true].map(|summary| entries(grid).any(|entry| entry.summary == summary && is_partial(entry)));
+    let shown = |entry: &Entry| {
+        let text = format!("{}{}", if entry.noise { "† " } else { "" }, entry.text);
+        match shared[usize::from(entry.summary)] && entry.value.is_some() {
+            true => format!("{text} ({})", share(entry)),
+            false => text,
+        }
+    };
+    let listing = |section: &Section| {
+        let header = [grid.row_heading.clone()].into_iter().chain(grid.columns.iter().map(words::value));
+        let rows = section.rows.iter().map(|row| {
+            [words::value(&row.head)].into_iter().chain(row.entries.iter().map(shown)).collect()
+        });
+        Listing {
+            title: match &section.name {
+                Some((_, name)) => format!("{} · {name}", chart.heading()),
+                None => chart.heading(),
+            },
+            over: grid.column_heading.clone(),
+            header: header.collect(),
+            labels: 1,
+            figures: (0..=grid.columns.len()).map(|column| column > 0).collect(),
+            rows: rows.collect(),
+            ..Listing::default()
+        }
+    };
+    let mut listings: Vec<_> = grid.sections.iter().map(listing).collect();
+    let subject = format!("{}.", grid.subject);
+    let notes = [
+        (grid.column_heading.is_some() && !chart.title.contains(&grid.subject), &*subject),
+        (!chart.caption.is_empty(), &*chart.caption),
+        (shared.contains(&true), SHARE_NOTE),
+        (entries(grid).any(|entry| entry.noise), NOISE_NOTE),
+    ];
+    if let Some(last) = listings.last_mut() {
+        last.note = notes.iter().filter(|(applies, _)| *applies).map(|(_, note)| note).join(" ");
+    }
+    listings
+}
+
+/// Neither format has a heading over several columns, so the corner names both directions.
+fn corner(grid: &Grid) -> String {
+    match &grid.column_heading {
+        Some(across) if grid.row_heading.is_empty() => across.clone(),
+        Some(across) => format!("{} / {across}", grid.row_heading),
+        None => grid.row_heading.clone(),
+    }
+}
+
+pub fn grid_markdown(chart: &Chart, grid: &Grid) -> String {
+    let mut blocks = vec![format!("# {}\n", markdown::escape(&chart.heading()))];
+    for (section, mut listing) in grid.sections.iter().zip(listings(chart, grid)) {
+        blocks.extend(section.name.iter().map(|(_, name)| format!("## {}\n", markdown::escape(name))));
+        listing.header[0] = corner(grid);
+        blocks.push(markdown::table(&listing.header, &listing.figures, &listing.rows));
+        if !listing.note.is_empty() {
+            blocks.push(markdown::paragraph(&listing.note));
+        }
+    }
+    blocks.join("\n")
+}
+
+/// One header and one block of rows, with the figures spelt so that a spreadsheet reads them as numbers.
+pub fn grid_csv(grid: &Grid) -> Vec<u8> {
+    let with_shares = has_shares(grid);
+    let figure = |entry: &Entry| match entry.value {
+        Some(_) => entry.text.replace('−', "-").replace(['+', ','], ""),
+        None => String::new(),
+    };
+    let columns = || grid.columns.iter().map(ToString::to_string);
+    let mut header: Vec<_> = grid.section_heading.iter().map(|name| words::capital(name)).collect();
+    header.extend([corner(grid)].into_iter().chain(columns()));
+    if with_shares {
+        header.extend(columns().map(|column| format!("{SHARE_HEADING}: {column}")));
+    }
+
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    let mut put = |fields: &[String]| {
+        let shielded = fields.iter().map(|field| shield(field).into_owned());
+        csv.write_record(shielded).expect("the rows are of one length, and memory takes any write");
+    };
+    put(&header);
+    for section in &grid.sections {
+        let panel = section.name.as_ref().map_or_else(String::new, |(value, _)| value.to_string());
+        for row in &section.rows {
+            let mut fields: Vec<_> = grid.section_heading.iter().map(|_| panel.clone()).collect();
+            fields.extend([row.head.to_string()].into_iter().chain(row.entries.iter().map(figure)));
+            if with_shares {
+                fields.extend(row.entries.iter().map(share));
+            }
+            put(&fields);
+        }
+    }
+    csv.into_inner().expect("memory takes any write")
+}

@@ -1,0 +1,234 @@
+//! `tables.xlsx`: a sheet for each chart, with real numbers that show as its table does.
+
+use std::collections::HashSet;
+
+use rust_xlsxwriter::{
+    Color, ConditionalFormat2ColorScale, ConditionalFormat3ColorScale, ConditionalFormatType, DocProperties,
+    ExcelDateTime, Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError,
+};
+use unicode_width::UnicodeWidthStr;
+
+use super::about;
+use super::chart::{Chart, Colour, Palette};
+use super::contents::Contents;
+use super::figures::words;
+use super::font::tidy;
+use super::grid::{Entry, Grid};
+use super::tables::{SHARE_HEADING, has_shares};
+use crate::error::{Diagnostic, Error, Result};
+use crate::lang::Value;
+use crate::limits::grouped;
+
+/// The format's own limits. Lengths are in UTF-16 units.
+const SHEET_ROWS: usize = 1_048_576;
+const SHEET_COLUMNS: usize = 16_384;
+const NAME_LENGTH: usize = 31;
+const TEXT_LENGTH: usize = 32_767;
+
+/// Above it stand the title, the subject and what the columns are values of.
+const HEADER_ROW: u32 = 3;
+const ABOUT: &str = "About";
+
+pub fn workbook(contents: &Contents) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
+    let mut warnings = Vec::new();
+    let bytes = build(contents, &mut warnings)
+        .map_err(|error| Error::system(Diagnostic::error(format!("could not make `tables.xlsx`: {error}"))))?;
+    Ok((bytes, warnings))
+}
+
+fn build(contents: &Contents, warnings: &mut Vec<Diagnostic>) -> Result<Vec<u8>, XlsxError> {
+    let mut book = Workbook::new();
+    let title = contents.study.scenario.heading();
+    // With a fixed date, the same results give the same file.
+    let made = ExcelDateTime::from_ymd(2000, 1, 1)?;
+    book.set_properties(&DocProperties::new().set_title(cut(title, 255)).set_creation_datetime(&made));
+
+    let mut about = Worksheet::new();
+    about.set_name(ABOUT)?.set_column_width(0, 34)?.set_screen_gridlines(false);
+    put(&mut about, 0, 0, title, &title_format())?;
+    put(&mut about, 1, 0, &about::method(contents.study), &Format::new())?;
+
+    // Excel keeps "History" for itself.
+    let mut taken = HashSet::from([ABOUT.to_lowercase(), "history".into()]);
+    for (row, (chart, grid)) in (HEADER_ROW..).zip(&contents.charts) {
+        let name = sheet_name(&chart.stem, &mut taken);
+        put(&mut about, row, 0, &name, &Format::new().set_bold())?;
+        put(&mut about, row, 1, &chart.heading(), &Format::new())?;
+        let sheet = book.add_worksheet().set_name(name)?;
+        if !fill(sheet, chart, grid)? {
+            let (rows, columns, stem) = (grouped(SHEET_ROWS), grouped(SHEET_COLUMNS), &chart.stem);
+            let message = format!("`{stem}` is cut short in tables.xlsx, where a sheet holds {rows} rows and {columns} columns");
+            warnings.push(Diagnostic::warning(message).hint(format!("tables/{stem}.csv has all of it")));
+        }
+    }
+    book.push_worksheet(about);
+    book.save_to_buffer()
+}
+
+/// The nearest name that the format allows and no other sheet has.
+fn sheet_name(stem: &str, taken: &mut HashSet<String>) -> String {
+    let allowed = tidy(stem).replace(['*', '?', ':', '[', ']', '\\', '/', '\''], "_");
+    let numbered = (1..).map(|number| {
+        let suffix = if number == 1 { String::new() } else { format!(" ({number})") };
+        cut(&allowed, NAME_LENGTH - suffix.len()) + &suffix
+    });
+    let mut free = numbered.filter(|name| !name.is_empty() && taken.insert(name.to_lowercase()));
+    free.next().expect("numbers do not run out")
+}
+
+fn cut(text: &str, mut room: usize) -> String {
+    let fits = |letter: &char| room.checked_sub(letter.len_utf16()).inspect(|left| room = *left).is_some();
+    tidy(text).chars().take_while(fits).collect()
+}
+
+/// Text is always stored as text, so a leading `=` is no formula.
+fn put(sheet: &mut Worksheet, row: u32, column: u16, text: &str, format: &Format) -> Result<(), XlsxError> {
+    sheet.write_string_with_format(row, column, cut(text, TEXT_LENGTH), format).map(drop)
+}
+
+fn put_value(sheet: &mut Worksheet, row: u32, column: u16, value: &Value, format: &Format) -> Result<(), XlsxError> {
+    match value {
+        Value::Number(number) => sheet.write_number_with_format(row, column, *number, format).map(drop),
+        other => put(sheet, row, column, &other.to_string(), format),
+    }
+}
+
+fn title_format() -> Format {
+    Format::new().set_bold().set_font_size(14)
+}
+
+/// Says whether the whole grid found room.
+fn fill(sheet: &mut Worksheet, chart: &Chart, grid: &Grid) -> Result<bool, XlsxError> {
+    let label = Format::new().set_bold().set_align(FormatAlign::Left);
+    let label_header = label.clone().set_border_bottom(FormatBorder::Thin);
+    let header = label_header.clone().set_align(FormatAlign::Right);
+    let muted = Format::new().set_font_color(Color::RGB(0x585F66));
+
+    let labels = 1 + u16::from(grid.section_heading.is_some());
+    let with_shares = has_shares(grid);
+    // The shares stand to the right, after an empty column.
+    let room = SHEET_COLUMNS - usize::from(labels);
+    let width = grid.columns.len().min(if with_shares { (room - 1) / 2 } else { room }) as u16;
+    let shares = with_shares.then_some(labels + width + 1);
+
+    put(sheet, 0, 0, &chart.heading(), &title_format())?;
+    put(sheet, 1, 0, &grid.subject, &muted)?;
+    let headings = grid.section_heading.iter().chain([&grid.row_heading]);
+    for (column, heading) in (0..).zip(headings) {
+        put(sheet, HEADER_ROW, column, &words::capital(heading), &label_header)?;
+    }
+    let blocks = [(Some(labels), grid.column_heading.as_deref().unwrap_or_default()), (shares, SHARE_HEADING)];
+    for (start, heading) in blocks.into_iter().filter_map(|(start, heading)| Some((start?, heading))) {
+        put(sheet, HEADER_ROW - 1, start, heading, &label)?;
+        for (column, value) in (start..start + width).zip(&grid.columns) {
+            put_value(sheet, HEADER_ROW, column, value, &header)?;
+            sheet.set_column_width(column, column_width(value.to_string().width()))?;
+        }
+    }
+
+    let rows = grid.sections.iter().flat_map(|section| section.rows.iter().map(move |row| (section, row)));
+    let (mut last, mut widest) = (HEADER_ROW, grid.row_heading.width());
+    // The stretches of rows that share one colour scale.
+    let mut scaled: Vec<(u32, u32)> = Vec::new();
+    for (at, (section, row)) in (HEADER_ROW + 1..SHEET_ROWS as u32 - 2).zip(rows.clone()) {
+        if let Some((value, _)) = section.name.as_ref().filter(|_| labels > 1) {
+            put_value(sheet, at, 0, value, &label)?;
+            widest = widest.max(value.to_string().width());
+        }
+        put_value(sheet, at, labels - 1, &row.head, &label)?;
+        for (place, entry) in (0..width).zip(&row.entries) {
+            let Some(value) = entry.value else { continue };
+            let points = if entry.rounding.chance && entry.rounding.signed { 100.0 } else { 1.0 };
+            sheet.write_number_with_format(at, labels + place, value * points, &format_of(entry))?;
+            if let Some(start) = shares {
+                sheet.write_number_with_format(at, start + place, entry.share, &share_format(entry.share))?;
+            }
+        }
+        match scaled.last_mut() {
+            _ if row.entries.iter().any(|entry| entry.summary) => {}
+            Some((_, end)) if *end + 1 == at => *end = at,
+            _ => scaled.push((at, at)),
+        }
+        (last, widest) = (at, widest.max(row.head.to_string().width()));
+    }
+    let mut caption = chart.caption.clone();
+    if chart.data().any(|datum| datum.noise) {
+        caption += " Figures in italics are too small to tell from noise.";
+    }
+    put(sheet, last + 2, 0, &caption, &muted)?;
+
+    let widest = widest.max(grid.section_heading.as_deref().unwrap_or_default().width());
+    sheet.set_column_range_width(0, labels - 1, column_width(widest))?;
+    sheet.set_freeze_panes(HEADER_ROW + 1, labels)?.set_repeat_rows(HEADER_ROW - 1, HEADER_ROW)?;
+    if width > 0 {
+        shade(sheet, chart, &scaled, (labels, labels + width - 1))?;
+    }
+    Ok(usize::from(width) == grid.columns.len() && (last - HEADER_ROW) as usize == rows.count())
+}
+
+fn column_width(letters: usize) -> f64 {
+    (letters + 3).clamp(10, 50) as f64
+}
+
+fn format_of(entry: &Entry) -> Format {
+    let rounding = entry.rounding;
+    let digits = match rounding.decimals {
+        0 => "0".into(),
+        places => format!("0.{}", "0".repeat(places)),
+    };
+    let pattern = match entry.text.starts_with(['<', '>']) {
+        // Rounding would show a rare thing as 0%.
+        true => format!("\"{}\"", entry.text),
+        false if rounding.signed => format!("+{digits};-{digits};{digits}"),
+        false if rounding.chance => digits + "%",
+        false => digits,
+    };
+    let format = Format::new().set_num_format(pattern);
+    if entry.noise { format.set_italic() } else { format }
+}
+
+fn share_format(share: f64) -> Format {
+    let bound = super::figures::share(share).filter(|text| text.starts_with(['<', '>']));
+    Format::new().set_num_format(bound.map_or_else(|| "0.0%".into(), |text| format!("\"{text}\"")))
+}
+
+/// One scale over all panels, from the pale half of the theme's colours so that black figures read on it.
+fn shade(sheet: &mut Worksheet, chart: &Chart, rows: &[(u32, u32)], (left, right): (u16, u16)) -> Result<(), XlsxError> {
+    let Some(&(top, bottom)) = rows.first() else { return Ok(()) };
+    let ranges = rows.iter().map(|&(top, bottom)| rust_xlsxwriter::utility::cell_range(top, left, bottom, right));
+    let ranges = ranges.collect::<Vec<_>>().join(" ");
+    let palette = Palette::of(chart.style.theme);
+    let colour = |Colour(red, green, blue)| Color::RGB(u32::from_be_bytes([0, red, green, blue]));
+    if chart.rounding.signed {
+        let sizes = chart.data().filter_map(|datum| datum.estimate.value).map(f64::abs);
+        let reach = sizes.fold(1e-9, f64::max) * if chart.rounding.chance { 100.0 } else { 1.0 };
+        let scale = ConditionalFormat3ColorScale::new()
+            .set_minimum(ConditionalFormatType::Number, -reach)
+            .set_midpoint(ConditionalFormatType::Number, 0)
+            .set_maximum(ConditionalFormatType::Number, reach)
+            .set_minimum_color(colour(palette.swing(0.25)))
+            .set_midpoint_color(colour(palette.swing(0.5)))
+            .set_maximum_color(colour(palette.swing(0.75)));
+        sheet.add_conditional_format(top, left, bottom, right, &scale.set_multi_range(ranges))?;
+    } else {
+        let scale = ConditionalFormat2ColorScale::new()
+            .set_minimum_color(colour(palette.heat(0.0)))
+            .set_maximum_color(colour(palette.heat(0.55)));
+        sheet.add_conditional_format(top, left, bottom, right, &scale.set_multi_range(ranges))?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sheet_names_are_legal_and_distinct() {
+        let mut taken = HashSet::from(["history".into()]);
+        let long = "🎲".repeat(20);
+        let names = ["History", "odds", "ODDS", "'a[1]'", &long, &long].map(|stem| sheet_name(stem, &mut taken));
+        assert_eq!(names[..4], ["History (2)", "odds", "ODDS (2)", "_a_1__"]);
+        assert_eq!(names[4..], ["🎲".repeat(15), "🎲".repeat(13) + " (2)"]);
+    }
+}
