@@ -38,8 +38,6 @@ pub struct Face {
 #[derive(Clone, Copy, Debug)]
 pub struct Glyph {
     pub id: GlyphId,
-    /// Where its letters start in the run's text, in bytes.
-    pub cluster: usize,
     pub x: i32,
     pub y: i32,
 }
@@ -96,7 +94,6 @@ impl Face {
                 pen = pen.saturating_add(position.x_advance);
                 Glyph {
                     id: GlyphId(info.glyph_id as u16),
-                    cluster: info.cluster as usize,
                     x,
                     y: position.y_offset,
                 }

@@ -26,7 +26,7 @@ const TEXT_BYTES: usize = 24_000;
 pub fn report(contents: &Contents, watch: &Watch) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
     let scenario = &*contents.study.scenario;
     let style = &scenario.style;
-    let font = style.font.as_deref().map_or(Ok(Font::bundled()), Font::load)?;
+    let font = Font::of(style)?;
     let mut flow = Flow::new(font, style.paper);
 
     opening(&mut flow, contents);

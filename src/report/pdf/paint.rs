@@ -12,13 +12,12 @@ use krilla::paint::Fill;
 use krilla::surface::Surface;
 use krilla::text::{GlyphId, KrillaGlyph};
 use krilla::Document;
-use krilla_svg::{SurfaceExt, SvgSettings};
 use rustybuzz::ttf_parser;
 
 use super::flow::{Bookmark, CODE_PITCH, Flow, Ink, Mark};
 use crate::error::{Diagnostic, Error, Result};
 use crate::report::chart::{Colour, Drawing, Palette};
-use crate::report::font::{Run, tidy};
+use crate::report::font::tidy;
 use crate::scenario::Theme;
 use crate::study::Watch;
 
@@ -31,12 +30,13 @@ static CODE: LazyLock<(ttf_parser::Face, krilla::text::Font)> = LazyLock::new(||
 pub fn document(flow: &Flow, drawings: &[Drawing], title: &str, theme: Theme, watch: &Watch) -> Result<Vec<u8>> {
     let palette = Palette::of(theme);
     let (width, height) = flow.paper;
+    let paper = Size::from_wh(width as f32, height as f32).expect("paper has a size");
     let mut document = Document::new();
     let creator = concat!("Sortilege ", env!("CARGO_PKG_VERSION"));
     document.set_metadata(Metadata::new().title(tidy(&crate::error::brief(title))).creator(creator.into()));
     for marks in &flow.pages {
         watch.check()?;
-        let mut page = document.start_page_with(PageSettings::new(size(width, height)));
+        let mut page = document.start_page_with(PageSettings::new(paper));
         let mut painter = Painter { surface: page.surface(), palette };
         if palette.paper != Colour(255, 255, 255) {
             painter.block((0.0, 0.0, width, height), palette.paper);
@@ -67,10 +67,6 @@ fn node(bookmark: &Bookmark) -> OutlineNode {
 
 fn point(x: f64, y: f64) -> Point {
     Point::from_xy(x as f32, y as f32)
-}
-
-fn size(width: f64, height: f64) -> Size {
-    Size::from_wh(width as f32, height as f32).expect("pages and charts have a size")
 }
 
 struct Painter<'p> {
@@ -111,13 +107,9 @@ impl Painter<'_> {
     fn mark(&mut self, mark: &Mark, flow: &Flow, drawings: &[Drawing]) -> Result<()> {
         match *mark {
             Mark::Block { x, y, width, height, ink } => self.block((x, y, width, height), self.colour(ink)),
-            Mark::Text { mut x, y, ref text, pen } => {
+            Mark::Text { x, y, ref text, pen } => {
                 self.dip(self.colour(pen.ink));
-                for run in flow.font.runs(text, pen.weight) {
-                    let font = run.face.pdf().expect("a font is checked when it is loaded");
-                    self.surface.draw_glyphs(point(x, y), &glyphs(&run), font, run.text, pen.size as f32, false);
-                    x += run.advance * pen.size;
-                }
+                flow.font.paint(&mut self.surface, text, pen.weight, pen.size, (x, y));
             }
             Mark::Code { ref text, .. } if text.is_empty() => {}
             Mark::Code { x, y, ref text, size, ink } => {
@@ -131,26 +123,13 @@ impl Painter<'_> {
                 self.surface.draw_glyphs(point(x, y), &glyphs, font.clone(), text, size as f32, false);
             }
             Mark::Chart { x, y, scale, chart } => {
-                let (drawing, tree) = (&drawings[chart], drawings[chart].tree()?);
-                self.surface.push_transform(&Transform::from_translate(x as f32, y as f32));
-                self.surface.draw_svg(&tree, size(drawing.width * scale, drawing.height * scale), SvgSettings::default());
+                let scale = scale as f32;
+                self.surface.push_transform(&Transform::from_row(scale, 0.0, 0.0, scale, x as f32, y as f32));
+                let painted = drawings[chart].paint(&mut self.surface);
                 self.surface.pop();
+                painted?;
             }
         }
         Ok(())
     }
-}
-
-/// A run as the PDF writer takes it: in ems, and each glyph with its letters, so that text can be copied.
-fn glyphs(run: &Run) -> Vec<KrillaGlyph> {
-    let em = |units: i32| (f64::from(units) / run.face.units_per_em()) as f32;
-    let mut starts: Vec<_> = run.glyphs.iter().map(|glyph| glyph.cluster).collect();
-    starts.sort_unstable();
-    let each = run.glyphs.iter().enumerate().map(|(place, glyph)| {
-        let next = run.glyphs.get(place + 1).map_or(run.advance as f32, |next| em(next.x));
-        let later = starts.get(starts.partition_point(|&start| start <= glyph.cluster));
-        let letters = glyph.cluster..later.copied().unwrap_or(run.text.len());
-        KrillaGlyph::new(GlyphId::new(glyph.id.0.into()), next - em(glyph.x), 0.0, em(glyph.y), 0.0, letters, None)
-    });
-    each.collect()
 }
