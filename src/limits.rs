@@ -38,6 +38,16 @@ pub const VERIFY_STEPS: u64 = 50_000_000;
 pub const PANELS: usize = 500;
 /// Pixels in one image.
 pub const PIXELS: u64 = 100_000_000;
+/// Cells in one view of the workbench.
+pub const WORKBENCH_CELLS: usize = 5_000;
+/// Trials in all of those cells together.
+pub const WORKBENCH_TRIALS: u64 = 10_000_000_000;
+/// Seconds that the workbench spends on one request.
+pub const WORKBENCH_SECONDS: u64 = 120;
+/// Requests that it works on at once.
+pub const WORKBENCH_JOBS: usize = 16;
+/// Bytes in one request: room for the largest rule, and its quoting.
+pub const WORKBENCH_REQUEST_BYTES: usize = 2 << 20;
 
 /// Stack for any thread that walks a rule: room for the deepest nesting that the limits allow.
 pub const STACK_BYTES: usize = 256 << 20;

@@ -1,0 +1,159 @@
+//! What the page builds its controls from: a rule's parameters, outputs and functions.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::files::Root;
+use super::problem::{Problem, problems};
+use super::view::{View, picked, without_fonts};
+use crate::error::Result;
+use crate::lang::{Allowed, Kind, Measure, Param, Rule};
+use crate::report::figures::words;
+use crate::scenario::{Cases, Draft, Flags};
+
+#[derive(Serialize)]
+pub struct Controls {
+    title: String,
+    params: Vec<Control>,
+    outputs: Vec<Choice>,
+    measures: Vec<Choice>,
+    functions: Vec<Function>,
+    /// The original's text, with all that it extends.
+    sources: Vec<String>,
+    /// Whether the scenario's cases are one more axis.
+    cases: bool,
+    /// Whether the editor holds a house rule, and whether it is sound.
+    house: bool,
+    sound: bool,
+    problems: Vec<Problem>,
+}
+
+#[derive(Serialize)]
+struct Control {
+    name: String,
+    description: Option<String>,
+    kind: &'static str,
+    default: String,
+    /// The house rule's own default, where that differs.
+    house_default: Option<String>,
+    limits: Option<(i32, i32)>,
+    choices: Option<Vec<String>>,
+    /// Why it cannot be set here.
+    ruled: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Choice {
+    value: String,
+    label: String,
+    kind: &'static str,
+}
+
+#[derive(Serialize)]
+struct Function {
+    signature: String,
+    comment: Option<String>,
+    text: String,
+}
+
+fn kind_name(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Number | Kind::Pool => "number",
+        Kind::Truth => "truth",
+        Kind::Label => "label",
+    }
+}
+
+pub fn controls(root: &Root, view: &View) -> Result<Controls> {
+    let draft = without_fonts(picked(root, &view.source)?);
+    let (base, house) = view.rules(root, &draft)?;
+    let found = match &house {
+        Some(Ok(house)) => problems(&house.warnings, view),
+        Some(Err(error)) => problems(&error.diagnostics, view),
+        None => Vec::new(),
+    };
+    let sound = house.as_ref().and_then(|house| house.as_ref().ok());
+    let rules = || [&base].into_iter().chain(sound);
+
+    let ruled = ruled(&draft);
+    let control = |param: &Param| Control {
+        name: param.name.clone(),
+        description: param.description.clone(),
+        kind: kind_name(param.kind),
+        default: param.default.to_string(),
+        house_default: (sound.iter().flat_map(|house| &house.params))
+            .find(|own| own.name == param.name && own.default != param.default)
+            .map(|own| own.default.to_string()),
+        limits: match &param.allowed {
+            Allowed::Range(range) => Some((*range.start(), *range.end())),
+            _ => None,
+        },
+        choices: match &param.allowed {
+            Allowed::List(values) => Some(values.iter().map(ToString::to_string).collect()),
+            _ => None,
+        },
+        ruled: ruled.get(&param.name).cloned(),
+    };
+    let params = rules().flat_map(|rule| &rule.params).unique_by(|param| &param.name);
+    let outputs = rules().flat_map(|rule| &rule.outputs).unique_by(|output| &output.name);
+    let outputs = outputs.map(|output| Choice {
+        value: output.name.clone(),
+        label: words::capital(&words::name(&output.name)),
+        kind: kind_name(output.kind),
+    });
+    let functions = base.overridable.iter().map(|function| Function {
+        signature: function.to_string(),
+        comment: function.comment.clone(),
+        text: function.span.text().into(),
+    });
+    Ok(Controls {
+        title: draft.title.clone().or(base.title.clone()).unwrap_or(base.name.clone()),
+        params: params.map(control).collect(),
+        outputs: outputs.collect(),
+        measures: rules().flat_map(measures).unique_by(|choice| choice.value.clone()).collect(),
+        functions: functions.collect(),
+        sources: base.sources.iter().rev().map(|source| source.text.clone()).collect(),
+        cases: !matches!(&draft.cases, Cases::Listed(cases) if cases.is_empty()),
+        house: house.is_some(),
+        sound: !matches!(house, Some(Err(_))),
+        problems: found,
+    })
+}
+
+fn measures(rule: &Rule) -> impl Iterator<Item = Choice> {
+    rule.outputs.iter().enumerate().flat_map(|(place, output)| {
+        Measure::usual(rule, place).into_iter().map(|measure| Choice {
+            label: words::measure_typed(&measure.text, measure.statistic),
+            value: measure.text,
+            kind: kind_name(output.kind),
+        })
+    })
+}
+
+/// The parameters that a scenario's formulas and cases decide, each with the reason.
+fn ruled(draft: &Draft) -> IndexMap<String, String> {
+    let mut ruled = IndexMap::new();
+    let by_case = |name: &str| (name.to_owned(), "Set by the cases".to_owned());
+    match &draft.cases {
+        Cases::Listed(cases) => {
+            ruled.extend(cases.iter().flat_map(|case| &case.set).map(|setting| by_case(setting.name.text())));
+        }
+        // A sheet's column shows as a parameter that changes with no axis of its name.
+        Cases::File(_) => {
+            if let Ok(scenario) = draft.check(&Flags::default()) {
+                let cells = || scenario.cells.iter().filter(|cell| cell.variant == 0);
+                let params = scenario.rule().params.iter().enumerate();
+                let changing = params.filter(|(place, param)| {
+                    scenario.key(&param.name).is_none() && !cells().map(|cell| cell.settings[*place]).all_equal()
+                });
+                ruled.extend(changing.map(|(_, param)| by_case(&param.name)));
+            }
+        }
+    }
+    for derived in &draft.derive {
+        let formula = derived.values.iter().map(|formula| formula.text()).join(", ");
+        ruled.insert(derived.name.text().into(), format!("Follows {formula}"));
+    }
+    ruled
+}

@@ -1,0 +1,77 @@
+//! Diagnostics as the page takes them.
+
+use serde::Serialize;
+
+use super::view::View;
+use crate::error::{Diagnostic, Severity};
+use crate::source::Span;
+
+#[derive(Serialize)]
+pub struct Problem {
+    warning: bool,
+    message: String,
+    hints: Vec<String>,
+    /// Where it is in the editor.
+    mark: Option<Mark>,
+    /// Or else in which file: `capped.rules, line 3`.
+    place: Option<String>,
+}
+
+/// Offsets count UTF-16 units from the start of the text, as JavaScript does.
+#[derive(Debug, PartialEq, Serialize)]
+struct Mark {
+    line: usize,
+    start: usize,
+    end: usize,
+}
+
+pub fn problems<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>, view: &View) -> Vec<Problem> {
+    let whole = view.house_text();
+    let problem = |diagnostic: &Diagnostic| {
+        let span = diagnostic.span.as_ref();
+        let in_editor = span.filter(|span| whole.as_ref().is_some_and(|whole| span.source.text == *whole));
+        let in_file = span.filter(|span| in_editor.is_none() && span.source.text.contains('\n'));
+        Problem {
+            warning: diagnostic.severity == Severity::Warning,
+            message: clipped(&diagnostic.message),
+            hints: diagnostic.hints.iter().map(|hint| clipped(hint)).collect(),
+            mark: in_editor.map(|span| mark(span, &view.house)),
+            place: in_file.map(|span| {
+                let file = span.source.name.rsplit(['/', '\\']).next().unwrap_or_default();
+                format!("{file}, line {}", span.line())
+            }),
+        }
+    };
+    diagnostics.into_iter().map(problem).collect()
+}
+
+fn clipped(text: &str) -> String {
+    let start = &text[..text.floor_char_boundary(800)];
+    start.to_owned() + if start.len() < text.len() { "…" } else { "" }
+}
+
+/// The span's source ends in what was typed, after any `extends` line that was added.
+fn mark(span: &Span, typed: &str) -> Mark {
+    let added = span.source.text.len() - typed.len();
+    let [start, end] = [span.range.start, span.range.end].map(|at| &typed[..at.saturating_sub(added)]);
+    Mark {
+        line: 1 + start.matches('\n').count(),
+        start: start.encode_utf16().count(),
+        end: end.encode_utf16().count(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::Source;
+
+    #[test]
+    fn a_mark_counts_as_the_editor_does() {
+        let typed = "# é🎲\nlet x";
+        let source = Source::new("house", format!("extends \"a\"\n{typed}"));
+        let end = source.text.len();
+        assert_eq!(mark(&Span::new(&source, end - 1..end), typed), Mark { line: 2, start: 10, end: 11 });
+        assert_eq!(mark(&Span::new(&source, 8..11), typed), Mark { line: 1, start: 0, end: 0 });
+    }
+}

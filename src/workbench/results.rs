@@ -1,0 +1,221 @@
+//! A view's charts and tables, to show and to download.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::files::Root;
+use super::problem::{Problem, problems};
+use super::view::{View, checked, without_fonts};
+use crate::balance;
+use crate::error::{Diagnostic, Result};
+use crate::report::chart::{Chart, Datum, Form, Plan};
+use crate::report::figures::{self, Rounding};
+use crate::report::grid::Grid;
+use crate::report::{self, Extras, Listing};
+use crate::scenario::Format;
+use crate::study::{Runner, Study};
+
+/// Past this a chart is shown without its table, which no page could keep up with.
+const MOST_FIGURES: usize = 3_000;
+
+#[derive(Deserialize)]
+pub struct Showing {
+    pub view: View,
+    /// Which of the charts to draw, and which of the differences.
+    #[serde(default)]
+    pages: [usize; 2],
+}
+
+#[derive(Serialize)]
+pub struct Results {
+    method: String,
+    findings: Vec<String>,
+    figures: Vec<Figure>,
+    problems: Vec<Problem>,
+}
+
+#[derive(Serialize)]
+struct Figure {
+    /// 0 for the charts, and 1 for the differences.
+    group: usize,
+    /// The heading of each chart in the group, and the place of the one drawn.
+    headings: Vec<String>,
+    page: usize,
+    svg: String,
+    width: f64,
+    height: f64,
+    spots: Vec<Spot>,
+    tables: Vec<Table>,
+}
+
+#[derive(Serialize)]
+struct Spot {
+    /// Left, top, right and bottom, in points.
+    area: [f32; 4],
+    label: String,
+    detail: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Table {
+    #[serde(flatten)]
+    listing: Listing,
+    /// The panel's name, where there are several.
+    panel: Option<String>,
+    /// The lines to show on each figure, by row and column.
+    details: Vec<Vec<Vec<String>>>,
+}
+
+#[derive(Deserialize)]
+pub struct Fetching {
+    #[serde(flatten)]
+    pub showing: Showing,
+    #[serde(default)]
+    group: usize,
+    format: Download,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Download {
+    Pdf,
+    Svg,
+    Png,
+    Csv,
+    Report,
+}
+
+#[derive(Serialize)]
+pub struct File {
+    name: String,
+    base64: String,
+}
+
+fn run(root: &Root, view: &View, runner: &Runner) -> Result<(Study, Plan)> {
+    let draft = view.draft(root)?;
+    let has_font = draft.charts.iter().flatten().chain(&draft.style).any(|key| key.name.text() == "font");
+    let scenario = checked(&without_fonts(draft))?;
+    let mut plan = Plan::new(&scenario)?;
+    plan.warnings.extend(has_font.then(|| {
+        Diagnostic::warning("the workbench draws in the bundled type, not the scenario's `font`")
+            .hint("`sortilege run` uses the font")
+    }));
+    Ok((runner.run(scenario)?, plan))
+}
+
+/// The charts, then the differences, each with the place of the one asked for.
+fn groups(charts: Vec<Chart>, pages: [usize; 2]) -> impl Iterator<Item = (usize, Vec<Chart>, usize)> {
+    let (differences, odds) = charts.into_iter().partition(|chart| chart.rounding.signed);
+    let groups = [odds, differences].into_iter().enumerate();
+    groups.filter_map(move |(group, charts): (_, Vec<_>)| {
+        let page = pages[group].min(charts.len().checked_sub(1)?);
+        Some((group, charts, page))
+    })
+}
+
+pub fn results(root: &Root, Showing { view, pages }: &Showing, runner: &Runner) -> Result<Results> {
+    let (study, plan) = run(root, view, runner)?;
+    let mut warnings = [&study.scenario.warnings[..], &plan.warnings, &study.warnings].concat();
+    let mut figures = Vec::new();
+    for (group, charts, page) in groups(plan.charts(&study), *pages) {
+        runner.watch().check()?;
+        let chart = &charts[page];
+        let drawing = chart.draw()?;
+        let small = chart.data().count() <= MOST_FIGURES;
+        let spots = drawing.spots.iter().filter(|_| small).map(|spot| Spot {
+            area: [spot.area.left, spot.area.top, spot.area.right, spot.area.bottom].map(|edge| edge as f32),
+            label: spot.label.clone(),
+            detail: detail(&spot.datum, chart.rounding),
+        });
+        figures.push(Figure {
+            group,
+            headings: charts.iter().map(Chart::heading).collect(),
+            page,
+            svg: drawing.svg(),
+            width: drawing.width,
+            height: drawing.height,
+            spots: spots.collect(),
+            tables: if small { tables(chart) } else { Vec::new() },
+        });
+        warnings.extend(drawing.warnings.iter().cloned());
+    }
+    Ok(Results {
+        method: report::method(&study),
+        findings: report::findings(&study.scenario, &balance::differences(&study)),
+        figures,
+        problems: problems(warnings.iter().unique_by(|warning| &warning.message), view),
+    })
+}
+
+/// A figure to all the digits that mean anything, and how far to trust it.
+fn detail(Datum { estimate, noise }: &Datum, rounding: Rounding) -> Vec<String> {
+    let Some(value) = estimate.value else {
+        return vec!["No trial records this".into()];
+    };
+    let unit = if rounding.chance && rounding.signed { " points" } else { "" };
+    let mut lines = Vec::new();
+    if estimate.is_exact() {
+        let fine = Rounding { decimals: 6, ..rounding };
+        let bounded = fine.show(estimate);
+        let shown = if bounded.starts_with(['<', '>']) { bounded } else { without_zeros(&bounded) };
+        lines.extend([shown + unit, "Exact".into()]);
+    } else {
+        lines.push(rounding.show(estimate) + unit);
+        let interval = figures::interval(estimate, Rounding { decimals: rounding.decimals + 1, ..rounding });
+        lines.push(interval.map_or("Too few trials for an interval".into(), |ends| format!("95% interval: {ends}")));
+    }
+    if rounding.chance && !rounding.signed && value > 0.0 {
+        lines.extend(figures::one_in(estimate));
+    }
+    lines.extend(figures::share(estimate.share).map(|share| format!("Covers {share} of trials")));
+    lines.extend(noise.then(|| "Too small to tell from noise".into()));
+    lines
+}
+
+fn without_zeros(figure: &str) -> String {
+    let digits = figure.trim_end_matches('%');
+    match digits.contains('.') {
+        true => digits.trim_end_matches('0').trim_end_matches('.').to_owned() + &figure[digits.len()..],
+        false => figure.into(),
+    }
+}
+
+fn tables(chart: &Chart) -> Vec<Table> {
+    let listings = report::listings(chart, &Grid::of(chart));
+    let table = |(listing, panel): (Listing, &report::chart::Panel)| {
+        // A grid has a heatmap as it is drawn, and any other chart with its `x` running down.
+        let datum = |row: usize, column: usize| match chart.form {
+            Form::Heatmap => panel.rows.get(row)?.get(column)?.as_ref(),
+            _ => panel.rows.get(column)?.get(row)?.as_ref(),
+        };
+        let lines = |row, column| datum(row, column).map_or_else(Vec::new, |datum| detail(datum, chart.rounding));
+        let row = |row| (0..listing.header.len() - 1).map(|column| lines(row, column)).collect();
+        let details = (0..listing.rows.len()).map(row).collect();
+        Table { listing, panel: panel.name.clone().map(|(_, name)| name), details }
+    };
+    listings.into_iter().zip(&chart.panels).map(table).collect()
+}
+
+pub fn download(root: &Root, fetching: &Fetching, runner: &Runner) -> Result<File> {
+    let Showing { view, pages } = &fetching.showing;
+    let (study, plan) = run(root, view, runner)?;
+    let file = |ending: &str, bytes: Vec<u8>| File {
+        name: format!("{}-{ending}", view.name),
+        base64: BASE64_STANDARD.encode(bytes),
+    };
+    let format = match fetching.format {
+        Download::Report => return Ok(file("report.pdf", report::document(&study, Extras::default(), &runner.watch())?)),
+        Download::Csv => None,
+        Download::Pdf => Some(Format::Pdf),
+        Download::Svg => Some(Format::Svg),
+        Download::Png => Some(Format::Png),
+    };
+    let found = groups(plan.charts(&study), *pages).find(|(group, ..)| *group == fetching.group);
+    let (_, charts, page) = found.ok_or_else(|| Diagnostic::error("this view has no such chart"))?;
+    let (chart, stem) = (&charts[page], &charts[page].stem);
+    Ok(match format {
+        Some(format) => file(&format!("{stem}.{}", format.extension()), chart.draw()?.file(format)?),
+        None => file(&format!("{stem}.csv"), report::grid_csv(&Grid::of(chart))),
+    })
+}
