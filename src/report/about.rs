@@ -35,7 +35,11 @@ pub fn method(study: &Study) -> String {
     let effort = format!("{trials}{each}, seed {}", study.scenario.options.seed);
     match cells - played.len() {
         0 => format!("Simulated: {effort}"),
-        solved => format!("Exact in {} of {} cells, and simulated in the rest: {effort}", grouped(solved), grouped(cells)),
+        solved => format!(
+            "Exact in {} of {} cells, and simulated in the rest: {effort}",
+            grouped(solved),
+            grouped(cells)
+        ),
     }
 }
 
@@ -48,7 +52,14 @@ pub fn findings(scenario: &Scenario, differences: &[Difference]) -> Vec<String> 
             None => figures::change(difference, statistic),
         }
     };
-    balance::findings(scenario, differences, Wording { figure: figures::figure, change })
+    balance::findings(
+        scenario,
+        differences,
+        Wording {
+            figure: figures::figure,
+            change,
+        },
+    )
 }
 
 /// Values as they are said: `4 to 8`, `5 to 40 in steps of 5`, `none, interest, specialty`.
@@ -58,15 +69,27 @@ pub fn values(values: &[Value]) -> String {
         _ => None,
     };
     let numbers: Vec<_> = values.iter().filter_map(number).collect();
-    let step = numbers.windows(2).map(|pair| pair[1] - pair[0]).all_equal_value().ok();
+    let step = numbers
+        .windows(2)
+        .map(|pair| pair[1] - pair[0])
+        .all_equal_value()
+        .ok();
     let ends = |first, last| format!("{} to {}", words::value(first), words::value(last));
     match (values, step) {
         ([first, _, .., last], Some(1)) => ends(first, last),
-        ([first, _, _, .., last], Some(step @ 2..)) => format!("{} in steps of {step}", ends(first, last)),
+        ([first, _, _, .., last], Some(step @ 2..)) => {
+            format!("{} in steps of {step}", ends(first, last))
+        }
         _ if values.len() <= MOST_VALUES => values.iter().map(words::value).join(", "),
         _ => {
-            let first = values[..MOST_VALUES - 2].iter().map(words::value).join(", ");
-            format!("{first} and {} more", grouped(values.len() + 2 - MOST_VALUES))
+            let first = values[..MOST_VALUES - 2]
+                .iter()
+                .map(words::value)
+                .join(", ");
+            format!(
+                "{first} and {} more",
+                grouped(values.len() + 2 - MOST_VALUES)
+            )
         }
     }
 }
@@ -74,7 +97,8 @@ pub fn values(values: &[Value]) -> String {
 /// A cell's place on each axis: `presence 8, aspect 11`.
 fn place(scenario: &Scenario, cell: usize) -> String {
     let axes = scenario.axes().iter().enumerate();
-    axes.map(|(key, axis)| words::setting(&axis.name, scenario.value(cell, key))).join(", ")
+    axes.map(|(key, axis)| words::setting(&axis.name, scenario.value(cell, key)))
+        .join(", ")
 }
 
 /// A figure, with the share of trials that it covers if that is not all.
@@ -89,7 +113,9 @@ fn covered(estimate: &Estimate, rounding: Rounding) -> String {
 fn leading_measures(scenario: &Scenario) -> Vec<MeasureId> {
     let all = 0..scenario.measures.len();
     match scenario.named_measures().next() {
-        Some(_) => all.filter(|&id| scenario.measures[id].named || !scenario.measures[id].usual).collect(),
+        Some(_) => all
+            .filter(|&id| scenario.measures[id].named || !scenario.measures[id].usual)
+            .collect(),
         None => all.take(MOST_MEASURES).collect(),
     }
 }
@@ -104,25 +130,49 @@ pub fn headline(study: &Study) -> Listing {
 
 fn one_cell(study: &Study) -> Listing {
     let scenario = &*study.scenario;
-    let columns = [("Measure", false), ("Figure", true), ("95% interval", true), ("Odds", true), ("Trials covered", true)];
+    let columns = [
+        ("Measure", false),
+        ("Figure", true),
+        ("95% interval", true),
+        ("Odds", true),
+        ("Trials covered", true),
+    ];
     let row = |measure: MeasureId| {
-        let (estimate, statistic) = (study.estimate(0, measure)?, scenario.measures[measure].statistic);
+        let (estimate, statistic) = (
+            study.estimate(0, measure)?,
+            scenario.measures[measure].statistic,
+        );
         let rounding = Rounding::of(statistic, [&estimate]);
         Some(vec![
             words::measure(scenario, measure),
             rounding.show(&estimate),
             figures::interval(&estimate, rounding).unwrap_or_default(),
-            figures::one_in(&estimate).filter(|_| statistic == Statistic::Chance).unwrap_or_default(),
+            figures::one_in(&estimate)
+                .filter(|_| statistic == Statistic::Chance)
+                .unwrap_or_default(),
             figures::share(estimate.share).unwrap_or_default(),
         ])
     };
-    let rows = leading_measures(scenario).into_iter().filter_map(row).collect();
-    Listing { rows, ..Listing::new("", &columns) }.compact()
+    let rows = leading_measures(scenario)
+        .into_iter()
+        .filter_map(row)
+        .collect();
+    Listing {
+        rows,
+        ..Listing::new("", &columns)
+    }
+    .compact()
 }
 
 fn extremes(study: &Study) -> Listing {
     let scenario = &*study.scenario;
-    let columns = [("Measure", false), ("Lowest", true), ("At", false), ("Highest", true), ("At", false)];
+    let columns = [
+        ("Measure", false),
+        ("Lowest", true),
+        ("At", false),
+        ("Highest", true),
+        ("At", false),
+    ];
     let row = |measure: MeasureId| {
         let figure = |cell| {
             let estimate = study.estimate(cell, measure)?;
@@ -134,46 +184,87 @@ fn extremes(study: &Study) -> Listing {
             row.extend([MISSING, "no trial records it", MISSING, ""].map(String::from));
             return row;
         };
-        let ends = [low, high].map(|end| all.iter().filter(|figure| (figure.0 - end).abs() <= 1e-12).collect_vec());
-        let rounding = Rounding::of(scenario.measures[measure].statistic, ends.iter().map(|tied| &tied[0].2));
+        let ends = [low, high].map(|end| {
+            all.iter()
+                .filter(|figure| (figure.0 - end).abs() <= 1e-12)
+                .collect_vec()
+        });
+        let rounding = Rounding::of(
+            scenario.measures[measure].statistic,
+            ends.iter().map(|tied| &tied[0].2),
+        );
         for tied in &ends {
             let (_, cell, estimate) = tied[0];
             let at = match tied.len() {
                 count if count == scenario.cells.len() => "every cell".into(),
                 1 => place(scenario, *cell),
-                count => format!("{}, and {} more", place(scenario, *cell), grouped(count - 1)),
+                count => format!(
+                    "{}, and {} more",
+                    place(scenario, *cell),
+                    grouped(count - 1)
+                ),
             };
             row.extend([covered(estimate, rounding), at]);
         }
         row
     };
     let rows = leading_measures(scenario).into_iter().map(row).collect();
-    Listing { rows, ..Listing::new("", &columns) }
+    Listing {
+        rows,
+        ..Listing::new("", &columns)
+    }
 }
 
 /// How each target fared, then its checks from the worst down.
 pub fn verdicts(scenario: &Scenario, checks: &[Check]) -> [Listing; 2] {
-    let columns = [("Goal", false), ("Where", false), ("Met", true), ("Unsure", true), ("Missed", true)];
+    let columns = [
+        ("Goal", false),
+        ("Where", false),
+        ("Met", true),
+        ("Unsure", true),
+        ("Missed", true),
+    ];
     let mut totals = Listing::new("", &columns);
-    let counts = checks.iter().counts_by(|check| (check.target, check.verdict));
+    let counts = checks
+        .iter()
+        .counts_by(|check| (check.target, check.verdict));
     for (place, target) in scenario.targets.iter().enumerate() {
         let count = |verdict| counts.get(&(place, verdict)).copied().unwrap_or(0);
-        let mut row = vec![target.text.clone(), target.condition.clone().unwrap_or_default()];
-        row.extend([Verdict::Met, Verdict::Unsure, Verdict::Missed].map(|verdict| grouped(count(verdict))));
-        totals.flagged.extend((count(Verdict::Missed) > 0).then_some(place));
+        let mut row = vec![
+            target.text.clone(),
+            target.condition.clone().unwrap_or_default(),
+        ];
+        row.extend(
+            [Verdict::Met, Verdict::Unsure, Verdict::Missed].map(|verdict| grouped(count(verdict))),
+        );
+        totals
+            .flagged
+            .extend((count(Verdict::Missed) > 0).then_some(place));
         totals.rows.push(row);
     }
     if checks.iter().any(|check| check.verdict == Verdict::Unsure) {
         totals.note = "Unsure: the figure's 95% interval straddles the goal's bound. More trials may settle it.".into();
     }
 
-    let columns = [("Goal", false), ("At", false), ("Figure", true), ("95% interval", true), ("Verdict", false)];
+    let columns = [
+        ("Goal", false),
+        ("At", false),
+        ("Figure", true),
+        ("95% interval", true),
+        ("Verdict", false),
+    ];
     let mut each = Listing::new("Cell by cell", &columns);
-    let worst_first = checks.iter().sorted_by_key(|check| std::cmp::Reverse(check.verdict));
+    let worst_first = checks
+        .iter()
+        .sorted_by_key(|check| std::cmp::Reverse(check.verdict));
     for (row, check) in worst_first.take(MOST_CHECKS).enumerate() {
         let target = &scenario.targets[check.target];
-        let rounding = Rounding::of(scenario.measures[target.measure].statistic, [&check.estimate]);
-        each.flagged.extend((check.verdict == Verdict::Missed).then_some(row));
+        let rounding = Rounding::of(
+            scenario.measures[target.measure].statistic,
+            [&check.estimate],
+        );
+        each.flagged
+            .extend((check.verdict == Verdict::Missed).then_some(row));
         each.rows.push(vec![
             target.text.clone(),
             place(scenario, check.cell),
@@ -183,7 +274,10 @@ pub fn verdicts(scenario: &Scenario, checks: &[Check]) -> [Listing; 2] {
         ]);
     }
     if checks.len() > MOST_CHECKS {
-        each.note = format!("The worst {MOST_CHECKS} of {} checks. All are in targets.csv.", grouped(checks.len()));
+        each.note = format!(
+            "The worst {MOST_CHECKS} of {} checks. All are in targets.csv.",
+            grouped(checks.len())
+        );
     }
     [totals.compact(), each.compact()]
 }
@@ -204,13 +298,26 @@ pub fn parameters(scenario: &Scenario) -> Listing {
         vec![
             param.name.clone(),
             values(&taken),
-            if changed { words::value(&param.default) } else { String::new() },
+            if changed {
+                words::value(&param.default)
+            } else {
+                String::new()
+            },
             param.description.clone().unwrap_or_default(),
         ]
     };
     let rows = scenario.rule().params.iter().enumerate().map(row).collect();
-    let columns = [("Parameter", false), ("Value", false), ("Default", false), ("Meaning", false)];
-    Listing { rows, ..Listing::new("", &columns) }.compact()
+    let columns = [
+        ("Parameter", false),
+        ("Value", false),
+        ("Default", false),
+        ("Meaning", false),
+    ];
+    Listing {
+        rows,
+        ..Listing::new("", &columns)
+    }
+    .compact()
 }
 
 /// What sets a variant apart from `base`: `the rule capped, with naturals = true`.
@@ -218,14 +325,20 @@ pub fn variant(scenario: &Scenario, variant: usize) -> String {
     let (base, rule) = (scenario.rule(), &scenario.variants[variant].rule);
     let differing = rule.params.iter().enumerate().filter_map(|(place, param)| {
         let own = taken(scenario, variant, place);
-        let same = base.find_param(&param.name).is_ok_and(|place| taken(scenario, 0, place) == own);
+        let same = base
+            .find_param(&param.name)
+            .is_ok_and(|place| taken(scenario, 0, place) == own);
         (!same).then(|| format!("{} = {}", param.name, values(&own)))
     });
     let differing: Vec<_> = differing.collect();
     let name = &scenario.variants[variant].name;
     match differing.is_empty() {
         true => format!("{name}: the rule {}", rule.name),
-        false => format!("{name}: the rule {}, with {}", rule.name, differing.join("; ")),
+        false => format!(
+            "{name}: the rule {}, with {}",
+            rule.name,
+            differing.join("; ")
+        ),
     }
 }
 
@@ -235,7 +348,8 @@ mod tests {
 
     #[test]
     fn values_are_told_as_ranges_only_when_evenly_spaced() {
-        let told = |numbers: &[i32]| values(&numbers.iter().copied().map(Value::Number).collect_vec());
+        let told =
+            |numbers: &[i32]| values(&numbers.iter().copied().map(Value::Number).collect_vec());
         assert_eq!(told(&[4, 5, 6, 7, 8]), "4 to 8");
         assert_eq!(told(&[5, 10, 15, 20]), "5 to 20 in steps of 5");
         assert_eq!(told(&[-2, 0, 2]), "−2, 0, 2");

@@ -133,10 +133,17 @@ pub fn summary<'s>(study: &'s Study, measures: &'s [MeasureId]) -> Result<Table<
 
 /// Each variant's figures beside those of `base`.
 pub fn differences(scenario: &Scenario, differences: &[Difference]) -> Table {
-    let row = |&Difference { cell, measure, change }: &Difference| {
+    let row = |&Difference {
+                   cell,
+                   measure,
+                   change,
+               }: &Difference| {
         let figures = [change.before.value, change.after.value].map(Field::from);
         let measure = [scenario.measures[measure].text.as_str().into()];
-        let own = measure.into_iter().chain(figures).chain(with_interval(&change.difference));
+        let own = measure
+            .into_iter()
+            .chain(figures)
+            .chain(with_interval(&change.difference));
         keyed_row(scenario, cell, own)
     };
     let own = [
@@ -155,7 +162,11 @@ pub fn targets(scenario: &Scenario, checks: &[Check]) -> Table {
     let row = |check: &Check| {
         let [value, low, high] = with_interval(&check.estimate);
         let goal = scenario.targets[check.target].text.as_str().into();
-        keyed_row(scenario, check.cell, [goal, value, low, high, check.verdict.name().into()])
+        keyed_row(
+            scenario,
+            check.cell,
+            [goal, value, low, high, check.verdict.name().into()],
+        )
     };
     let own = [
         ("goal", Text),

@@ -64,7 +64,11 @@ pub fn table(header: &[String], right: &[bool], rows: &[Vec<String>]) -> String 
 pub fn paragraph(text: &str) -> String {
     let mut line = escape(text.trim());
     let digits = line.bytes().take_while(u8::is_ascii_digit).count();
-    let marks: &[char] = if digits > 0 { &['.', ')'] } else { &['-', '+', '>', '='] };
+    let marks: &[char] = if digits > 0 {
+        &['.', ')']
+    } else {
+        &['-', '+', '>', '=']
+    };
     if line[digits..].starts_with(marks) {
         line.insert(digits, '\\');
     }

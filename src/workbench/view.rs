@@ -9,8 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::files::{Root, is_scenario};
 use crate::error::{Diagnostic, Result, brief};
 use crate::lang::{Loader, Rule, bundled};
-use crate::limits::{FILE_BYTES, WORKBENCH_CELLS, WORKBENCH_TRIALS, grouped};
-use crate::scenario::{Cases, Draft, Flags, Scenario, Setting, VariantDraft, parse_trials};
+use crate::limits::{WORKBENCH_CELLS, WORKBENCH_TRIALS, grouped};
+use crate::scenario::{
+    Cases, Draft, Flags, Scenario, Setting, VariantDraft, check_stem, parse_trials, stem_from,
+};
 use crate::source::{self, Span};
 
 /// The variant that the editor holds.
@@ -50,15 +52,25 @@ pub fn typed(text: impl Into<String>) -> Span {
 }
 
 fn setting(name: &str, values: &[impl AsRef<str>]) -> Setting {
-    Setting { name: typed(name), values: values.iter().map(|value| typed(value.as_ref())).collect() }
+    Setting {
+        name: typed(name),
+        values: values.iter().map(|value| typed(value.as_ref())).collect(),
+    }
 }
 
 fn texts(setting: &Setting) -> Vec<String> {
-    setting.values.iter().map(|value| value.text().into()).collect()
+    setting
+        .values
+        .iter()
+        .map(|value| value.text().into())
+        .collect()
 }
 
 fn is_house(variant: &VariantDraft) -> bool {
-    let own_file = variant.rule.as_ref().is_some_and(|rule| rule.text().ends_with(".rules"));
+    let own_file = variant
+        .rule
+        .as_ref()
+        .is_some_and(|rule| rule.text().ends_with(".rules"));
     variant.name.text() == HOUSE && own_file && variant.set.is_empty()
 }
 
@@ -69,7 +81,9 @@ pub fn picked(root: &Root, source: &str) -> Result<Draft> {
         if path.exists() && !is_scenario(&path) {
             source::read(&path)?;
             let message = format!("`{}` is not a scenario: it names no rule", brief(source));
-            return Err(Diagnostic::error(message).hint("a scenario has a line such as `rule = \"ritual\"`").into());
+            return Err(Diagnostic::error(message)
+                .hint("a scenario has a line such as `rule = \"ritual\"`")
+                .into());
         }
         Draft::read(&path)?
     } else {
@@ -77,7 +91,8 @@ pub fn picked(root: &Root, source: &str) -> Result<Draft> {
         if source.ends_with(".rules") {
             root.find(source)?;
         } else if !names.clone().any(|name| name == source) {
-            let unknown = Diagnostic::error(format!("`{}` is not a rule or a scenario", brief(source)));
+            let unknown =
+                Diagnostic::error(format!("`{}` is not a rule or a scenario", brief(source)));
             return Err(unknown.suggest(source, names).into());
         }
         let mut draft = Draft::new(typed(source));
@@ -85,10 +100,15 @@ pub fn picked(root: &Root, source: &str) -> Result<Draft> {
         draft
     };
     if let Cases::File(path) = &draft.cases
-        && ![".csv", ".tsv"].iter().any(|ending| path.text().to_lowercase().ends_with(ending))
+        && ![".csv", ".tsv"]
+            .iter()
+            .any(|ending| path.text().to_lowercase().ends_with(ending))
     {
         let refused = Diagnostic::error("the workbench reads cases only from a .csv or .tsv file");
-        return Err(refused.at(path).hint("export the sheet as CSV, and name that file").into());
+        return Err(refused
+            .at(path)
+            .hint("export the sheet as CSV, and name that file")
+            .into());
     }
     draft.fence = Some(root.0.clone());
     Ok(draft)
@@ -109,14 +129,16 @@ pub fn checked(draft: &Draft) -> Result<Arc<Scenario>> {
     let trials = cells as u128 * u128::from(scenario.options.trials);
     let (asked, unit, limit) = if cells > WORKBENCH_CELLS {
         (grouped(cells), "cells", grouped(WORKBENCH_CELLS))
-    } else if trials > WORKBENCH_TRIALS.into() {
+    } else if trials > u128::from(WORKBENCH_TRIALS) {
         (grouped(trials), "trials in all", grouped(WORKBENCH_TRIALS))
     } else {
         return Ok(Arc::new(scenario));
     };
-    Err(Diagnostic::error(format!("this is {asked} {unit}, and the workbench's limit is {limit}"))
-        .hint("sweep fewer values or play fewer trials, or save it and use `sortilege run`")
-        .into())
+    Err(Diagnostic::error(format!(
+        "this is {asked} {unit}, and the workbench's limit is {limit}"
+    ))
+    .hint("sweep fewer values or play fewer trials, or save it and use `sortilege run`")
+    .into())
 }
 
 impl View {
@@ -124,19 +146,42 @@ impl View {
     pub fn open(root: &Root, source: &str) -> Result<Self> {
         let draft = picked(root, source)?;
         let scenario = without_fonts(draft.clone()).check(&Flags::default())?;
-        let stem = Path::new(source).file_stem().unwrap_or_default().to_string_lossy();
-        let stem: String = stem.chars().map(|c| if is_plain(c) { c } else { '-' }).take(50).collect();
-        let stem = stem.trim_start_matches(['-', ' ', '.']).trim_end();
+        let stem = Path::new(source)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy();
         let house = draft.variants.iter().find(|variant| is_house(variant));
-        let house = house.and_then(|variant| scenario.variants.iter().find(|v| v.name == variant.name.text()));
+        let house = house.and_then(|variant| {
+            scenario
+                .variants
+                .iter()
+                .find(|v| v.name == variant.name.text())
+        });
         let house = house.and_then(|variant| variant.rule.sources.last());
-        let style = |key| draft.style.iter().find(|s| s.name.text() == key).map(|s| texts(s).concat());
+        let style = |key| {
+            draft
+                .style
+                .iter()
+                .find(|s| s.name.text() == key)
+                .map(|s| texts(s).concat())
+        };
         let mut view = Self {
             source: source.into(),
-            name: format!("my-{stem}"),
-            set: draft.set.iter().map(|s| (s.name.text().into(), texts(s).concat())).collect(),
-            sweep: draft.sweep.iter().map(|s| (s.name.text().into(), texts(s))).collect(),
-            measure: scenario.named_measures().next().map_or_else(String::new, |id| scenario.measures[id].text.clone()),
+            name: format!("my-{}", stem_from(&stem)),
+            set: draft
+                .set
+                .iter()
+                .map(|s| (s.name.text().into(), texts(s).concat()))
+                .collect(),
+            sweep: draft
+                .sweep
+                .iter()
+                .map(|s| (s.name.text().into(), texts(s)))
+                .collect(),
+            measure: scenario
+                .named_measures()
+                .next()
+                .map_or_else(String::new, |id| scenario.measures[id].text.clone()),
             kind: "distribution".into(),
             engine: "auto".into(),
             trials: QUICK_TRIALS.to_string(),
@@ -148,10 +193,17 @@ impl View {
         if draft.path.is_some() {
             let text = house.map_or_else(String::new, |file| file.text.replace("\r\n", "\n"));
             view.house = text.strip_prefix(&view.extends()).unwrap_or(&text).into();
-            view.name = if stem.is_empty() { view.name } else { stem.into() };
+            view.name = if check_stem(&stem).is_ok() {
+                stem.into()
+            } else {
+                view.name
+            };
             view.kind = SAVED.into();
             view.engine = scenario.options.engine.name().into();
-            view.trials = scenario.options.precision.map_or_else(|| scenario.options.trials.to_string(), |_| String::new());
+            view.trials = scenario
+                .options
+                .precision
+                .map_or_else(|| scenario.options.trials.to_string(), |_| String::new());
         }
         Ok(view)
     }
@@ -166,10 +218,20 @@ impl View {
 
     /// The house rule as a whole file, unless the editor holds nothing but comments.
     pub fn house_text(&self) -> Option<String> {
-        let mut lines = self.house.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+        let mut lines = self
+            .house
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty() && !line.starts_with('#'));
         let first = lines.next()?;
-        let has_own = first.strip_prefix("extends").is_some_and(|rest| rest.starts_with([' ', '\t', '"']));
-        Some(if has_own { self.house.clone() } else { self.extends() + &self.house })
+        let has_own = first
+            .strip_prefix("extends")
+            .is_some_and(|rest| rest.starts_with([' ', '\t', '"']));
+        Some(if has_own {
+            self.house.clone()
+        } else {
+            self.extends() + &self.house
+        })
     }
 
     /// The rule that was picked, and the house rule if there is one.
@@ -177,29 +239,31 @@ impl View {
         let loader = || Loader::new(&draft.folder).confined_to(&root.0);
         let base = loader().load(&draft.rule)?;
         self.check_name(&base, &draft.folder)?;
-        let house = self.house_text().map(|text| {
-            if text.len() as u64 > FILE_BYTES {
-                let large = Diagnostic::error("the house rule is larger than 1 MiB, the limit");
-                return Err(large.hint("keep only what differs from the original").into());
-            }
-            loader().load_unsaved(Path::new(&self.house_file()), &text)
-        });
+        let house = self
+            .house_text()
+            .map(|text| loader().load_unsaved(Path::new(&self.house_file()), &text));
         Ok((base, house))
     }
 
     fn check_name(&self, base: &Rule, folder: &Path) -> Result<()> {
         let name = &self.name;
-        let sound = name.starts_with(char::is_alphanumeric) && !name.ends_with([' ', '.']);
-        if !sound || name.len() > 120 || !name.chars().all(is_plain) {
-            return Err(Diagnostic::error(format!("`{}` cannot be a file's name", brief(name)))
-                .hint("start with a letter, and use letters, digits, spaces and dashes")
-                .into());
-        }
-        let own = folder.join(self.house_file()).canonicalize().ok().filter(|_| self.house_text().is_some());
-        if own.is_some() && base.files.iter().any(|file| file.canonicalize().ok() == own) {
-            return Err(Diagnostic::error(format!("the house rule builds on `{name}.rules`, and cannot replace it"))
-                .hint("save it under another name")
-                .into());
+        check_stem(name)?;
+        let own = folder
+            .join(self.house_file())
+            .canonicalize()
+            .ok()
+            .filter(|_| self.house_text().is_some());
+        if own.is_some()
+            && base
+                .files
+                .iter()
+                .any(|file| file.canonicalize().ok() == own)
+        {
+            return Err(Diagnostic::error(format!(
+                "the house rule builds on `{name}.rules`, and cannot replace it"
+            ))
+            .hint("save it under another name")
+            .into());
         }
         Ok(())
     }
@@ -211,30 +275,57 @@ impl View {
         let rules: Vec<_> = [Ok(base)].into_iter().chain(house).collect::<Result<_>>()?;
 
         // The page remembers the settings of a house rule's parameter even after its line is gone.
-        let in_file: Vec<_> = draft.set.iter().chain(&draft.sweep).map(|s| s.name.text().to_owned()).collect();
-        let known = |name: &String| in_file.contains(name) || rules.iter().any(|rule| rule.find_param(name).is_ok());
-        let fixed = self.set.iter().filter(|(name, _)| known(name) && !self.sweep.contains_key(*name));
+        let in_file: Vec<_> = draft
+            .set
+            .iter()
+            .chain(&draft.sweep)
+            .map(|s| s.name.text().to_owned())
+            .collect();
+        let known = |name: &String| {
+            in_file.contains(name) || rules.iter().any(|rule| rule.find_param(name).is_ok())
+        };
+        let fixed = self
+            .set
+            .iter()
+            .filter(|(name, _)| known(name) && !self.sweep.contains_key(*name));
         draft.set = fixed.map(|(name, value)| setting(name, &[value])).collect();
-        draft.sweep = self.sweep.iter().filter(|(name, _)| known(name)).map(|(name, values)| setting(name, values)).collect();
+        draft.sweep = self
+            .sweep
+            .iter()
+            .filter(|(name, _)| known(name))
+            .map(|(name, values)| setting(name, values))
+            .collect();
 
         draft.variants.retain(|variant| !is_house(variant));
         if let Some(text) = self.house_text() {
-            draft.variants.push(VariantDraft { name: typed(HOUSE), rule: Some(typed(self.house_file())), set: Vec::new() });
+            draft.variants.push(VariantDraft {
+                name: typed(HOUSE),
+                rule: Some(typed(self.house_file())),
+                set: Vec::new(),
+            });
             draft.unsaved = Some((self.house_file(), text));
         }
         let measure = self.measure.trim();
-        if !measure.is_empty() && !draft.measures.iter().any(|named| named.text().trim() == measure) {
+        if !measure.is_empty()
+            && !draft
+                .measures
+                .iter()
+                .any(|named| named.text().trim() == measure)
+        {
             draft.measures.insert(0, typed(measure));
         }
         if !self.engine.is_empty() {
             draft.options.engine = Some(self.engine.parse()?);
         }
         if !self.trials.is_empty() {
-            (draft.options.trials, draft.options.precision) = (Some(parse_trials(&self.trials)?), None);
+            (draft.options.trials, draft.options.precision) =
+                (Some(parse_trials(&self.trials)?), None);
         }
         for (key, value) in [("theme", &self.theme), ("width", &self.width)] {
             draft.style.retain(|setting| setting.name.text() != key);
-            draft.style.extend((!value.is_empty()).then(|| setting(key, &[value])));
+            draft
+                .style
+                .extend((!value.is_empty()).then(|| setting(key, &[value])));
         }
         if self.kind != SAVED {
             draft.charts = self.charts(&draft);
@@ -246,7 +337,12 @@ impl View {
     /// The chart that was asked for and, with variants, their difference.
     fn charts(&self, draft: &Draft) -> Vec<Vec<Setting>> {
         let has_cases = !matches!(&draft.cases, Cases::Listed(cases) if cases.is_empty());
-        let axes: Vec<_> = draft.sweep.iter().map(|axis| axis.name.text()).chain(has_cases.then_some("case")).collect();
+        let axes: Vec<_> = draft
+            .sweep
+            .iter()
+            .map(|axis| axis.name.text())
+            .chain(has_cases.then_some("case"))
+            .collect();
         let compared = !draft.variants.is_empty();
         let roles: &[_] = match &*self.kind {
             "heatmap" => &["x", "y"],
@@ -268,20 +364,26 @@ impl View {
         if compared && self.width.is_empty() {
             chart.push(("width", "250mm"));
         }
-        let mut difference = vec![("name", "difference"), ("kind", "difference"), ("measure", &*self.measure)];
+        let mut difference = vec![
+            ("name", "difference"),
+            ("kind", "difference"),
+            ("measure", &*self.measure),
+        ];
         let second = if self.kind == "line" { "series" } else { "y" };
         difference.extend(["x", second].into_iter().zip(axes.iter().copied()));
 
         let charts = [chart].into_iter().chain(compared.then_some(difference));
-        charts.map(|keys| keys.iter().map(|(key, value)| setting(key, &[value])).collect()).collect()
+        charts
+            .map(|keys| {
+                keys.iter()
+                    .map(|(key, value)| setting(key, &[value]))
+                    .collect()
+            })
+            .collect()
     }
 
     /// The scenario, as it is played here.
     pub fn played(&self, root: &Root) -> Result<Draft> {
         Ok(without_fonts(self.draft(root)?))
     }
-}
-
-fn is_plain(letter: char) -> bool {
-    letter.is_alphanumeric() || " -_.".contains(letter)
 }

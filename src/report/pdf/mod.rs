@@ -39,14 +39,19 @@ pub fn report(contents: &Contents, watch: &Watch) -> Result<(Vec<u8>, Vec<Diagno
     flow.number_pages(scenario.heading());
 
     let bytes = paint::document(&flow, &drawings, scenario.heading(), style.theme, watch)?;
-    let own_words = [scenario.heading()].into_iter().chain(scenario.notes.as_deref());
+    let own_words = [scenario.heading()]
+        .into_iter()
+        .chain(scenario.notes.as_deref());
     Ok((bytes, font.warning(own_words).into_iter().collect()))
 }
 
 fn abridged(text: &str) -> String {
     match text.len() {
         ..=TEXT_BYTES => text.into(),
-        _ => format!("{}…\n(The rest is in run.json.)", &text[..text.floor_char_boundary(TEXT_BYTES)]),
+        _ => format!(
+            "{}…\n(The rest is in run.json.)",
+            &text[..text.floor_char_boundary(TEXT_BYTES)]
+        ),
     }
 }
 
@@ -61,7 +66,10 @@ fn opening(flow: &mut Flow, contents: &Contents) {
     flow.paragraph(&about::method(contents.study), flow.body.ink(Ink::Muted));
     flow.gap(0.3);
     for paragraph in paragraphs(&abridged(scenario.notes.as_deref().unwrap_or_default())) {
-        match ["- ", "* ", "• "].iter().find_map(|mark| paragraph.strip_prefix(mark)) {
+        match ["- ", "* ", "• "]
+            .iter()
+            .find_map(|mark| paragraph.strip_prefix(mark))
+        {
             Some(item) => flow.bullet(item),
             None => flow.paragraph(&paragraph, flow.body),
         }
@@ -89,19 +97,44 @@ fn results(flow: &mut Flow, contents: &Contents) {
 fn settings(flow: &mut Flow, scenario: &Scenario) {
     flow.section("Rule and settings");
     let rule = scenario.rule();
-    let title = rule.title.as_ref().map_or_else(String::new, |title| format!(": {title}"));
+    let title = rule
+        .title
+        .as_ref()
+        .map_or_else(String::new, |title| format!(": {title}"));
     flow.fact("Rule", &abridged(&format!("{}{title}", rule.name)));
     for variant in 1..scenario.variants.len() {
-        flow.fact(if variant == 1 { "Variants" } else { "" }, &abridged(&about::variant(scenario, variant)));
+        flow.fact(
+            if variant == 1 { "Variants" } else { "" },
+            &abridged(&about::variant(scenario, variant)),
+        );
     }
     let keys = |role| scenario.keys.iter().filter(move |key| key.role == role);
-    let cases = keys(Role::Case).map(|key| about::values(&key.values)).join("");
-    let swept = keys(Role::Swept).map(|key| format!("{} {}", key.name, about::values(&key.values))).join("; ");
+    let cases = keys(Role::Case)
+        .map(|key| about::values(&key.values))
+        .join("");
+    let swept = keys(Role::Swept)
+        .map(|key| format!("{} {}", key.name, about::values(&key.values)))
+        .join("; ");
     let formulas = scenario.draft.derive.iter().map(|derived| {
-        format!("{} = {}", derived.name.text(), derived.values.iter().map(|formula| formula.text()).join(", "))
+        format!(
+            "{} = {}",
+            derived.name.text(),
+            derived
+                .values
+                .iter()
+                .map(|formula| formula.text())
+                .join(", ")
+        )
     });
-    let cells = Some(scenario.cells.len()).filter(|&cells| cells > 1).map(grouped);
-    let facts = [("Cases", cases), ("Swept", swept), ("Derived", formulas.collect_vec().join("; ")), ("Cells", cells.unwrap_or_default())];
+    let cells = Some(scenario.cells.len())
+        .filter(|&cells| cells > 1)
+        .map(grouped);
+    let facts = [
+        ("Cases", cases),
+        ("Swept", swept),
+        ("Derived", formulas.collect_vec().join("; ")),
+        ("Cells", cells.unwrap_or_default()),
+    ];
     for (name, text) in facts.iter().filter(|(_, text)| !text.is_empty()) {
         flow.fact(name, &abridged(text));
     }
@@ -115,7 +148,11 @@ fn charts(flow: &mut Flow, contents: &Contents, watch: &Watch) -> Result<Vec<Dra
     for (chart, _) in &contents.charts {
         watch.check()?;
         let drawing = chart.draw_within(flow.width, flow.tallest())?;
-        flow.chart(drawings.len(), &chart.heading(), (drawing.width, drawing.height));
+        flow.chart(
+            drawings.len(),
+            &chart.heading(),
+            (drawing.width, drawing.height),
+        );
         drawings.push(drawing);
     }
     Ok(drawings)
@@ -126,7 +163,12 @@ fn grids(flow: &mut Flow, contents: &Contents, watch: &Watch) -> Result<()> {
     let (mut room, mut left_out) = (ALL_FIGURES, Vec::new());
     for (chart, grid) in &contents.charts {
         watch.check()?;
-        let figures = grid.columns.len() * grid.sections.iter().map(|section| section.rows.len()).sum::<usize>();
+        let figures = grid.columns.len()
+            * grid
+                .sections
+                .iter()
+                .map(|section| section.rows.len())
+                .sum::<usize>();
         if figures > CHART_FIGURES.min(room) {
             left_out.push(&chart.stem);
             continue;
@@ -138,7 +180,8 @@ fn grids(flow: &mut Flow, contents: &Contents, watch: &Watch) -> Result<()> {
     }
     if !left_out.is_empty() {
         let names = left_out.iter().join(", ");
-        let note = format!("Too long to print here, but in tables.xlsx and the tables folder: {names}.");
+        let note =
+            format!("Too long to print here, but in tables.xlsx and the tables folder: {names}.");
         flow.paragraph(&abridged(&note), flow.body);
     }
     Ok(())
@@ -158,15 +201,28 @@ fn repeating(flow: &mut Flow, contents: &Contents) {
     }
     let file = format!("{}.toml", scenario.stem);
     text += &format!(" Save the scenario below as {file}");
-    if !scenario.variants.iter().all(|variant| variant.rule.files.is_empty()) {
+    if !scenario
+        .variants
+        .iter()
+        .all(|variant| variant.rule.files.is_empty())
+    {
         text += ", with each rule file at the path that it gives";
     }
     if let Cases::File(path) = &scenario.draft.cases {
         text += &format!(", and with {}", path.text());
     }
     flow.paragraph(&(text + ". Then run:"), flow.body);
-    let plain = file.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter));
-    flow.code("", &if plain { format!("sortilege run {file}") } else { format!("sortilege run \"{file}\"") });
+    let plain = file
+        .chars()
+        .all(|letter| letter.is_alphanumeric() || "-_.".contains(letter));
+    flow.code(
+        "",
+        &if plain {
+            format!("sortilege run {file}")
+        } else {
+            format!("sortilege run \"{file}\"")
+        },
+    );
     flow.code(&file, &abridged(&super::record::as_run(scenario)));
 }
 
@@ -178,7 +234,9 @@ fn sources(flow: &mut Flow, scenario: &Scenario) {
     for rule in scenario.variants.iter().map(|variant| &variant.rule) {
         for (place, source) in rule.sources.iter().enumerate() {
             match shipped.iter().find(|file| file.text == source.text) {
-                Some(file) if place + 1 < rule.sources.len() => named.push((file.name, &source.text)),
+                Some(file) if place + 1 < rule.sources.len() => {
+                    named.push((file.name, &source.text))
+                }
                 _ => printed.push(source),
             }
         }
@@ -190,6 +248,9 @@ fn sources(flow: &mut Flow, scenario: &Scenario) {
     named.retain(|(_, text)| !printed.iter().any(|source| source.text == **text));
     if !named.is_empty() {
         let names = named.iter().map(|(name, _)| name).unique().join(", ");
-        flow.paragraph(&format!("This builds on what Sortilege bundles as {names}. That text is in run.json."), flow.body);
+        flow.paragraph(
+            &format!("This builds on what Sortilege bundles as {names}. That text is in run.json."),
+            flow.body,
+        );
     }
 }
