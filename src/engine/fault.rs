@@ -1,6 +1,7 @@
 //! What can go wrong while a trial is played, in the same words from every evaluator.
 
 use super::Job;
+use crate::dice::Flaw;
 use crate::error::{Diagnostic, Error};
 use crate::limits::{self, grouped};
 use crate::source::Span;
@@ -25,17 +26,23 @@ pub enum Fault {
     TooManyValues,
 }
 
+impl From<Flaw> for Fault {
+    fn from(flaw: Flaw) -> Self {
+        match flaw {
+            Flaw::NoSides => Self::NoSides,
+            Flaw::TooManySides => Self::TooManySides,
+            Flaw::TooManyFaces => Self::TooManyFaces,
+            Flaw::EndlessReroll => Self::EndlessReroll,
+            Flaw::EndlessExplosion => Self::EndlessExplosion,
+            Flaw::Overflow => Self::Overflow,
+        }
+    }
+}
+
 impl Fault {
     /// The error for this fault at a place, naming the cell in which it happened.
     pub fn at(self, span: &Span, job: Job) -> Error {
-        let diagnostic = self.diagnostic().at(span);
-        let changed = job.changed_settings();
-        match (job.rule.params.is_empty(), changed.is_empty()) {
-            (true, _) => diagnostic,
-            (false, true) => diagnostic.hint("this happened with every parameter at its default"),
-            (false, false) => diagnostic.hint(format!("this happened with {}", changed.join(" "))),
-        }
-        .into()
+        job.naming_cell(self.diagnostic().at(span)).into()
     }
 
     pub fn diagnostic(self) -> Diagnostic {

@@ -1,9 +1,14 @@
 //! From a rule and one cell's parameters to distributions.
 
+mod exact;
 mod fault;
+mod machine;
 mod outcome;
+mod plan;
+mod simulate;
 mod stream;
 pub mod trace;
+mod vector;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -37,6 +42,16 @@ impl Job<'_> {
             .collect();
         changed.sort();
         changed
+    }
+
+    /// Adds to a diagnostic which cell it is about.
+    fn naming_cell(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let changed = self.changed_settings();
+        match (self.rule.params.is_empty(), changed.is_empty()) {
+            (true, _) => diagnostic,
+            (false, true) => diagnostic.hint("this happened with every parameter at its default"),
+            (false, false) => diagnostic.hint(format!("this happened with {}", changed.join(" "))),
+        }
     }
 }
 
@@ -72,27 +87,36 @@ pub enum Solution {
 /// Runs jobs, from any number of threads, and shares dice tables between them.
 pub struct Engine {
     progress: Arc<Progress>,
+    tables: Option<simulate::Tables>,
 }
 
 impl Engine {
     pub fn new(progress: Arc<Progress>) -> Self {
-        Self { progress }
+        Self {
+            progress,
+            tables: Some(simulate::Tables::default()),
+        }
     }
 
     /// Turns the tabulation of dice off, so that every pool is rolled die by die.
+    #[cfg(test)]
     pub fn without_tables(self) -> Self {
-        self
+        Self {
+            tables: None,
+            ..self
+        }
     }
 
     /// Plays these trials of a stream on the current rayon pool. They start at a multiple of [`BLOCK`].
     pub fn simulate(&self, job: Job, stream: Stream, trials: Range<u64>) -> Result<Outcome> {
-        trace::tally(job, stream, trials.end - trials.start, &self.progress)
+        simulate::simulate(job, stream, trials, self.tables.as_ref(), &self.progress)
     }
 
     /// Works out the exact odds in at most this many steps.
-    pub fn exact(&self, _job: Job, _steps: u64) -> Result<Solution> {
-        Ok(Solution::TooLarge(Diagnostic::error(
-            "too large to solve exactly",
-        )))
+    pub fn exact(&self, job: Job, steps: u64) -> Result<Solution> {
+        exact::solve(job, steps, self.tables.is_some(), &self.progress)
     }
 }
+
+#[cfg(test)]
+mod tests;

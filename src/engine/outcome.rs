@@ -2,6 +2,8 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
+use super::Job;
+
 /// How often each code came up: a count of trials, or an exact probability.
 ///
 /// Counts stay far below 2^53, so an `f64` holds them, and their sums, exactly.
@@ -24,7 +26,7 @@ impl Distribution {
         found.map_or(0.0, |place| self.entries[place].1)
     }
 
-    fn merge(&mut self, other: &Self) {
+    pub(super) fn merge(&mut self, other: &Self) {
         let pairs = self
             .entries
             .iter()
@@ -56,6 +58,24 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// `read_by` says which tally, if any, each output and then each probe reads.
+    pub(super) fn of_tallies(
+        basis: Basis,
+        tallies: &[Distribution],
+        read_by: &[Option<usize>],
+        job: Job,
+    ) -> Self {
+        let read = |tally: &Option<usize>| {
+            tally.map_or_else(Distribution::default, |tally| tallies[tally].clone())
+        };
+        let (outputs, probes) = read_by.split_at(job.rule.outputs.len());
+        Self {
+            basis,
+            outputs: outputs.iter().map(read).collect(),
+            probes: probes.iter().map(read).collect(),
+        }
+    }
+
     /// Adds further simulated trials of the same job.
     pub fn merge(&mut self, other: &Self) {
         let (Basis::Trials(trials), Basis::Trials(more)) = (&mut self.basis, other.basis) else {

@@ -1,0 +1,277 @@
+//! Kept dice, sets and whole pools, worked out a face value at a time: for each value in turn,
+//! how many of the dice still unplaced show it. The method is from Liu, "Icepool", AIIDE 2022.
+
+use std::collections::hash_map::Entry;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{Budget, TooLarge, add_group, spread, word};
+use crate::dice::{Reading, Rows, Score, Stage, Throw, Total, Words, pool};
+
+/// Steps charged for setting up a [`Split`].
+const SPLIT_STEPS: u64 = 50;
+
+/// A reading, split into what can be done as the faces come and what must wait for them all.
+struct Reader<'a> {
+    /// For each number of added dice, the places that it keeps, in the order that faces come.
+    windows: Vec<Range<usize>>,
+    sets: bool,
+    scores: Vec<(&'a Score, &'a [i32])>,
+    /// With stages left, or no total, its state is a pool. If not, it is the total so far.
+    later: Vec<(&'a Stage, &'a [i32])>,
+    total: Option<Total>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(reading: &'a Reading, arguments: &'a [i32], sizes: Range<usize>) -> Self {
+        let mut reader = Self {
+            windows: sizes.map(|size| 0..size).collect(),
+            sets: false,
+            scores: Vec::new(),
+            later: Vec::new(),
+            total: reading.total,
+        };
+        for (stage, arguments) in reading.stages_with(arguments) {
+            let in_order = !reader.sets && reader.scores.is_empty();
+            match stage {
+                _ if !reader.later.is_empty() => reader.later.push((stage, arguments)),
+                Stage::Keep(keep) if in_order => {
+                    for window in &mut reader.windows {
+                        *window = pool::kept(window.clone(), *keep, arguments[0]);
+                    }
+                }
+                Stage::Sets if in_order => reader.sets = true,
+                Stage::Score(score) => reader.scores.push((score, arguments)),
+                _ => reader.later.push((stage, arguments)),
+            }
+        }
+        reader
+    }
+
+    fn running_total(&self) -> Option<Total> {
+        self.total.filter(|_| self.later.is_empty())
+    }
+
+    /// What `count` kept dice of one face come to: a value, and how many of it.
+    fn group(&self, face: i32, count: usize) -> (i32, usize) {
+        let (value, count) = if self.sets {
+            (count as i32, count.min(1))
+        } else {
+            (face, count)
+        };
+        let scored = (self.scores.iter()).try_fold(value, |value, (score, arguments)| {
+            score.of(value, arguments)
+        });
+        scored.map_or((0, 0), |value| (value, count))
+    }
+
+    fn advance(
+        &self,
+        state: &mut Words,
+        (value, count): (i32, usize),
+        row: &mut Vec<i32>,
+    ) -> Result<(), TooLarge> {
+        if let Some(total) = self.running_total() {
+            row.push(add_group(total, state.number(), value, count)?);
+            return Ok(());
+        }
+        let faces = state.pool();
+        let (above, below) = faces.split_at(faces.partition_point(|&face| face > value));
+        row.push((faces.len() + count) as i32);
+        row.extend_from_slice(above);
+        row.extend(std::iter::repeat_n(value, count));
+        row.extend_from_slice(below);
+        Ok(())
+    }
+
+    fn finish(&self, state: &mut Words, row: &mut Vec<i32>) -> Result<(), TooLarge> {
+        if self.running_total().is_some() {
+            row.push(state.number());
+            return Ok(());
+        }
+        let mut faces = state.pool().to_vec();
+        for (stage, arguments) in &self.later {
+            stage.apply(&mut faces, arguments);
+        }
+        match self.total {
+            Some(total) => row.push(word(total.of(&faces))?),
+            None => Words::write_pool(&faces, row),
+        }
+        Ok(())
+    }
+}
+
+/// The pool holds one stopping face for each die, and exploding ones in a number whose chances
+/// `added` gives.
+pub fn odds(
+    throw: &Throw,
+    stopping: &[(i32, f64)],
+    exploding: &[(i32, f64)],
+    added: &[f64],
+    budget: &mut Budget,
+) -> Result<Rows, TooLarge> {
+    let dice = throw.count;
+    let sizes = dice..dice + added.len();
+    let mut readers: Vec<_> = (throw.readings())
+        .map(|(reading, arguments)| Reader::new(reading, arguments, sizes.clone()))
+        .collect();
+    let rising = turn_to_nearer_end(&mut readers, sizes);
+    let faces = in_order([stopping, exploding], rising);
+    // Once this many dice are placed, the rest cannot matter.
+    let needed: Vec<usize> = (0..added.len())
+        .map(|extra| {
+            readers
+                .iter()
+                .map(|reader| reader.windows[extra].end)
+                .max()
+                .unwrap_or(0)
+        })
+        .collect();
+
+    // A state is the number of added dice, the unplaced dice of each kind, then each reader's own.
+    let (mut states, mut next, mut finished) = (Rows::default(), Rows::default(), Rows::default());
+    let pools = readers
+        .iter()
+        .filter(|reader| reader.running_total().is_none())
+        .count();
+    let mut row = Vec::new();
+    for (extra, &chance) in added.iter().enumerate() {
+        row.clear();
+        row.extend([extra, dice, extra].map(|count| count as i32));
+        row.extend((readers.iter()).map(|reader| reader.running_total().map_or(0, Total::of_none)));
+        states.add(&row, chance);
+    }
+    for face in faces {
+        let mut splits = FxHashMap::default();
+        for (state, weight) in states.iter() {
+            let (head, own) = state.split_at(3);
+            let (extra, unplaced) = (head[0] as usize, head[1 + face.kind] as usize);
+            let placed = dice + extra - (head[1] + head[2]) as usize;
+            let wanted = needed[extra] - placed;
+            let split = match splits.entry((unplaced, placed, extra)) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    budget.spend(SPLIT_STEPS + 4 * unplaced as u64)?;
+                    new.insert(face.split(&readers, unplaced, extra, placed..placed + wanted))
+                }
+            };
+            let width = state.len() + pools * split.chances.len() / 2;
+            budget.add_to(&next, split.chances.len(), width)?;
+            budget.add_to(&finished, 0, 0)?;
+            for (count, &chance) in split.chances.iter().enumerate() {
+                if chance == 0.0 {
+                    continue;
+                }
+                row.clear();
+                row.extend_from_slice(head);
+                row[1 + face.kind] -= count as i32;
+                let mut own = Words(own);
+                for (reader, &group) in readers.iter().zip(&split.groups[count * readers.len()..]) {
+                    reader.advance(&mut own, group, &mut row)?;
+                }
+                match count == wanted {
+                    true => finished.add(&row[3..], weight * chance),
+                    false => next.add(&row, weight * chance),
+                }
+            }
+        }
+        std::mem::swap(&mut states, &mut next);
+        next.clear();
+    }
+    finish(&readers, finished, budget)
+}
+
+/// Has the faces come from the lowest if that settles the readers sooner, and says whether it did.
+fn turn_to_nearer_end(readers: &mut [Reader], sizes: Range<usize>) -> bool {
+    let last = || readers.iter().filter_map(|reader| reader.windows.last());
+    let from_top = last().map(|window| window.end).max();
+    let from_bottom = last().map(|window| sizes.end - 1 - window.start).max();
+    let rising = from_bottom < from_top;
+    for reader in readers.iter_mut().filter(|_| rising) {
+        for (window, size) in reader.windows.iter_mut().zip(sizes.clone()) {
+            *window = size - window.end..size - window.start;
+        }
+    }
+    rising
+}
+
+struct Face {
+    value: i32,
+    /// 0 if it stops a die, 1 if it explodes.
+    kind: usize,
+    chance: f64,
+    /// The chance of the faces of its kind that come after it.
+    later: f64,
+}
+
+/// For each number of dice that may show a face: its chance, and what each reader makes of them.
+struct Split {
+    chances: Vec<f64>,
+    groups: Vec<(i32, usize)>,
+}
+
+impl Face {
+    /// `open` is the places that are still to be filled and matter.
+    fn split(
+        &self,
+        readers: &[Reader],
+        unplaced: usize,
+        extra: usize,
+        open: Range<usize>,
+    ) -> Split {
+        let mut chances = spread::binomial(unplaced, self.chance, self.later);
+        if chances.len() > open.len() {
+            let enough = chances.drain(open.len()..).sum();
+            chances.push(enough);
+        }
+        let mut groups = Vec::with_capacity(chances.len() * readers.len());
+        for count in 0..chances.len() {
+            groups.extend(readers.iter().map(|reader| {
+                let window = &reader.windows[extra];
+                let kept = window.start.max(open.start)..window.end.min(open.start + count);
+                reader.group(self.value, kept.len())
+            }));
+        }
+        Split { chances, groups }
+    }
+}
+
+fn in_order(kinds: [&[(i32, f64)]; 2], rising: bool) -> Vec<Face> {
+    let mut faces = Vec::new();
+    for (kind, chances) in kinds.into_iter().enumerate() {
+        faces.extend(chances.iter().map(|&(value, chance)| Face {
+            value,
+            kind,
+            chance,
+            later: 0.0,
+        }));
+    }
+    faces.sort_unstable_by_key(|face| face.value);
+    if !rising {
+        faces.reverse();
+    }
+    let mut later = [0.0; 2];
+    for face in faces.iter_mut().rev() {
+        face.later = later[face.kind];
+        later[face.kind] += face.chance;
+    }
+    faces
+}
+
+fn finish(readers: &[Reader], finished: Rows, budget: &mut Budget) -> Result<Rows, TooLarge> {
+    if readers.iter().all(|reader| reader.later.is_empty()) {
+        return Ok(finished);
+    }
+    let (mut rows, mut row) = (Rows::default(), Vec::new());
+    for (state, weight) in finished.iter() {
+        budget.add_to(&rows, 4, state.len())?;
+        row.clear();
+        let mut state = Words(state);
+        for reader in readers {
+            reader.finish(&mut state, &mut row)?;
+        }
+        rows.add(&row, weight);
+    }
+    Ok(rows)
+}

@@ -1,0 +1,128 @@
+//! Weighted rows that merge when they are equal.
+
+use std::hash::{BuildHasher, Hasher};
+
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use rustc_hash::FxBuildHasher;
+
+/// Reads a row, in which a number is one word and a pool is its size and then its faces.
+#[derive(Clone, Copy)]
+pub struct Words<'a>(pub &'a [i32]);
+
+impl<'a> Words<'a> {
+    pub fn number(&mut self) -> i32 {
+        self.take(1)[0]
+    }
+
+    pub fn pool(&mut self) -> &'a [i32] {
+        let size = self.number();
+        self.take(size as usize)
+    }
+
+    pub fn take(&mut self, count: usize) -> &'a [i32] {
+        let (taken, rest) = self.0.split_at(count);
+        self.0 = rest;
+        taken
+    }
+
+    pub fn write_pool(faces: &[i32], row: &mut Vec<i32>) {
+        row.push(faces.len() as i32);
+        row.extend_from_slice(faces);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Row {
+    start: u32,
+    end: u32,
+    weight: f64,
+}
+
+impl Row {
+    fn of(self, words: &[i32]) -> &[i32] {
+        &words[self.start as usize..self.end as usize]
+    }
+}
+
+/// Rows keep the order in which they first came, so sums over them are the same on every machine.
+#[derive(Clone, Default)]
+pub struct Rows {
+    words: Vec<i32>,
+    rows: Vec<Row>,
+    index: HashTable<u32>,
+}
+
+impl Rows {
+    /// One row that is certain.
+    pub fn certain(row: &[i32]) -> Self {
+        let mut rows = Self::default();
+        rows.add(row, 1.0);
+        rows
+    }
+
+    /// Adds weight to a row. A weight too small for an `f64` is dropped.
+    #[inline]
+    pub fn add(&mut self, row: &[i32], weight: f64) {
+        if weight == 0.0 {
+            return;
+        }
+        let Self { words, rows, index } = self;
+        let stored = |&place: &u32| rows[place as usize].of(words);
+        // Rows are short: comparing them word by word beats a call to `memcmp`.
+        let same = |place: &u32| {
+            let stored = stored(place);
+            stored.len() == row.len() && stored.iter().zip(row).all(|(a, b)| a == b)
+        };
+        match index.entry(hash(row), same, |place| hash(stored(place))) {
+            Entry::Occupied(place) => rows[*place.get() as usize].weight += weight,
+            Entry::Vacant(place) => {
+                place.insert(rows.len() as u32);
+                let start = words.len() as u32;
+                words.extend_from_slice(row);
+                let end = words.len() as u32;
+                rows.push(Row { start, end, weight });
+            }
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The words in all the rows together.
+    pub fn size(&self) -> usize {
+        self.words.len()
+    }
+
+    pub fn get(&self, place: usize) -> (&[i32], f64) {
+        let row = self.rows[place];
+        (row.of(&self.words), row.weight)
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&[i32], f64)> {
+        (0..self.len()).map(|place| self.get(place))
+    }
+
+    pub fn weight(&self) -> f64 {
+        self.rows.iter().fold(0.0, |sum, row| sum + row.weight)
+    }
+
+    /// Whether both hold the same rows in the same order, whatever their weights.
+    pub fn repeats(&self, other: &Self) -> bool {
+        self.len() == other.len() && self.words == other.words
+    }
+
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.rows.clear();
+        self.index.clear();
+    }
+}
+
+#[inline]
+fn hash(row: &[i32]) -> u64 {
+    let mut hasher = FxBuildHasher.build_hasher();
+    row.iter().for_each(|&word| hasher.write_i32(word));
+    hasher.finish()
+}

@@ -1,0 +1,67 @@
+//! The body of a comprehension that rolls no dice: what one face counts for.
+
+use smallvec::SmallVec;
+
+use super::Arith;
+
+/// One value on the way to a score. Operands are the places of earlier terms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Term {
+    Face,
+    /// A number from outside the comprehension, by its place among the arguments.
+    Argument(usize),
+    Const(i32),
+    Arith(Arith, usize, usize),
+    Select(usize, usize, usize),
+    /// The rule is at fault if this truth holds.
+    Fail(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Score {
+    pub terms: Vec<Term>,
+    pub arguments: usize,
+    /// The term that says whether the face counts at all.
+    pub filter: Option<usize>,
+    pub value: usize,
+    /// The lowest and highest that it can give.
+    pub bounds: (i32, i32),
+}
+
+impl Score {
+    /// What a face counts for, or `None` if it is filtered out.
+    pub fn of(&self, face: i32, arguments: &[i32]) -> Option<i32> {
+        let mut values = SmallVec::new();
+        self.work_out(face, arguments, &mut values);
+        let counts = self.filter.is_none_or(|filter| values[filter] != 0);
+        counts.then(|| values[self.value])
+    }
+
+    /// Whether a score with no arguments is free of faults and overflow for this face.
+    pub fn is_sound(&self, face: i32) -> bool {
+        self.work_out(face, &[], &mut SmallVec::new())
+    }
+
+    fn work_out(&self, face: i32, arguments: &[i32], values: &mut SmallVec<[i32; 32]>) -> bool {
+        let mut sound = true;
+        for &term in &self.terms {
+            let value = match term {
+                Term::Face => face,
+                Term::Argument(place) => arguments[place],
+                Term::Const(value) => value,
+                Term::Arith(op, a, b) => {
+                    let result = op.apply(values[a], values[b]);
+                    sound &= i32::try_from(result).is_ok();
+                    result as i32
+                }
+                Term::Select(when, a, b) => values[if values[when] != 0 { a } else { b }],
+                Term::Fail(when) => {
+                    sound &= values[when] == 0;
+                    0
+                }
+            };
+            values.push(value);
+        }
+        sound
+    }
+}

@@ -1,0 +1,154 @@
+//! Exact odds: a plan run over weighted rows in place of trials.
+//!
+//! Rows wait before each roll and at each end of a loop, holding only what is still to be read, so
+//! those that agree merge. A roll multiplies them, and the machine takes them to the next stop.
+
+mod loops;
+mod rolls;
+mod stretch;
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::machine::{Machine, Passes};
+use super::plan::{Id, Op, Plan, Purpose};
+use super::vector::Vector;
+use super::{Basis, Distribution, Job, Outcome, Progress, Solution};
+use crate::dice::Rows;
+use crate::dice::odds::{Budget, TooLarge};
+use crate::error::{Diagnostic, Error, Result};
+use crate::limits::{EXACT_ROWS, grouped};
+
+/// Rows that the machine works together.
+const BATCH: usize = 256;
+
+enum Halt {
+    Error(Error),
+    TooLarge(TooLarge),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl From<TooLarge> for Halt {
+    fn from(limit: TooLarge) -> Self {
+        Self::TooLarge(limit)
+    }
+}
+
+#[derive(Clone, Default)]
+struct Tally {
+    weights: FxHashMap<i32, f64>,
+    /// The weight of the rows that did not record it.
+    unrecorded: f64,
+    /// The remainder when it was recorded.
+    remainder: f64,
+}
+
+struct Solver<'p> {
+    job: Job<'p>,
+    plan: &'p Plan<'p>,
+    progress: &'p Progress,
+    budget: Budget,
+    machine: Machine<'p, i32>,
+    /// The weight of the row in each lane.
+    weights: Vec<f64>,
+    /// The steps that rows are going through. The one after them is where they next wait.
+    stretch: Range<usize>,
+    /// The rows that wait for a roll or for another pass, and the registers that they hold.
+    waiting: Rows,
+    waiting_holds: Vec<Id>,
+    loops: Vec<loops::Open>,
+    passes: Passes,
+    odds: rolls::Known,
+    tallies: Vec<Tally>,
+    remainder: f64,
+    /// The step to name if the work runs out.
+    blamed: usize,
+}
+
+pub fn solve(job: Job, steps: u64, tables: bool, progress: &Progress) -> Result<Solution> {
+    let plan = match Plan::new(job, Purpose::Exact, tables) {
+        Ok(plan) => plan,
+        Err(mut too_long) => return Ok(Solution::TooLarge(too_long.diagnostics.remove(0))),
+    };
+    let mut solver = Solver {
+        job,
+        plan: &plan,
+        progress,
+        budget: Budget { steps },
+        machine: Machine::new(&plan, BATCH, Vector::chosen()).expect("every constant fits 32 bits"),
+        weights: Vec::with_capacity(BATCH),
+        stretch: 0..0,
+        waiting: Rows::default(),
+        waiting_holds: Vec::new(),
+        loops: Vec::new(),
+        passes: Passes::default(),
+        odds: rolls::Known::default(),
+        tallies: vec![Tally::default(); plan.tally_count()],
+        remainder: 0.0,
+        blamed: 0,
+    };
+    let limit = match solver.run() {
+        Ok(()) => return Ok(Solution::Solved(solver.outcome())),
+        Err(Halt::Error(error)) => return Err(error),
+        Err(Halt::TooLarge(TooLarge::Steps)) => {
+            format!("it would take more than {} steps", grouped(steps))
+        }
+        Err(Halt::TooLarge(TooLarge::Rows)) => {
+            format!("it would hold more than {} rows", grouped(EXACT_ROWS))
+        }
+    };
+    let diagnostic = Diagnostic::error(format!(
+        "this has too many outcomes to work out exactly: {limit}, the limit"
+    ))
+    .at(plan.steps[solver.blamed].span)
+    .hint("use `--engine simulate`, which gives each figure with its margin of error");
+    Ok(Solution::TooLarge(job.naming_cell(diagnostic)))
+}
+
+impl Solver<'_> {
+    fn run(&mut self) -> Result<(), Halt> {
+        self.resume(0, &[], &Rows::certain(&[]))?;
+        while let Some(step) = self.plan.steps.get(self.stretch.end) {
+            self.blamed = self.stretch.end;
+            match &step.op {
+                Op::Turn(turn) => self.turn(turn)?,
+                _ => self.roll(self.stretch.end)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn outcome(&self) -> Outcome {
+        let distribution = |tally: &Tally| {
+            let mut entries: Vec<_> = tally
+                .weights
+                .iter()
+                .map(|(&code, &weight)| (code, weight))
+                .collect();
+            entries.sort_unstable_by_key(|&(code, _)| code);
+            // Rounding must not leave what is certain a hair away from 1.
+            let whole = entries
+                .iter()
+                .fold(tally.unrecorded, |sum, &(_, weight)| sum + weight);
+            entries
+                .iter_mut()
+                .for_each(|(_, weight)| *weight = *weight / whole * (1.0 - tally.remainder));
+            Distribution { entries }
+        };
+        let tallies: Vec<_> = self.tallies.iter().map(distribution).collect();
+        Outcome::of_tallies(
+            Basis::Exact {
+                remainder: self.remainder,
+            },
+            &tallies,
+            &self.plan.tallies,
+            self.job,
+        )
+    }
+}

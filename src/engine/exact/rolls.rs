@@ -1,0 +1,124 @@
+//! Multiplies the waiting rows by the outcomes of a roll or deal.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{BATCH, Halt, Solver};
+use crate::dice::odds::{self, Odds, ROW_STEPS, Tail, TooLarge};
+use crate::dice::{Rows, Throw, Words};
+use crate::engine::Fault;
+use crate::engine::plan::{Id, Op, Register, Step};
+
+/// The share of a roll, its longest explosions, that goes to the remainder.
+const CUT: f64 = 1e-14;
+/// Words of odds that are kept for later passes, and that one roll may need at once.
+const KEPT: usize = 16_000_000;
+
+/// The odds worked out so far, by step and arguments.
+#[derive(Default)]
+pub struct Known {
+    odds: FxHashMap<Vec<i32>, Rc<Odds>>,
+    words: usize,
+}
+
+impl Solver<'_> {
+    pub(super) fn roll(&mut self, place: usize) -> Result<(), Halt> {
+        let step = &self.plan.steps[place];
+        let (rows, holds) = (
+            std::mem::take(&mut self.waiting),
+            self.waiting_holds.clone(),
+        );
+        let all_odds = self.odds_of_each(place, &holds, &rows)?;
+        let outcomes: usize = all_odds.iter().map(|odds| odds.rows.len()).sum();
+        // What is sure to run out is refused before any of it is done.
+        { self.budget }.spend(outcomes as u64 * ROW_STEPS)?;
+        self.budget
+            .spend(outcomes as u64 * (1 + step.outs.len() as u64))?;
+
+        self.remainder += rows
+            .iter()
+            .zip(&all_odds)
+            .map(|((_, weight), odds)| weight * odds.tail.chance)
+            .sum::<f64>();
+        self.start_stretch(place + 1);
+        for ((row, weight), odds) in rows.iter().zip(&all_odds) {
+            let mut outcomes = odds.rows.iter();
+            while outcomes.len() > 0 {
+                let lanes = outcomes.len().min(BATCH - self.weights.len());
+                self.load(&holds, row, lanes);
+                for (outcome, chance) in outcomes.by_ref().take(lanes) {
+                    self.load(&step.outs, outcome, 1);
+                    self.weights.push(weight * chance);
+                }
+                self.flush_if_full()?;
+            }
+        }
+        self.flush()
+    }
+
+    fn odds_of_each(
+        &mut self,
+        place: usize,
+        holds: &[Id],
+        rows: &Rows,
+    ) -> Result<Vec<Rc<Odds>>, Halt> {
+        let step = &self.plan.steps[place];
+        if self.odds.words > KEPT {
+            self.odds = Known::default();
+        }
+        let is_constant = |&id: &Id| {
+            matches!(
+                self.plan.registers[id],
+                Register::Constant(_) | Register::ConstantPool(_)
+            )
+        };
+        let varies = !step.ins.iter().all(is_constant);
+        let (mut all_odds, mut key) = (Vec::with_capacity(rows.len()), Vec::new());
+        for (row, _) in rows.iter() {
+            if !varies && let Some(first) = all_odds.first() {
+                all_odds.push(Rc::clone(first));
+                continue;
+            }
+            self.load(holds, row, 1);
+            key.clear();
+            key.push(place as i32);
+            if self.machine.numbers(step.ins[0]).read().holds(0) {
+                self.machine.write_row(&step.ins[1..], 0, &mut key);
+            }
+            self.budget
+                .spend(ROW_STEPS + (key.len() + row.len()) as u64)?;
+            if !self.odds.odds.contains_key(&key) {
+                let odds = self.work_out(step, &key[1..])?;
+                self.odds.words += key.len() + odds.rows.size() + 8 * odds.rows.len() + 64;
+                if self.odds.words > 4 * KEPT {
+                    return Err(TooLarge::Rows.into());
+                }
+                self.odds.odds.insert(key.clone(), Rc::new(odds));
+            }
+            all_odds.push(Rc::clone(&self.odds.odds[&key]));
+        }
+        Ok(all_odds)
+    }
+
+    /// A row that does not reach the step has no arguments.
+    fn work_out(&mut self, step: &Step, arguments: &[i32]) -> Result<Odds, Halt> {
+        self.progress.check()?;
+        self.budget.spend(40 * ROW_STEPS)?;
+        Ok(match &step.op {
+            _ if arguments.is_empty() => Odds {
+                rows: Rows::certain(&vec![0; step.outs.len()]),
+                tail: Tail::default(),
+            },
+            Op::Roll(recipe) => {
+                let throw = Throw::new(recipe, arguments)
+                    .map_err(|flaw| Fault::from(flaw).at(step.span, self.job))?;
+                throw.odds(CUT, &mut self.budget)?
+            }
+            _ => {
+                let mut words = Words(arguments);
+                odds::of_deal(words.number(), words.pool(), &mut self.budget)?
+            }
+        })
+    }
+}

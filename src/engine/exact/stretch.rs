@@ -1,0 +1,180 @@
+//! Takes rows through the steps between one stop and the next.
+
+use smallvec::SmallVec;
+
+use super::{BATCH, Halt, Solver};
+use crate::dice::odds::Budget;
+use crate::dice::{Rows, Words};
+use crate::engine::Fault;
+use crate::engine::machine::{Machine, Stop};
+use crate::engine::plan::{Id, Op, PoolOp, Step};
+use crate::limits::{OUTPUT_VALUES, POOL_FACES};
+
+/// Steps charged for each step of the plan that a batch takes, whatever its size.
+const BATCH_STEPS: u64 = 10;
+/// Steps charged for one row in a step that is worked a row at a time, besides its faces.
+const LANE_STEPS: u64 = 4;
+
+impl Solver<'_> {
+    /// Gets ready for rows to go from this step to the next stop.
+    pub(super) fn start_stretch(&mut self, start: usize) {
+        let steps = &self.plan.steps;
+        let end = (start..steps.len())
+            .find(|&place| steps[place].forks())
+            .unwrap_or(steps.len());
+        self.stretch = start..end;
+        self.waiting_holds.clear();
+        match steps.get(end).map(|step| &step.op) {
+            None => {}
+            Some(Op::Turn(turn)) => self.prepare_turn(turn, &steps[end]),
+            Some(_) => self.waiting_holds.extend(self.plan.live[end].all()),
+        }
+    }
+
+    /// Takes rows that hold these registers from this step to the next stop.
+    pub(super) fn resume(&mut self, start: usize, holds: &[Id], rows: &Rows) -> Result<(), Halt> {
+        self.start_stretch(start);
+        for (row, weight) in rows.iter() {
+            self.load(holds, row, 1);
+            self.weights.push(weight);
+            self.flush_if_full()?;
+        }
+        self.flush()
+    }
+
+    /// Puts a row in the next lanes.
+    pub(super) fn load(&self, holds: &[Id], row: &[i32], lanes: usize) {
+        let loaded = self
+            .machine
+            .read_row(holds, &mut Words(row), self.weights.len(), lanes);
+        loaded.expect("every word fits 32 bits");
+    }
+
+    pub(super) fn flush_if_full(&mut self) -> Result<(), Halt> {
+        if self.weights.len() == BATCH {
+            self.flush()
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Takes the loaded rows to the next stop.
+    pub(super) fn flush(&mut self) -> Result<(), Halt> {
+        if self.weights.is_empty() {
+            return Ok(());
+        }
+        self.progress.check()?;
+        self.machine.lanes = self.weights.len();
+        let steps = &self.plan.steps;
+        self.budget.spend(BATCH_STEPS)?;
+        for step in &steps[self.stretch.clone()] {
+            self.budget.spend(self.cost(step))?;
+            let done = match step.op {
+                Op::Tally(tally) => self.tally(tally, step),
+                _ => self.machine.work(step),
+            };
+            if let Err(Stop::Fault(fault)) = done {
+                return Err(fault.at(step.span, self.job).into());
+            }
+        }
+        match steps.get(self.stretch.end) {
+            None => {}
+            Some(
+                step @ Step {
+                    op: Op::Turn(_), ..
+                },
+            ) => self.part(step)?,
+            Some(_) => self.machine.store(
+                &self.waiting_holds,
+                self.weights.iter().copied().enumerate(),
+                &mut self.waiting,
+                &mut self.budget,
+            )?,
+        }
+        self.weights.clear();
+        Ok(())
+    }
+
+    fn cost(&self, step: &Step) -> u64 {
+        let (machine, lanes) = (&self.machine, self.machine.lanes as u64);
+        let pools = || step.ins.iter().filter(|&&id| machine.is_pool(id));
+        let faces = || {
+            pools()
+                .map(|&id| machine.pools(id).faces_in(machine.lanes) as u64)
+                .sum::<u64>()
+        };
+        BATCH_STEPS
+            + match &step.op {
+                Op::Read { reading, .. } => {
+                    lanes * LANE_STEPS + faces() * reading.work() as u64 / 2
+                }
+                Op::Pool(PoolOp::Range) => {
+                    let (low, high) = (machine.numbers(step.ins[1]), machine.numbers(step.ins[2]));
+                    let size = |lane| {
+                        high.read()
+                            .at(lane)
+                            .saturating_sub(low.read().at(lane))
+                            .clamp(0, POOL_FACES as i32) as u64
+                    };
+                    (0..machine.lanes)
+                        .map(|lane| LANE_STEPS + size(lane) / 2)
+                        .sum()
+                }
+                Op::Pool(_) | Op::Tally(_) => lanes * LANE_STEPS + faces() / 2,
+                _ => lanes / 16 + faces() / 2,
+            }
+    }
+
+    fn tally(&mut self, tally: usize, step: &Step) -> Result<(), Stop> {
+        let (guard, values) = (
+            self.machine.numbers(step.ins[0]),
+            self.machine.numbers(step.ins[1]),
+        );
+        let (guard, values, tally) = (guard.read(), values.read(), &mut self.tallies[tally]);
+        for (lane, &weight) in self
+            .weights
+            .iter()
+            .enumerate()
+            .filter(|&(_, &weight)| weight > 0.0)
+        {
+            match guard.holds(lane) {
+                true => *tally.weights.entry(values.at(lane)).or_default() += weight,
+                false => tally.unrecorded += weight,
+            }
+        }
+        tally.remainder = self.remainder;
+        if tally.weights.len() > OUTPUT_VALUES {
+            return Err(Stop::Fault(Fault::TooManyValues));
+        }
+        Ok(())
+    }
+}
+
+impl Machine<'_, i32> {
+    /// Adds what some lanes hold in these registers to a set of rows.
+    pub(super) fn store(
+        &self,
+        holds: &[Id],
+        lanes: impl Iterator<Item = (usize, f64)>,
+        rows: &mut Rows,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        let columns: SmallVec<[_; 16]> = holds
+            .iter()
+            .map(|&id| (self.is_pool(id), self.numbers(id), self.pools(id)))
+            .collect();
+        let (mut row, mut count, mut words) = (Vec::with_capacity(32), 0, 0);
+        for (lane, weight) in lanes {
+            row.clear();
+            for (is_pool, numbers, pools) in &columns {
+                match is_pool {
+                    true => Words::write_pool(pools.at(lane), &mut row),
+                    false => row.push(numbers.read().at(lane)),
+                }
+            }
+            rows.add(&row, weight);
+            (count, words) = (count + 1, words + row.len());
+        }
+        Ok(budget.add_to(rows, count, words / count.max(1))?)
+    }
+}

@@ -1,0 +1,63 @@
+//! Counts loop passes for trials that go round together.
+
+use crate::limits::LOOP_PASSES;
+
+/// The passes that every trial still in the open loops has taken. With one trial, that is all of them.
+#[derive(Clone, Default)]
+pub struct Passes {
+    count: u32,
+    open: Vec<Open>,
+}
+
+#[derive(Clone)]
+struct Open {
+    /// The place of the step that begins it.
+    begin: usize,
+    passes: u32,
+    /// The count when the first trial left it.
+    least: Option<u32>,
+}
+
+impl Passes {
+    pub fn restart(&mut self) {
+        self.count = 0;
+    }
+
+    pub fn begin(&mut self, begin: usize) {
+        self.open.push(Open {
+            begin,
+            passes: 0,
+            least: None,
+        });
+    }
+
+    /// Notes a turn of the innermost loop, which closes if no trial stays. Past the limit, it
+    /// fails with the beginning of the loop that has gone round most.
+    pub fn turn(&mut self, any_leave: bool, any_stay: bool) -> Result<(), usize> {
+        let open = self.open.last_mut().expect("a loop is open");
+        if any_leave {
+            open.least.get_or_insert(self.count);
+        }
+        if any_stay {
+            open.passes += 1;
+            self.count += 1;
+        } else {
+            self.count = open.least.unwrap_or(self.count);
+            self.open.pop();
+        }
+        if self.count <= LOOP_PASSES {
+            return Ok(());
+        }
+        Err(self
+            .open
+            .iter()
+            .max_by_key(|open| open.passes)
+            .expect("a loop is open")
+            .begin)
+    }
+
+    /// From here on there is one trial, which is in every open loop.
+    pub fn follow_one(&mut self) {
+        self.open.iter_mut().for_each(|open| open.least = None);
+    }
+}

@@ -1,0 +1,96 @@
+//! Arithmetic, comparisons and choices.
+
+use super::{Bounds, Builder, Key, Shape, Value};
+use crate::dice::Arith;
+use crate::engine::Fault;
+use crate::engine::plan::step::{FALSE, Id, Op, TRUE};
+
+impl Builder<'_> {
+    /// An operation whose overflow is a fault in the trials that get here.
+    pub fn arith(&mut self, op: Arith, a: Id, b: Id) -> Id {
+        self.arith_in(self.guard, op, a, b)
+    }
+
+    /// An operation that the caller knows not to overflow where its result is used.
+    pub fn unchecked(&mut self, op: Arith, a: Id, b: Id) -> Id {
+        self.arith_in(FALSE, op, a, b)
+    }
+
+    pub fn and(&mut self, a: Id, b: Id) -> Id {
+        self.unchecked(Arith::And, a, b)
+    }
+
+    pub fn or(&mut self, a: Id, b: Id) -> Id {
+        self.unchecked(Arith::Or, a, b)
+    }
+
+    pub fn and_not(&mut self, a: Id, b: Id) -> Id {
+        self.unchecked(Arith::AndNot, a, b)
+    }
+
+    pub fn less(&mut self, a: Id, b: Id) -> Id {
+        self.unchecked(Arith::Less, a, b)
+    }
+
+    pub fn is_zero(&mut self, a: Id) -> Id {
+        self.unchecked(Arith::Equal, a, FALSE)
+    }
+
+    /// `Divide`, `DivideUp` or `Remainder`.
+    pub fn divide(&mut self, op: Arith, a: Id, b: Id) -> Id {
+        let by_zero = self.is_zero(b);
+        self.fail(by_zero, Fault::DivisionByZero);
+        match self.known_number(b) {
+            Some(divisor @ 2..) if op == Arith::Divide && divisor.count_ones() == 1 => {
+                let times = self.constant(divisor.trailing_zeros() as i32);
+                self.unchecked(Arith::Halve, a, times)
+            }
+            _ => self.arith(op, a, b),
+        }
+    }
+
+    fn arith_in(&mut self, checked: Id, op: Arith, a: Id, b: Id) -> Id {
+        if let Some(same) = self.leaves_alone(op, a, b) {
+            return same;
+        }
+        let bounds = Bounds::of(op, self.bounds(a), self.bounds(b));
+        let checked = if bounds.fits() { FALSE } else { checked };
+        if bounds.low == bounds.high && checked == FALSE {
+            return self.constant(bounds.low as i32);
+        }
+        let ins = [checked, a, b];
+        self.once(Key::Arith(op, ins), |this| {
+            this.emit(Op::Arith(op), &ins, Value::number(bounds))
+        })
+    }
+
+    /// The operand that an operation is sure to give back.
+    fn leaves_alone(&self, op: Arith, a: Id, b: Id) -> Option<Id> {
+        let never_above = |a, b| a == b || self.bounds(a).high <= self.bounds(b).low;
+        match (op, a, b) {
+            (Arith::Add | Arith::Or, FALSE, _) | (Arith::Multiply | Arith::And, TRUE, _) => Some(b),
+            (Arith::Add | Arith::Subtract | Arith::Or | Arith::AndNot, _, FALSE) => Some(a),
+            (Arith::Multiply | Arith::Divide | Arith::DivideUp | Arith::And, _, TRUE) => Some(a),
+            (Arith::And | Arith::Or, ..) if a == b => Some(a),
+            (Arith::Min, ..) if never_above(a, b) => Some(a),
+            (Arith::Min, ..) if never_above(b, a) => Some(b),
+            (Arith::Max, ..) if never_above(a, b) => Some(b),
+            (Arith::Max, ..) if never_above(b, a) => Some(a),
+            _ => None,
+        }
+    }
+
+    /// One of two numbers, or one of two pools.
+    pub fn select(&mut self, when: Id, a: Id, b: Id) -> Id {
+        match (when, a, b) {
+            (TRUE, ..) => a,
+            (FALSE, ..) => b,
+            (_, TRUE, FALSE) => when,
+            _ if a == b => a,
+            _ => self.once(Key::Select([when, a, b]), |this| {
+                let value = this.values[a].either(&this.values[b], Shape::Select(when, a, b));
+                this.emit(Op::Select, &[when, a, b], value)
+            }),
+        }
+    }
+}

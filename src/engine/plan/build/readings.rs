@@ -1,0 +1,262 @@
+//! Reading pools. A reading is passed down to the rolls that a pool was made from, where it can be,
+//! so that the pool is never built and the rolls can be drawn from tables.
+
+use std::sync::Arc;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Bounds, Builder, Key, Shape, Totals, Value};
+use crate::dice::{Arith, Reading, Score, Stage, Term, Total, pool};
+use crate::engine::Fault;
+use crate::engine::plan::step::{FALSE, Id, Op, TRUE};
+use crate::lang::tree::Keep;
+
+/// How far a reading is passed down, and how many stages it may gather on the way.
+const DEPTH: usize = 64;
+const STAGES: usize = 8;
+/// The different faces of a constant pool that are worth scoring one by one.
+const SCORED_APART: usize = 24;
+
+impl Builder<'_> {
+    /// A pool after one more stage.
+    pub fn reshape(&mut self, pool: Id, stage: Stage, arguments: &[Id]) -> Id {
+        self.read(
+            pool,
+            Reading {
+                stages: vec![stage],
+                total: None,
+            },
+            arguments,
+            DEPTH,
+        )
+    }
+
+    pub fn total(&mut self, pool: Id, total: Total) -> Id {
+        self.read(
+            pool,
+            Reading {
+                stages: Vec::new(),
+                total: Some(total),
+            },
+            &[],
+            DEPTH,
+        )
+    }
+
+    /// The highest face, which means nothing if the pool is empty.
+    pub fn highest(&mut self, pool: Id) -> Id {
+        self.total(pool, Total::Max(self.bounds(pool).low as i32))
+    }
+
+    pub fn lowest(&mut self, pool: Id) -> Id {
+        self.total(pool, Total::Min(self.bounds(pool).high as i32))
+    }
+
+    pub fn has_faces(&mut self, pool: Id) -> Id {
+        let count = self.total(pool, Total::Count);
+        self.less(FALSE, count)
+    }
+
+    pub fn nth(&mut self, pool: Id, place: Id) -> Id {
+        let count = self.total(pool, Total::Count);
+        let (before, after) = (self.less(place, TRUE), self.less(count, place));
+        let outside = self.or(before, after);
+        self.fail(outside, Fault::NoSuchDie);
+        let kept = self.reshape(pool, Stage::Keep(Keep::Highest), &[place]);
+        self.lowest(kept)
+    }
+
+    pub fn contains(&mut self, pool: Id, face: Id) -> Id {
+        let terms = vec![
+            Term::Face,
+            Term::Argument(0),
+            Term::Arith(Arith::Equal, 0, 1),
+        ];
+        let score = Score {
+            terms,
+            arguments: 1,
+            filter: None,
+            value: 2,
+            bounds: (0, 1),
+        };
+        let reading = Reading {
+            stages: vec![Stage::Score(score)],
+            total: Some(Total::Max(0)),
+        };
+        let found = self.read(pool, reading, &[face], DEPTH);
+        self.less(FALSE, found)
+    }
+
+    fn read(&mut self, source: Id, mut reading: Reading, arguments: &[Id], depth: usize) -> Id {
+        if let Shape::View(viewed, stages, earlier) = &self.pool(source).shape
+            && stages.len() + reading.stages.len() <= STAGES
+        {
+            reading.stages.splice(..0, stages.iter().cloned());
+            return self.read(*viewed, reading, &[earlier, arguments].concat(), depth);
+        }
+        let (value, risky) = self.foresee(source, &reading, arguments);
+        let bounds = value.bounds;
+        if reading.total.is_some() && bounds.low == bounds.high && !risky {
+            return self.constant(bounds.low as i32);
+        }
+        if !risky && let Some(id) = self.work_out(source, &reading, arguments) {
+            return id;
+        }
+        let mut ins: SmallVec<[Id; 4]> = smallvec![self.guard, source];
+        ins.extend_from_slice(arguments);
+        let reading = Arc::new(reading);
+        self.once(Key::Read(Arc::clone(&reading), ins.clone()), |this| {
+            let passed = (!risky && depth > 0)
+                .then(|| this.pass_down(source, &reading, arguments, depth - 1));
+            passed
+                .flatten()
+                .unwrap_or_else(|| this.emit(Op::Read { reading, risky }, &ins, value))
+        })
+    }
+
+    /// What is known of a reading's value, and whether it may overflow.
+    fn foresee(&self, source: Id, reading: &Reading, arguments: &[Id]) -> (Value, bool) {
+        let (mut faces, mut size, mut sum) = (
+            self.bounds(source),
+            self.size(source),
+            self.pool(source).sum,
+        );
+        let mut rest = arguments;
+        for stage in &reading.stages {
+            match stage {
+                Stage::Keep(keep) => {
+                    let count = self.bounds(rest[0]).clamped(Bounds::ANY_SIZE);
+                    size = match keep {
+                        Keep::Highest | Keep::Lowest => Bounds::of(Arith::Min, size, count),
+                        _ => Bounds::of(Arith::Subtract, size, count).clamped(Bounds::ANY_SIZE),
+                    };
+                }
+                Stage::Sets => {
+                    (faces, size.low) = (Bounds::new(1, size.high.max(1)), size.low.min(1))
+                }
+                Stage::Score(score) => {
+                    faces = Bounds::new(score.bounds.0.into(), score.bounds.1.into());
+                    size.low *= i64::from(score.filter.is_none());
+                }
+            }
+            rest = &rest[stage.arguments()..];
+            sum = faces.times(size);
+        }
+        let bounds = match reading.total {
+            None => {
+                let shape = Shape::View(source, reading.stages.clone(), arguments.to_vec());
+                return (Value::pool(faces, size, shape), false);
+            }
+            Some(Total::Sum) => sum,
+            Some(Total::Count) => size,
+            Some(Total::Max(empty) | Total::Min(empty)) if size.high == 0 => Bounds::only(empty),
+            Some(Total::Max(empty) | Total::Min(empty)) if size.low == 0 => {
+                faces.hull(Bounds::only(empty))
+            }
+            Some(_) => faces,
+        };
+        (Value::number(bounds), !bounds.fits())
+    }
+
+    /// The reading of a constant pool with constant arguments.
+    fn work_out(&mut self, source: Id, reading: &Reading, arguments: &[Id]) -> Option<Id> {
+        let faces = self.values[source].known_faces()?;
+        let arguments: Vec<i32> = arguments
+            .iter()
+            .map(|&id| self.known_number(id))
+            .collect::<Option<_>>()?;
+        let faces = reading.reshape(faces, &arguments, &mut Vec::new()).to_vec();
+        Some(match reading.total {
+            Some(total) => self.constant(total.of(&faces) as i32),
+            None => self.constant_pool(faces),
+        })
+    }
+
+    /// A total from the parts that its pool was made of.
+    fn pass_down(
+        &mut self,
+        source: Id,
+        reading: &Reading,
+        arguments: &[Id],
+        depth: usize,
+    ) -> Option<Id> {
+        let total = reading.total?;
+        let by_face = reading
+            .stages
+            .iter()
+            .all(|stage| matches!(stage, Stage::Score(_)));
+        let read_both = |this: &mut Self, parts: [Id; 2]| {
+            let risky = parts
+                .iter()
+                .any(|&part| this.foresee(part, reading, arguments).1);
+            (!risky).then(|| parts.map(|part| this.read(part, reading.clone(), arguments, depth)))
+        };
+        match self.pool(source).shape {
+            Shape::Select(when, a, b) => {
+                read_both(self, [a, b]).map(|[a, b]| self.select(when, a, b))
+            }
+            Shape::Join(a, b) if by_face => {
+                read_both(self, [a, b]).map(|[a, b]| self.combine(total, a, b))
+            }
+            Shape::One(face) if by_face => Some(self.total_of_group(face, 1, reading, arguments)),
+            Shape::Const(ref faces) if by_face && pool::groups(faces).count() <= SCORED_APART => {
+                let groups: Vec<_> = pool::groups(faces).collect();
+                let none = self.constant(total.of_none());
+                Some(groups.into_iter().fold(none, |so_far, (face, count)| {
+                    let face = self.constant(face);
+                    let group = self.total_of_group(face, count, reading, arguments);
+                    self.combine(total, so_far, group)
+                }))
+            }
+            Shape::Totals(totals) if reading.stages.is_empty() => self.total_to_hand(totals, total),
+            _ => None,
+        }
+    }
+
+    fn total_to_hand(&mut self, totals: Totals, total: Total) -> Option<Id> {
+        let end = match total {
+            Total::Count => return Some(totals.count),
+            Total::Sum => return totals.sum,
+            Total::Max(_) => totals.ends?.0,
+            Total::Min(_) => totals.ends?.1,
+        };
+        let (is_empty, none) = (self.is_zero(totals.count), self.constant(total.of_none()));
+        Some(self.select(is_empty, none, end))
+    }
+
+    pub fn combine(&mut self, total: Total, a: Id, b: Id) -> Id {
+        let op = match total {
+            Total::Sum | Total::Count => Arith::Add,
+            Total::Max(_) => Arith::Max,
+            Total::Min(_) => Arith::Min,
+        };
+        self.unchecked(op, a, b)
+    }
+
+    /// A total of `count` equal faces, where every stage is a score.
+    fn total_of_group(
+        &mut self,
+        mut face: Id,
+        count: usize,
+        reading: &Reading,
+        mut arguments: &[Id],
+    ) -> Id {
+        let mut counts = TRUE;
+        for stage in &reading.stages {
+            let Stage::Score(score) = stage else {
+                unreachable!("only scores are read a face at a time")
+            };
+            let terms = self.replay(score, face, arguments);
+            counts = self.and(counts, score.filter.map_or(TRUE, |filter| terms[filter]));
+            (face, arguments) = (terms[score.value], &arguments[score.arguments..]);
+        }
+        let total = reading.total.expect("only totals are passed down");
+        let (count, none) = (self.constant(count as i32), self.constant(total.of_none()));
+        let group = match total {
+            Total::Sum => self.unchecked(Arith::Multiply, face, count),
+            Total::Count => count,
+            Total::Max(_) | Total::Min(_) => face,
+        };
+        self.select(counts, group, none)
+    }
+}

@@ -1,0 +1,328 @@
+//! `while`, `for` and comprehensions.
+
+use super::{Lowering, UNSET, uses};
+use crate::dice::{Arith, Stage, Total};
+use crate::engine::plan::build::{Bounds, Loop, Shape, Totals, Value};
+use crate::engine::plan::step::{FALSE, Id, TRUE};
+use crate::error::Result;
+use crate::lang::Kind;
+use crate::lang::tree::{Each, Expr, Keep, Op, Stmt, VarId};
+use crate::source::Span;
+
+/// What a `for` walks.
+#[derive(Clone, Copy)]
+enum Source {
+    Range(Id, Id),
+    Pool(Id),
+}
+
+/// A variable that a loop's body assigns.
+struct Carried {
+    variable: VarId,
+    /// A pool that is only ever summed is carried as its sum, so that its dice can be tabulated.
+    as_sum: bool,
+    first: Id,
+    id: Id,
+}
+
+impl<'a> Lowering<'a> {
+    pub(super) fn repeat_while(
+        &mut self,
+        condition: &'a Expr,
+        body: &'a [Stmt],
+        span: &'a Span,
+    ) -> Result<()> {
+        let enters = self.expression(condition)?;
+        self.repeat(enters, body, span, |this, _| {
+            this.block(body)?;
+            this.expression(condition)
+        })
+    }
+
+    pub(super) fn repeat_for(
+        &mut self,
+        name: VarId,
+        source: &'a Expr,
+        body: &'a [Stmt],
+        span: &'a Span,
+    ) -> Result<()> {
+        let source = self.source(source)?;
+        let enters = self.has_faces(source);
+        self.repeat(enters, body, span, |this, open| {
+            let (face, more) = this.walk(open, source);
+            this.frame.variables[name] = face;
+            this.block(body)?;
+            Ok(more)
+        })
+    }
+
+    /// `pass` adds one pass, and gives the truth that another follows.
+    fn repeat(
+        &mut self,
+        enters: Id,
+        body: &'a [Stmt],
+        span: &'a Span,
+        pass: impl FnOnce(&mut Self, &mut Loop) -> Result<Id>,
+    ) -> Result<()> {
+        if enters == FALSE {
+            return Ok(());
+        }
+        self.build.span = span;
+        let before = self.frame.variables.clone();
+        let mut carried = self.assigned_in(body);
+        let mut open = self.build.open_loop(enters);
+        for each in &mut carried {
+            let value = match self.frame.function.variables[each.variable].kind {
+                Kind::Truth => Value::number(Bounds::TRUTH),
+                Kind::Pool if !each.as_sum => {
+                    Value::pool(Bounds::ANY, Bounds::ANY_SIZE, Shape::Opaque)
+                }
+                _ => Value::number(Bounds::ANY),
+            };
+            each.id = self.build.carry(&mut open, each.first, value);
+            self.store(each, each.id);
+        }
+
+        let outer = self.frame.left.replace(None);
+        let more = pass(self, &mut open)?;
+        let again = self.build.and(self.build.guard, more);
+        self.build.span = span;
+        for each in &carried {
+            open.pass_on(
+                each.id,
+                self.as_carried(each, self.frame.variables[each.variable]),
+            );
+        }
+        self.leave_pass();
+        let last = std::mem::replace(&mut self.frame.left, outer)
+            .flatten()
+            .expect("the pass has just been left");
+
+        self.build.guard = TRUE;
+        for each in &mut carried {
+            let last = self.as_carried(each, last[each.variable]);
+            each.id = self.result(&mut open, each.first, last);
+        }
+        let [returned, answer] = [0, 1].map(|offset| last[self.frame.returned() + offset]);
+        let returning = (answer != UNSET).then(|| {
+            let none = if self.build.is_pool(answer) {
+                self.build.empty()
+            } else {
+                FALSE
+            };
+            (
+                self.result(&mut open, FALSE, returned),
+                self.result(&mut open, none, answer),
+            )
+        });
+        self.build.close_loop(open, again);
+
+        self.frame.variables = before;
+        carried.iter().for_each(|each| self.store(each, each.id));
+        if let Some((returned, answer)) = returning {
+            let staying = self.build.and_not(self.build.guard, returned);
+            self.build.guard = returned;
+            self.give_back(answer);
+            self.build.guard = staying;
+        }
+        Ok(())
+    }
+
+    fn assigned_in(&mut self, body: &'a [Stmt]) -> Vec<Carried> {
+        let mut carried = Vec::new();
+        for variable in uses::assigned(body) {
+            let (now, function) = (self.frame.variables[variable], self.frame.function);
+            if now != UNSET {
+                let as_sum = self.build.is_pool(now)
+                    && self
+                        .frame
+                        .only_summed
+                        .get_or_insert_with(|| uses::only_summed(function))[variable];
+                let mut each = Carried {
+                    variable,
+                    as_sum,
+                    first: now,
+                    id: UNSET,
+                };
+                each.first = self.as_carried(&each, now);
+                carried.push(each);
+            }
+        }
+        carried
+    }
+
+    fn as_carried(&mut self, carried: &Carried, value: Id) -> Id {
+        if carried.as_sum {
+            self.build.total(value, Total::Sum)
+        } else {
+            value
+        }
+    }
+
+    fn store(&mut self, carried: &Carried, value: Id) {
+        self.frame.variables[carried.variable] = if carried.as_sum {
+            self.build.one(value)
+        } else {
+            value
+        };
+    }
+
+    fn result(&mut self, open: &mut Loop, first: Id, last: Id) -> Id {
+        let value = self.build.values[first].either(&self.build.values[last], Shape::Opaque);
+        self.build.leave_with(open, first, last, value)
+    }
+
+    fn source(&mut self, source: &'a Expr) -> Result<Source> {
+        Ok(match &source.op {
+            Op::Range(low, high) => Source::Range(self.expression(low)?, self.expression(high)?),
+            _ => Source::Pool(self.expression(source)?),
+        })
+    }
+
+    fn has_faces(&mut self, source: Source) -> Id {
+        match source {
+            Source::Range(low, high) => self.build.unchecked(Arith::AtMost, low, high),
+            Source::Pool(pool) => self.build.has_faces(pool),
+        }
+    }
+
+    /// Bounds on a source's faces, and on how many there are.
+    fn extent(&self, source: Source) -> (Bounds, Bounds) {
+        match source {
+            Source::Range(low, high) => self.build.range_bounds(low, high),
+            Source::Pool(pool) => (self.build.bounds(pool), self.build.size(pool)),
+        }
+    }
+
+    /// This pass's face, and whether another follows.
+    fn walk(&mut self, open: &mut Loop, source: Source) -> (Id, Id) {
+        let (faces, size) = self.extent(source);
+        let build = &mut self.build;
+        match source {
+            Source::Range(low, high) => {
+                let face = build.carry(open, low, Value::number(faces));
+                open.pass_on(face, build.unchecked(Arith::Add, face, TRUE));
+                (face, build.less(face, high))
+            }
+            // Carrying only what is left lets the exact engine merge rows that began differently.
+            Source::Pool(pool) => {
+                let left = build.carry(
+                    open,
+                    pool,
+                    Value::pool(faces, Bounds::new(1, size.high), Shape::Opaque),
+                );
+                let rest = build.reshape(left, Stage::Keep(Keep::DropHighest), &[TRUE]);
+                open.pass_on(left, rest);
+                (build.highest(left), build.has_faces(rest))
+            }
+        }
+    }
+
+    pub(super) fn comprehension(&mut self, each: &'a Each, span: &'a Span) -> Result<Id> {
+        let source = self.source(&each.source)?;
+        self.build.span = &each.source.span;
+        let enters = self.has_faces(source);
+        if enters == FALSE {
+            return Ok(self.build.empty());
+        }
+        if !self.looping.contains(&std::ptr::from_ref(each))
+            && let Some(pool) = self.as_pool(source)
+        {
+            if self.build.size(pool).high == 0 {
+                return Ok(pool);
+            }
+            let body = self.build.open_body(pool);
+            let (filter, value) = self.score(each, body.face)?;
+            self.build.span = span;
+            match self.build.close_body(body, filter, value) {
+                Some(scored) => return Ok(scored),
+                None => self.looping.insert(each),
+            };
+        }
+
+        if let Source::Range(low, high) = source {
+            self.build.limit_range(low, high);
+        }
+        self.build.span = span;
+        let mut open = self.build.open_loop(enters);
+        let (face, more) = self.walk(&mut open, source);
+        let (filter, value) = self.score(each, face)?;
+        self.build.span = span;
+        let gathered = self.gather(
+            &mut open,
+            self.extent(source).1,
+            filter.unwrap_or(TRUE),
+            value,
+        );
+        self.build.close_loop(open, more);
+        Ok(gathered)
+    }
+
+    /// A range is walked by a loop, unless it is the same in every trial.
+    fn as_pool(&mut self, source: Source) -> Option<Id> {
+        match source {
+            Source::Pool(pool) => Some(pool),
+            Source::Range(low, high) => {
+                let fixed = [low, high]
+                    .iter()
+                    .all(|&end| self.build.known_number(end).is_some());
+                fixed.then(|| self.build.range(low, high))
+            }
+        }
+    }
+
+    /// Whether a face passes a comprehension's filter, and what it gives if so.
+    fn score(&mut self, each: &'a Each, face: Id) -> Result<(Option<Id>, Id)> {
+        self.frame.variables[each.face] = face;
+        let filter = each
+            .filter
+            .as_ref()
+            .map(|filter| self.expression(filter))
+            .transpose()?;
+        let value = self.guarded(filter.unwrap_or(TRUE), &each.value)?;
+        self.frame.variables[each.face] = UNSET;
+        Ok((filter, value))
+    }
+
+    /// The pool of the values kept in each pass. Its totals are gathered beside it, and whichever
+    /// of them the rule does not read is pruned.
+    fn gather(&mut self, open: &mut Loop, passes: Bounds, kept: Id, value: Id) -> Id {
+        let faces = self.build.bounds(value);
+        let size = Bounds::new(if kept == TRUE { passes.low } else { 0 }, passes.high)
+            .clamped(Bounds::ANY_SIZE);
+        let so_far = Bounds::new(0, size.high);
+        let mut running = |this: &mut Self, total: Total, each: Id, bounds: Bounds| {
+            let none = this.build.constant(total.of_none());
+            let before = this.build.carry(open, none, Value::number(bounds));
+            let each = this.build.select(kept, each, none);
+            let after = this.build.combine(total, before, each);
+            open.pass_on(before, after);
+            this.build
+                .leave_with(open, none, after, Value::number(bounds))
+        };
+        let count = running(self, Total::Count, TRUE, so_far);
+        let sums = faces.times(so_far);
+        let sum = sums.fits().then(|| running(self, Total::Sum, value, sums));
+        let highest = running(self, Total::Max(faces.low as i32), value, faces);
+        let lowest = running(self, Total::Min(faces.high as i32), value, faces);
+
+        let build = &mut self.build;
+        let none = build.empty();
+        let before = build.carry(open, none, Value::pool(faces, so_far, Shape::Opaque));
+        let one = build.one(value);
+        let added = build.select(kept, one, none);
+        let after = build.join(before, added);
+        open.pass_on(before, after);
+        let totals = Totals {
+            count,
+            sum,
+            ends: Some((highest, lowest)),
+        };
+        build.leave_with(
+            open,
+            none,
+            after,
+            Value::pool(faces, size, Shape::Totals(totals)),
+        )
+    }
+}

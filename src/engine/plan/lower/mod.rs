@@ -1,0 +1,149 @@
+//! Walks a checked rule once, for all trials together, and adds its steps.
+
+mod expressions;
+mod loops;
+mod statements;
+mod uses;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::build::{Builder, Value};
+use super::step::{FALSE, Id, Op, Step, TRUE};
+use super::too_long;
+use crate::engine::Job;
+use crate::error::Result;
+use crate::lang::Kind;
+use crate::lang::tree::{Each, Function};
+use crate::limits::INSTRUCTIONS;
+use crate::source::Span;
+
+/// A variable that has not been given a value on this path.
+const UNSET: Id = Id::MAX;
+/// The checker limits a rule's instructions. This catches the few that grow further on the way.
+const WORK: usize = 20 * INSTRUCTIONS;
+
+pub struct Lowered<'a> {
+    pub steps: Vec<Step<'a>>,
+    pub values: Vec<Value>,
+    /// How many of the values come before the probes.
+    pub trial_values: usize,
+    pub tallies: Vec<Option<usize>>,
+}
+
+struct Lowering<'a> {
+    job: Job<'a>,
+    build: Builder<'a>,
+    frame: Frame<'a>,
+    /// For each output, the trials that record it and its value.
+    recorded: Vec<(Id, Id)>,
+    tallies: FxHashMap<(Id, Id), usize>,
+    /// Comprehensions that turned out to need a loop, so that nested ones are not tried over and over.
+    looping: FxHashSet<*const Each>,
+    work: usize,
+}
+
+/// One call of a function.
+struct Frame<'a> {
+    function: &'a Function,
+    /// The function's own, then whether it returned from inside a loop, and with what.
+    variables: Vec<Id>,
+    /// What it has returned, in the trials that have.
+    answer: Id,
+    /// Inside a loop: the variables of the trials that have left this pass, if any have.
+    left: Option<Option<Vec<Id>>>,
+    only_summed: Option<Vec<bool>>,
+}
+
+impl<'a> Frame<'a> {
+    fn new(function: &'a Function, mut variables: Vec<Id>) -> Self {
+        variables.resize(function.variables.len(), UNSET);
+        variables.extend([FALSE, UNSET]);
+        Self {
+            function,
+            variables,
+            answer: UNSET,
+            left: None,
+            only_summed: None,
+        }
+    }
+
+    /// The place of the variable that says whether it has returned. The value is next.
+    fn returned(&self) -> usize {
+        self.function.variables.len()
+    }
+}
+
+pub fn lower(job: Job) -> Result<Lowered> {
+    let rule = job.rule;
+    let mut lowering = Lowering {
+        job,
+        build: Builder::new(&rule.outputs[0].span),
+        frame: Frame::new(&rule.trial, Vec::new()),
+        recorded: vec![(FALSE, FALSE); rule.outputs.len()],
+        tallies: FxHashMap::default(),
+        looping: FxHashSet::default(),
+        work: 0,
+    };
+    lowering.block(&rule.trial.body)?;
+    let trial_values = lowering.build.values.len();
+
+    let mut tallied = lowering.recorded.clone();
+    for probe in job.probes {
+        lowering.build.guard = TRUE;
+        let covers = lowering.call(&probe.covers, Vec::new())?;
+        lowering.build.guard = covers;
+        let value = if covers == FALSE {
+            FALSE
+        } else {
+            lowering.call(&probe.value, Vec::new())?
+        };
+        tallied.push(lowering.tally(value));
+    }
+    let tallies = tallied
+        .iter()
+        .map(|key| lowering.tallies.get(key).copied())
+        .collect();
+    Ok(Lowered {
+        steps: lowering.build.steps,
+        values: lowering.build.values,
+        trial_values,
+        tallies,
+    })
+}
+
+impl<'a> Lowering<'a> {
+    /// Counts a value in the trials that get here, unless that is already being done.
+    fn tally(&mut self, value: Id) -> (Id, Id) {
+        let (key, next) = ((self.build.guard, value), self.tallies.len());
+        if key.0 != FALSE && *self.tallies.entry(key).or_insert(next) == next {
+            self.build.effect(Op::Tally(next), &[key.0, value]);
+        }
+        key
+    }
+
+    fn call(&mut self, function: &'a Function, arguments: Vec<Id>) -> Result<Id> {
+        let caller = std::mem::replace(&mut self.frame, Frame::new(function, arguments));
+        let guard = self.build.guard;
+        self.block(&function.body)?;
+        self.build.guard = guard;
+        Ok(std::mem::replace(&mut self.frame, caller).answer)
+    }
+
+    /// Stands in for a value that no trial gets.
+    fn nothing(&mut self, kind: Kind) -> Id {
+        if kind == Kind::Pool {
+            self.build.empty()
+        } else {
+            FALSE
+        }
+    }
+
+    fn spend(&mut self, work: usize, span: &'a Span) -> Result<()> {
+        self.work += work;
+        self.build.span = span;
+        if self.work + self.build.values.len() + self.build.faces_held / 16 > WORK {
+            return Err(too_long(span));
+        }
+        Ok(())
+    }
+}

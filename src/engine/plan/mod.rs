@@ -1,0 +1,94 @@
+//! From a rule and one cell's parameters to a flat program, which `simulate` and `exact` both run.
+//!
+//! Functions are inlined and parameters folded in. There are no branches: both sides of an `if`
+//! are worked for every trial, and a step that can fail or roll takes a *guard*, the truth that
+//! says which trials really reach it.
+
+mod build;
+mod hoist;
+mod lower;
+mod prune;
+mod registers;
+mod step;
+mod tabulate;
+
+pub use registers::{Live, Register};
+pub use step::{Id, Op, PoolOp, Step, Turn};
+
+use super::Job;
+use crate::error::{Diagnostic, Error, Result};
+use crate::limits::{self, grouped};
+use crate::source::Span;
+
+/// What a plan is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Simulate,
+    Exact,
+}
+
+pub struct Plan<'a> {
+    /// Their operands are places in `registers`.
+    pub steps: Vec<Step<'a>>,
+    pub registers: Vec<Register>,
+    /// For each step that turns a loop, and in an exact plan for each that rolls or deals.
+    pub live: Vec<Live>,
+    /// Which tally each output, then each probe, reads. `None` if no trial records it.
+    pub tallies: Vec<Option<usize>>,
+    /// The most faces that the pools of one trial could hold together.
+    pub faces: usize,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(job: Job<'a>, purpose: Purpose, tables: bool) -> Result<Self> {
+        let lowered = lower::lower(job)?;
+        let (mut steps, values) = (lowered.steps, lowered.values);
+        prune::prune(&mut steps, values.len());
+        if tables {
+            tabulate::tabulate(&mut steps, &values);
+            prune::prune(&mut steps, values.len());
+        }
+        if purpose == Purpose::Exact {
+            hoist::hoist(&mut steps, values.len(), hoist::Reach::PastLoops);
+        }
+        // Probes are left out, since this sets the batch size and so which dice a trial gets.
+        let made = steps.iter().flat_map(|step| &step.outs);
+        let of_trial = made.filter(|&&id| id < lowered.trial_values);
+        let faces = of_trial.map(|&id| values[id].most_faces()).sum();
+        let (registers, live) = registers::allocate(&mut steps, &values, purpose)?;
+        Ok(Self {
+            steps,
+            registers,
+            live,
+            tallies: lowered.tallies,
+            faces,
+        })
+    }
+
+    pub fn tally_count(&self) -> usize {
+        self.tallies
+            .iter()
+            .flatten()
+            .max()
+            .map_or(0, |last| last + 1)
+    }
+
+    /// Where the output or measure behind a tally is written.
+    pub fn tally_span(&self, tally: usize) -> &'a Span {
+        let step = self
+            .steps
+            .iter()
+            .find(|step| matches!(step.op, Op::Tally(t) if t == tally));
+        step.expect("each tally has its step").span
+    }
+}
+
+fn too_long(span: &Span) -> Error {
+    let limit = grouped(limits::INSTRUCTIONS);
+    Diagnostic::error(format!(
+        "written out in full, this rule is longer than {limit} instructions, the limit"
+    ))
+    .at(span)
+    .hint("use a loop in place of repeated lines, and fewer variables and long lists")
+    .into()
+}

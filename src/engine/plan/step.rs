@@ -1,0 +1,83 @@
+//! One instruction of a plan.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use crate::dice::{Arith, Reading, Recipe};
+use crate::engine::Fault;
+use crate::source::Span;
+
+/// A value while a plan is built, and a register once it is finished.
+pub type Id = usize;
+
+pub const FALSE: Id = 0;
+pub const TRUE: Id = 1;
+
+#[derive(Clone, Debug)]
+pub struct Step<'a> {
+    pub op: Op,
+    pub ins: SmallVec<[Id; 4]>,
+    pub outs: SmallVec<[Id; 2]>,
+    pub span: &'a Span,
+}
+
+/// Each lists its inputs.
+#[derive(Clone, Debug)]
+pub enum Op {
+    /// The trials in which overflow is a fault, then two numbers.
+    Arith(Arith),
+    /// A truth, then the number or pool if it holds, and the one if not.
+    Select,
+    /// The trials that are at fault.
+    Fail(Fault),
+    /// A guard and a value.
+    Tally(usize),
+    /// A guard and the operands.
+    Pool(PoolOp),
+    /// A guard, a pool and the reading's arguments. A risky one may overflow.
+    Read { reading: Arc<Reading>, risky: bool },
+    /// A guard and the recipe's arguments. It gives a value for each reading.
+    Roll(Arc<Recipe>),
+    /// A guard, a count and a pool.
+    Deal,
+    /// The trials that go round, then a value for each of its outputs.
+    Turn(Turn),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PoolOp {
+    /// A number as a pool of one face.
+    One,
+    Join,
+    Range,
+    Without,
+}
+
+/// Either end of a loop. Both ends have the same outputs: first those that trials carry into a
+/// pass, then those that they leave with.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Turn {
+    pub begins: bool,
+    pub carried: usize,
+    /// The places of the loop's two ends, once the plan is finished.
+    pub begin: usize,
+    pub end: usize,
+}
+
+impl Step<'_> {
+    /// Whether it must run even if nothing reads its outputs.
+    pub fn has_effect(&self) -> bool {
+        match self.op {
+            Op::Arith(_) => self.ins[0] != FALSE,
+            Op::Select | Op::Pool(_) | Op::Deal => false,
+            Op::Read { risky, .. } => risky,
+            Op::Fail(_) | Op::Tally(_) | Op::Roll(_) | Op::Turn(_) => true,
+        }
+    }
+
+    /// Whether it rolls, deals or turns a loop, so that one trial's inputs do not settle what follows.
+    pub fn forks(&self) -> bool {
+        matches!(self.op, Op::Roll(_) | Op::Deal | Op::Turn(_))
+    }
+}

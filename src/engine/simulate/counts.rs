@@ -1,0 +1,101 @@
+//! How often each value came up in a block.
+
+use rustc_hash::FxHashMap;
+
+use crate::engine::Distribution;
+use crate::engine::vector::{Lane, Vector, plain};
+
+/// Up to this many different values, a vector pass for each beats visiting the trials one by one.
+const FEW: i64 = 12;
+/// The widest stretch of values that is counted in an array.
+const WINDOW: i64 = 1 << 16;
+/// Neighbouring trials count in different copies, so that none waits for the one before.
+const COPIES: usize = 4;
+
+#[derive(Clone, Default)]
+pub struct Counts {
+    /// The value that the window starts at.
+    first: i64,
+    window: Vec<[u32; COPIES]>,
+    outside: FxHashMap<i32, u32>,
+}
+
+impl Counts {
+    pub fn add(&mut self, value: i32, count: usize) {
+        match self.cover(value.into(), value.into()) {
+            true => self.window[(i64::from(value) - self.first) as usize][0] += count as u32,
+            false => *self.outside.entry(value).or_default() += count as u32,
+        }
+    }
+
+    pub fn add_all<T: Lane>(&mut self, values: &[T], vector: Vector) {
+        let (low, high) = vector.run(
+            #[inline(always)]
+            || plain::ends(values),
+        );
+        let (low, high): (i32, i32) = (low.into(), high.into());
+        if i64::from(high) - i64::from(low) < FEW {
+            let mut left = values.len();
+            for value in low..high {
+                let count = vector.run(
+                    #[inline(always)]
+                    || plain::count(values, T::wrap(value)),
+                );
+                self.add(value, count);
+                left -= count;
+            }
+            self.add(high, left);
+        } else if self.cover(low.into(), high.into()) {
+            let (first, window) = (self.first, &mut self.window[..]);
+            let place = |&value: &T| (i64::from(value.into()) - first) as usize;
+            let (groups, rest) = values.as_chunks::<COPIES>();
+            for group in groups {
+                for (copy, value) in group.iter().enumerate() {
+                    window[place(value)][copy] += 1;
+                }
+            }
+            rest.iter().for_each(|value| window[place(value)][0] += 1);
+        } else {
+            values.iter().for_each(|&value| self.add(value.into(), 1));
+        }
+    }
+
+    /// Widens the window to hold these values, unless that would make it too wide.
+    #[inline]
+    fn cover(&mut self, low: i64, high: i64) -> bool {
+        if self.window.is_empty() {
+            self.first = low;
+        }
+        let (first, end) = (
+            self.first.min(low),
+            (self.first + self.window.len() as i64).max(high + 1),
+        );
+        if end - first > WINDOW {
+            return false;
+        }
+        if (end - first) as usize > self.window.len() {
+            self.window.splice(
+                ..0,
+                std::iter::repeat_n([0; COPIES], (self.first - first) as usize),
+            );
+            self.window.resize((end - first) as usize, [0; COPIES]);
+            self.first = first;
+        }
+        true
+    }
+
+    /// The counts so far, after which it starts again.
+    pub fn take(&mut self) -> Distribution {
+        let inside = (self.first..)
+            .zip(self.window.drain(..))
+            .map(|(value, copies)| (value as i32, copies.iter().sum()));
+        let counted = inside
+            .chain(self.outside.drain())
+            .filter(|&(_, count)| count > 0);
+        let mut entries: Vec<(i32, f64)> = counted
+            .map(|(value, count)| (value, count.into()))
+            .collect();
+        entries.sort_unstable_by_key(|&(value, _)| value);
+        Distribution { entries }
+    }
+}

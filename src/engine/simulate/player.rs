@@ -1,0 +1,165 @@
+//! One thread's way through a plan.
+
+use super::Shared;
+use super::counts::Counts;
+use super::loops::Loops;
+use super::rolls::Roller;
+use crate::engine::machine::{Machine, Passes, Stop};
+use crate::engine::plan::{Op, Step, Turn};
+use crate::engine::vector::{Lane, Operand};
+use crate::engine::{Distribution, Fault};
+use crate::error::Error;
+
+/// Trials worked together. Changing either size changes which dice a seed gives.
+const BATCH: usize = 1024;
+/// The batch for a plan whose pools could hold more faces than this, which would fill the memory.
+const SMALL_BATCH: usize = 128;
+const MANY_FACES: usize = 5_000;
+/// Passes after which a batch is first suspected of an endless loop.
+const SUSPECT: u64 = 256;
+
+pub enum Halt {
+    Error(Error),
+    TooShort,
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+#[derive(Clone)]
+pub struct Player<'s, T> {
+    shared: &'s Shared<'s>,
+    batch: usize,
+    machine: Machine<'s, T>,
+    roller: Roller<'s>,
+    loops: Loops<T>,
+    passes: Passes,
+    counts: Vec<Counts>,
+    /// The passes that this batch has made, and the number at which it next sends a scout.
+    turns: u64,
+    scout_at: u64,
+}
+
+impl<'s, T: Lane> Player<'s, T> {
+    pub fn new(shared: &'s Shared<'s>) -> Option<Self> {
+        let plan = &shared.plan;
+        let batch = if plan.faces > MANY_FACES {
+            SMALL_BATCH
+        } else {
+            BATCH
+        };
+        Some(Self {
+            shared,
+            batch,
+            machine: Machine::new(plan, batch, shared.vector)?,
+            roller: Roller::new(shared, batch),
+            loops: Loops::new(batch),
+            passes: Passes::default(),
+            counts: vec![Counts::default(); plan.tally_count()],
+            turns: 0,
+            scout_at: 0,
+        })
+    }
+
+    pub fn play_block(&mut self, block: u64, trials: usize) -> Result<Vec<Distribution>, Halt> {
+        self.roller.start_block(block);
+        for played in (0..trials).step_by(self.batch) {
+            self.shared.progress.check()?;
+            self.machine.lanes = self.batch.min(trials - played);
+            (self.turns, self.scout_at) = (0, SUSPECT);
+            self.passes.restart();
+            self.play_from(0)?;
+        }
+        Ok(self.counts.iter_mut().map(Counts::take).collect())
+    }
+
+    fn play_from(&mut self, mut place: usize) -> Result<(), Halt> {
+        let shared = self.shared;
+        while let Some(step) = shared.plan.steps.get(place) {
+            let done = match &step.op {
+                Op::Arith(_) | Op::Select | Op::Fail(_) => self.machine.work(step),
+                Op::Tally(tally) => Ok(self.tally(*tally, step)),
+                Op::Turn(turn) => {
+                    place = self.turn(turn, step)?;
+                    continue;
+                }
+                // Any of these can be slow.
+                op => {
+                    shared.progress.check()?;
+                    match op {
+                        Op::Roll(recipe) => self.roller.roll(&self.machine, place, recipe, step),
+                        Op::Deal => Ok(self.roller.deal(&self.machine, step)),
+                        _ => self.machine.work(step),
+                    }
+                }
+            };
+            match done {
+                Ok(()) => place += 1,
+                Err(Stop::TooShort) => return Err(Halt::TooShort),
+                Err(Stop::Fault(fault)) => return Err(fault.at(step.span, shared.job).into()),
+            }
+        }
+        Ok(())
+    }
+
+    fn tally(&mut self, tally: usize, step: &Step) {
+        let (machine, counts) = (&self.machine, &mut self.counts[tally]);
+        let (guard, values) = (machine.numbers(step.ins[0]), machine.numbers(step.ins[1]));
+        let recording = self.loops.split(machine, guard.read());
+        match values.read() {
+            _ if recording == 0 => {}
+            Operand::Same(value) => counts.add(value.into(), recording),
+            Operand::Lanes(values) if recording == machine.lanes => {
+                counts.add_all(&values[..recording], machine.vector)
+            }
+            Operand::Lanes(values) => counts.add_all(
+                &self.loops.staying(machine, values)[..recording],
+                machine.vector,
+            ),
+        }
+    }
+
+    /// Takes either end of a loop, and gives the place of the next step.
+    fn turn(&mut self, turn: &Turn, step: &Step) -> Result<usize, Halt> {
+        let Shared {
+            plan,
+            job,
+            progress,
+            ..
+        } = self.shared;
+        if turn.begins {
+            self.passes.begin(turn.begin);
+        }
+        let before = self.machine.lanes;
+        let staying = self
+            .loops
+            .turn(&mut self.machine, turn, step, &plan.live[turn.begin]);
+        let counted = self.passes.turn(staying < before, staying > 0);
+        counted.map_err(|begin| Fault::EndlessLoop.at(plan.steps[begin].span, *job))?;
+        if staying == 0 {
+            return Ok(turn.end + 1);
+        }
+        progress.check()?;
+        self.turns += 1;
+        if self.turns == self.scout_at {
+            self.scout_at *= 4;
+            self.scout(turn.begin + 1)?;
+        }
+        Ok(turn.begin + 1)
+    }
+
+    /// Plays a copy of the first trial that is still looping to its end. One trial reaches the
+    /// limit on passes far sooner than a whole batch would.
+    #[cold]
+    fn scout(&self, place: usize) -> Result<(), Halt> {
+        let mut scout = self.clone();
+        scout.machine.lanes = 1;
+        scout.loops.follow_one();
+        scout.passes.follow_one();
+        scout.scout_at = 0;
+        scout.play_from(place)
+    }
+}

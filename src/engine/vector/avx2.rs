@@ -1,0 +1,177 @@
+//! Kernels for 256-bit vectors. Each has a twin of the same name in `plain`.
+
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+use super::{Bits, CHUNK};
+use crate::dice::{SMALL_TABLE, SmallTable};
+
+pub fn is_available() -> bool {
+    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")
+}
+
+#[target_feature(enable = "avx2,popcnt")]
+pub fn run<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+#[inline(always)]
+fn vectors(chunk: [i16; CHUNK]) -> [__m256i; 2] {
+    // SAFETY: both are 64 bytes, any of which are valid.
+    unsafe { transmute(chunk) }
+}
+
+#[inline(always)]
+fn lanes(vectors: [__m256i; 2]) -> [i16; CHUNK] {
+    // SAFETY: both are 64 bytes, any of which are valid.
+    unsafe { transmute(vectors) }
+}
+
+/// A bit for each of the bytes that packing two vectors gives, back in the order of their lanes.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn bits_of(packed: __m256i) -> u32 {
+    _mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(packed)) as u32
+}
+
+#[target_feature(enable = "avx2")]
+pub fn masks(truths: &[i16], masks: &mut [u32]) {
+    for (mask, &truths) in masks.iter_mut().zip(truths.as_chunks().0) {
+        let [a, b] = vectors(truths);
+        *mask = !bits_of(_mm256_cmpeq_epi8(
+            _mm256_packs_epi16(a, b),
+            _mm256_setzero_si256(),
+        ));
+    }
+}
+
+/// For each eight bits, the byte shuffle that brings the lanes with a bit set to the front.
+static GATHERING: [__m128i; 256] = {
+    let mut shuffles = [[0_u16; 8]; 256];
+    let mut mask = 0;
+    while mask < 256 {
+        let (mut lane, mut kept) = (0, 0);
+        while lane < 8 {
+            shuffles[mask][kept] = 0x0100 + 0x0202 * lane;
+            kept += mask >> lane & 1;
+            lane += 1;
+        }
+        mask += 1;
+    }
+    // SAFETY: each is 16 bytes, any of which are valid.
+    unsafe { transmute(shuffles) }
+};
+
+#[target_feature(enable = "avx2,popcnt")]
+pub fn compress(values: &[i16], masks: &[u32], out: &mut [i16]) {
+    let mut kept = 0;
+    for (&values, mask) in values.as_chunks::<CHUNK>().0.iter().zip(masks) {
+        let room = out[kept..kept + CHUNK].as_mut_ptr();
+        // SAFETY: both are 64 bytes, any of which are valid.
+        let eighths: [__m128i; 4] = unsafe { transmute(values) };
+        let mut used = 0;
+        for (values, mask) in eighths.into_iter().zip(mask.to_le_bytes()) {
+            let gathered = _mm_shuffle_epi8(values, GATHERING[usize::from(mask)]);
+            // SAFETY: at most 24 of the room's 32 lanes are used, and this writes 8.
+            unsafe { _mm_storeu_si128(room.add(used).cast(), gathered) };
+            used += mask.count_ones() as usize;
+        }
+        kept += used;
+    }
+}
+
+/// A byte shuffle reads 16 entries, so a table is held as groups of 16: low bytes, then high.
+type Table<const GROUPS: usize> = [[__m256i; GROUPS]; 2];
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn table<const GROUPS: usize>(entries: [i16; SMALL_TABLE]) -> Table<GROUPS> {
+    // SAFETY: both are 128 bytes, any of which are valid.
+    let entries: [__m256i; 4] = unsafe { transmute(entries) };
+    let apart = _mm256_broadcastsi128_si256(_mm_setr_epi8(
+        0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15,
+    ));
+    let mut table = [[_mm256_setzero_si256(); GROUPS]; 2];
+    for (group, &entries) in entries[..GROUPS].iter().enumerate() {
+        let bytes = _mm256_shuffle_epi8(entries, apart);
+        table[0][group] = _mm256_permute4x64_epi64::<0b10_00_10_00>(bytes);
+        table[1][group] = _mm256_permute4x64_epi64::<0b11_01_11_01>(bytes);
+    }
+    table
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn look_up<const GROUPS: usize>(groups: &[__m256i; GROUPS], places: __m256i) -> __m256i {
+    // A blend goes by each byte's top bit.
+    let (odd, upper) = (
+        _mm256_slli_epi16::<3>(places),
+        _mm256_slli_epi16::<2>(places),
+    );
+    let one = |group: usize| _mm256_shuffle_epi8(groups[group], places);
+    let two = |group: usize| _mm256_blendv_epi8(one(group), one(group + 1), odd);
+    match GROUPS {
+        1 => one(0),
+        2 => two(0),
+        _ => _mm256_blendv_epi8(two(0), two(2), upper),
+    }
+}
+
+/// Unpacking puts the lanes back in the order that they had before `places` was packed.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn look_up_both<const GROUPS: usize>(table: &Table<GROUPS>, places: __m256i) -> [__m256i; 2] {
+    let (low, high) = (look_up(&table[0], places), look_up(&table[1], places));
+    [
+        _mm256_unpacklo_epi8(low, high),
+        _mm256_unpackhi_epi8(low, high),
+    ]
+}
+
+#[target_feature(enable = "avx2")]
+pub fn draw(
+    table: &SmallTable,
+    reading: usize,
+    bits: &[Bits],
+    out: &mut [i16],
+    escapes: &mut [u32],
+) {
+    match table.columns {
+        16 => draw_from::<1>(table, reading, bits, out, escapes),
+        32 => draw_from::<2>(table, reading, bits, out, escapes),
+        _ => draw_from::<4>(table, reading, bits, out, escapes),
+    }
+}
+
+#[target_feature(enable = "avx2")]
+fn draw_from<const GROUPS: usize>(
+    small: &SmallTable,
+    reading: usize,
+    bits: &[Bits],
+    out: &mut [i16],
+    escapes: &mut [u32],
+) {
+    let thresholds = table::<GROUPS>(small.thresholds);
+    let [aliases, _] = table::<GROUPS>(small.aliases);
+    let values = table::<GROUPS>(small.values[reading]);
+    let low_bits = _mm256_set1_epi16(16 * GROUPS as i16 - 1);
+    for ((bits, out), escapes) in bits.iter().zip(out.as_chunks_mut().0).zip(escapes) {
+        let [a, b] = vectors(bits.lanes());
+        let columns =
+            _mm256_packus_epi16(_mm256_and_si256(a, low_bits), _mm256_and_si256(b, low_bits));
+        let [threshold_a, threshold_b] = look_up_both(&thresholds, columns);
+        let reaches = |bits, threshold| _mm256_cmpeq_epi16(_mm256_max_epu16(bits, threshold), bits);
+        let aliased = _mm256_packs_epi16(reaches(a, threshold_a), reaches(b, threshold_b));
+        let entries = _mm256_blendv_epi8(columns, look_up(&aliases, columns), aliased);
+        *out = lanes(look_up_both(&values, entries));
+        *escapes = bits_of(_mm256_cmpeq_epi8(entries, _mm256_setzero_si256()));
+    }
+}
+
+impl Bits {
+    #[inline(always)]
+    pub(super) fn lanes(self) -> [i16; CHUNK] {
+        // SAFETY: both are 64 bytes, any of which are valid. These processors store low bits first.
+        unsafe { transmute(self.0) }
+    }
+}

@@ -1,0 +1,77 @@
+//! Kernels for 512-bit vectors, each of which is one chunk. Each has a twin of the same name in `plain`.
+
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+use super::{Bits, CHUNK};
+use crate::dice::{SMALL_TABLE, SmallTable};
+
+pub fn is_available() -> bool {
+    is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512vl")
+        && is_x86_feature_detected!("avx512vbmi2")
+        && is_x86_feature_detected!("popcnt")
+}
+
+#[target_feature(enable = "avx512bw,avx512vl,popcnt")]
+pub fn run<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+#[inline(always)]
+fn vector(chunk: [i16; CHUNK]) -> __m512i {
+    // SAFETY: both are 64 bytes, any of which are valid.
+    unsafe { transmute(chunk) }
+}
+
+#[inline(always)]
+fn lanes(vector: __m512i) -> [i16; CHUNK] {
+    // SAFETY: both are 64 bytes, any of which are valid.
+    unsafe { transmute(vector) }
+}
+
+#[target_feature(enable = "avx512bw")]
+pub fn masks(truths: &[i16], masks: &mut [u32]) {
+    for (mask, &truths) in masks.iter_mut().zip(truths.as_chunks().0) {
+        *mask = _mm512_test_epi16_mask(vector(truths), vector(truths));
+    }
+}
+
+#[target_feature(enable = "avx512bw,avx512vbmi2,popcnt")]
+pub fn compress(values: &[i16], masks: &[u32], out: &mut [i16]) {
+    let mut kept = 0;
+    for (&values, &mask) in values.as_chunks().0.iter().zip(masks) {
+        // Compressing straight to memory is very slow on some processors.
+        out[kept..kept + CHUNK]
+            .copy_from_slice(&lanes(_mm512_maskz_compress_epi16(mask, vector(values))));
+        kept += mask.count_ones() as usize;
+    }
+}
+
+/// The entry that the low six bits of each lane pick.
+#[target_feature(enable = "avx512bw")]
+#[inline]
+fn look_up(table: &[i16; SMALL_TABLE], places: __m512i) -> __m512i {
+    let halves = table.as_chunks().0;
+    _mm512_permutex2var_epi16(vector(halves[0]), places, vector(halves[1]))
+}
+
+#[target_feature(enable = "avx512bw")]
+pub fn draw(
+    table: &SmallTable,
+    reading: usize,
+    bits: &[Bits],
+    out: &mut [i16],
+    escapes: &mut [u32],
+) {
+    let (thresholds, aliases, values) = (table.thresholds, table.aliases, table.values[reading]);
+    let low_bits = _mm512_set1_epi16(table.columns as i16 - 1);
+    for ((bits, out), escapes) in bits.iter().zip(out.as_chunks_mut().0).zip(escapes) {
+        let bits = vector(bits.lanes());
+        let columns = _mm512_and_si512(bits, low_bits);
+        let own = _mm512_cmplt_epu16_mask(bits, look_up(&thresholds, columns));
+        let entries = _mm512_mask_blend_epi16(own, look_up(&aliases, columns), columns);
+        *out = lanes(look_up(&values, entries));
+        *escapes = _mm512_testn_epi16_mask(entries, entries);
+    }
+}

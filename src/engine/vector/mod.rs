@@ -1,0 +1,136 @@
+//! The loops that work a whole column of trials, compiled once for each vector width.
+//!
+//! Most are plain loops in [`plain`], which the compiler vectorises. The few that it cannot are
+//! written out for each processor, and tested against their plain twins. This is the only place
+//! with `unsafe` code.
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod lane;
+pub mod plain;
+mod random;
+
+use std::sync::LazyLock;
+
+pub use lane::{Aligned, Lane, Operand};
+pub use random::{Bits, Generator};
+
+use crate::dice::Sampler;
+
+/// Columns are worked in whole chunks of this many trials. Those past the end hold anything.
+pub const CHUNK: usize = 32;
+
+/// A vector width that this processor has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Vector(Width);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Width {
+    Plain,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+/// Calls the kernel for a width, if there is one, or else works out the last expression.
+macro_rules! kernel {
+    ($vector:expr, $name:ident($($argument:expr),*), $otherwise:expr) => {
+        match $vector.0 {
+            Width::Plain => $otherwise,
+            // SAFETY: `available` makes this width only on a processor that has its features.
+            #[cfg(target_arch = "x86_64")]
+            Width::Avx2 => unsafe { avx2::$name($($argument),*) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Width::Avx512 => unsafe { avx512::$name($($argument),*) },
+        }
+    };
+}
+
+impl Vector {
+    /// Each width that this processor has, with its name, from the narrowest.
+    pub fn available() -> Vec<(&'static str, Self)> {
+        let widths = [
+            Some(("plain", Width::Plain)),
+            #[cfg(target_arch = "x86_64")]
+            avx2::is_available().then_some(("avx2", Width::Avx2)),
+            #[cfg(target_arch = "x86_64")]
+            avx512::is_available().then_some(("avx512", Width::Avx512)),
+        ];
+        widths
+            .into_iter()
+            .flatten()
+            .map(|(name, width)| (name, Self(width)))
+            .collect()
+    }
+
+    /// The widest, unless `SORTILEGE_VECTOR` names a narrower one.
+    pub fn chosen() -> Self {
+        static CHOSEN: LazyLock<Vector> = LazyLock::new(|| {
+            let (widths, asked) = (
+                Vector::available(),
+                std::env::var("SORTILEGE_VECTOR").unwrap_or_default(),
+            );
+            widths
+                .iter()
+                .find(|(name, _)| *name == asked)
+                .unwrap_or(&widths[widths.len() - 1])
+                .1
+        });
+        *CHOSEN
+    }
+
+    /// Runs plain loops compiled for this width. Only what is inlined into `work` gains.
+    #[inline(always)]
+    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        kernel!(self, run(work), work())
+    }
+
+    /// Sets a bit for each truth that holds.
+    pub fn masks<T: Lane>(self, truths: &[T], masks: &mut [u32]) {
+        match T::as_short(truths) {
+            Some(short) => kernel!(self, masks(short, masks), plain::masks(truths, masks)),
+            None => plain::masks(truths, masks),
+        }
+    }
+
+    /// Copies the values whose bits are set to the start of `out`, which needs a chunk to spare.
+    pub fn compress<T: Lane>(self, values: &[T], masks: &[u32], out: &mut [T]) {
+        match (T::as_short(values), T::as_short_mut(out)) {
+            (Some(values), Some(out)) => kernel!(
+                self,
+                compress(values, masks, out),
+                plain::compress(values, masks, out)
+            ),
+            _ => plain::compress(values, masks, out),
+        }
+    }
+
+    /// Draws one reading for each sixteen bits, and sets a bit for each draw that escapes.
+    pub fn draw<T: Lane>(
+        self,
+        sampler: &Sampler,
+        reading: usize,
+        bits: &[Bits],
+        out: &mut [T],
+        escapes: &mut [u32],
+    ) {
+        match (&sampler.small, T::as_short_mut(out)) {
+            (Some(table), Some(out)) => {
+                kernel!(
+                    self,
+                    draw(table, reading, bits, out, escapes),
+                    plain::draw(sampler, reading, bits, out, escapes)
+                )
+            }
+            _ => plain::draw(sampler, reading, bits, out, escapes),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

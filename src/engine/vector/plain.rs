@@ -1,0 +1,190 @@
+//! Kernels in plain Rust, for any processor.
+
+use super::{Bits, CHUNK, Lane, Operand};
+use crate::dice::{Arith, Sampler};
+
+/// Works an operation in each lane of `out`, and says whether it overflowed in any.
+#[inline(always)]
+pub fn arith<T: Lane>(op: Arith, a: Operand<T>, b: Operand<T>, out: &mut [T]) -> bool {
+    // The second of each pair is negative on overflow.
+    let fine = T::default();
+    let flag = |overflows: bool| fine.minus(overflows.into());
+    match op {
+        Arith::Add => each(
+            a,
+            b,
+            out,
+            #[inline(always)]
+            |a, b| (a.plus(b), (a ^ a.plus(b)) & (b ^ a.plus(b))),
+        ),
+        Arith::Subtract => each(
+            a,
+            b,
+            out,
+            #[inline(always)]
+            |a, b| (a.minus(b), (a ^ b) & (a ^ a.minus(b))),
+        ),
+        Arith::Multiply => each(
+            a,
+            b,
+            out,
+            #[inline(always)]
+            |a, b| (a.times(b).0, flag(a.times(b).1)),
+        ),
+        // Only the lowest number over -1 overflows, and only then are all three negative.
+        Arith::Divide => each(
+            a,
+            b,
+            out,
+            #[inline(always)]
+            |a, b| (divide(a, b, f64::floor), a & b & divide(a, b, f64::floor)),
+        ),
+        Arith::DivideUp => each(
+            a,
+            b,
+            out,
+            #[inline(always)]
+            |a, b| (divide(a, b, f64::ceil), a & b & divide(a, b, f64::ceil)),
+        ),
+        Arith::Remainder => each(
+            a,
+            b,
+            out,
+            #[inline(always)]
+            |a, b| (a.minus(b.times(divide(a, b, f64::floor)).0), fine),
+        ),
+        Arith::Halve => each(a, b, out, |a, b| (a.halve(b), fine)),
+        Arith::Min => each(a, b, out, |a, b| (a.min(b), fine)),
+        Arith::Max => each(a, b, out, |a, b| (a.max(b), fine)),
+        Arith::Equal => each(a, b, out, |a, b| ((a == b).into(), fine)),
+        Arith::NotEqual => each(a, b, out, |a, b| ((a != b).into(), fine)),
+        Arith::Less => each(a, b, out, |a, b| ((a < b).into(), fine)),
+        Arith::AtMost => each(a, b, out, |a, b| ((a <= b).into(), fine)),
+        Arith::And => each(a, b, out, |a, b| (a & b, fine)),
+        Arith::Or => each(a, b, out, |a, b| (a | b, fine)),
+        Arith::AndNot => each(a, b, out, |a, b| (a & !b, fine)),
+    }
+}
+
+/// No processor divides whole numbers by the vector. A double has digits enough that its quotient
+/// of two 32-bit numbers is never on the wrong side of a whole one.
+#[inline(always)]
+fn divide<T: Lane>(a: T, b: T, round: impl Fn(f64) -> f64) -> T {
+    // Adding this leaves a whole number in a double's low bits.
+    const SHIFT: f64 = (3_u64 << 51) as f64;
+    let quotient = round(f64::from(a.into()) / f64::from(b.into()));
+    T::wrap((quotient + SHIFT).to_bits() as i32)
+}
+
+#[inline(always)]
+fn each<T: Lane>(a: Operand<T>, b: Operand<T>, out: &mut [T], op: impl Fn(T, T) -> (T, T)) -> bool {
+    let mut flags = T::default();
+    let mut set = |out: &mut T, (value, flag): (T, T)| (*out, flags) = (value, flags | flag);
+    match (a, b) {
+        (Operand::Lanes(a), Operand::Lanes(b)) => {
+            for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
+                set(out, op(a, b));
+            }
+        }
+        (Operand::Lanes(a), Operand::Same(b)) => {
+            for (out, &a) in out.iter_mut().zip(a) {
+                set(out, op(a, b));
+            }
+        }
+        (Operand::Same(a), Operand::Lanes(b)) => {
+            for (out, &b) in out.iter_mut().zip(b) {
+                set(out, op(a, b));
+            }
+        }
+        (Operand::Same(_), Operand::Same(_)) => {
+            unreachable!("two constants are worked without a column")
+        }
+    }
+    flags < T::default()
+}
+
+#[inline(always)]
+pub fn select<T: Lane>(when: &[T], a: Operand<T>, b: Operand<T>, out: &mut [T]) {
+    let pick = |when: T, a: T, b: T| std::hint::select_unpredictable(when == T::default(), b, a);
+    let lanes = out.iter_mut().zip(when);
+    match (a, b) {
+        (Operand::Lanes(a), Operand::Lanes(b)) => {
+            for (((out, &when), &a), &b) in lanes.zip(a).zip(b) {
+                *out = pick(when, a, b);
+            }
+        }
+        (Operand::Lanes(a), Operand::Same(b)) => {
+            for ((out, &when), &a) in lanes.zip(a) {
+                *out = pick(when, a, b);
+            }
+        }
+        (Operand::Same(a), Operand::Lanes(b)) => {
+            for ((out, &when), &b) in lanes.zip(b) {
+                *out = pick(when, a, b);
+            }
+        }
+        (Operand::Same(a), Operand::Same(b)) => {
+            for (out, &when) in lanes {
+                *out = pick(when, a, b);
+            }
+        }
+    }
+}
+
+/// The lowest and highest of some values.
+#[inline(always)]
+pub fn ends<T: Lane>(values: &[T]) -> (T, T) {
+    let (mut low, mut high) = (values[0], values[0]);
+    for &value in values {
+        (low, high) = (low.min(value), high.max(value));
+    }
+    (low, high)
+}
+
+/// How many of a batch's values equal one.
+#[inline(always)]
+pub fn count<T: Lane>(values: &[T], wanted: T) -> usize {
+    let mut count = T::default();
+    for &value in values {
+        count = count.plus((value == wanted).into());
+    }
+    count.into() as usize
+}
+
+pub fn masks<T: Lane>(truths: &[T], masks: &mut [u32]) {
+    for (mask, truths) in masks.iter_mut().zip(truths.as_chunks::<CHUNK>().0) {
+        *mask = truths.iter().rev().fold(0, |mask, &truth| {
+            mask << 1 | u32::from(truth != T::default())
+        });
+    }
+}
+
+pub fn compress<T: Lane>(values: &[T], masks: &[u32], out: &mut [T]) {
+    let mut kept = 0;
+    for (values, mask) in values.as_chunks::<CHUNK>().0.iter().zip(masks) {
+        for (lane, &value) in values.iter().enumerate() {
+            out[kept] = value;
+            kept += (mask >> lane & 1) as usize;
+        }
+    }
+}
+
+pub fn draw<T: Lane>(
+    sampler: &Sampler,
+    reading: usize,
+    bits: &[Bits],
+    out: &mut [T],
+    escapes: &mut [u32],
+) {
+    let values = &sampler.values[reading];
+    for ((bits, out), escapes) in bits.iter().zip(out.as_chunks_mut::<CHUNK>().0).zip(escapes) {
+        *escapes = 0;
+        for (lane, out) in out.iter_mut().enumerate() {
+            let entry = sampler.pick(bits.of(lane));
+            *out = T::wrap(values[usize::from(entry)]);
+            if entry == 0 {
+                *escapes |= 1 << lane;
+            }
+        }
+    }
+}
