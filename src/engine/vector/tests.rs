@@ -82,7 +82,7 @@ fn every_sixteen_bits_draw_the_same_on_each_width() {
         explosion: None,
         readings,
     });
-    for (dice, columns) in [(2, 16), (5, 32), (9, 64)] {
+    for (dice, columns) in [(2, 16), (4, 32), (7, 64)] {
         let throw = Throw::new(&recipe, &[dice, 4, 3000, 1, 0, -3000]).unwrap();
         let sampler = Sampler::new(&throw.odds(0.0, &mut Budget { steps: 1 << 30 }).unwrap());
         assert_eq!(
