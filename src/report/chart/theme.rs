@@ -32,7 +32,7 @@ impl Colour {
     }
 
     /// From 1 for the same shade to 21 for black on white.
-    fn contrast(self, other: Self) -> f64 {
+    pub fn contrast(self, other: Self) -> f64 {
         let (a, b) = (self.luminance() + 0.05, other.luminance() + 0.05);
         a.max(b) / a.min(b)
     }

@@ -1,6 +1,8 @@
 //! How a figure is displayed, wherever that is: rounded to what its error supports, and never
 //! 0% or 100% unless it is impossible or certain.
 
+#[cfg(test)]
+mod tests;
 pub mod words;
 
 use crate::lang::Statistic;
@@ -34,7 +36,16 @@ pub fn error(estimate: &Estimate, statistic: Statistic) -> Option<String> {
     let size = error * scale(statistic == Statistic::Chance);
     // One digit is enough, but that would make too much of the step from 1 to 2.
     let decimals = decimals_for(size / 3.0, 1).min(MOST_DECIMALS + 2);
-    Some(format!("±{}{}", short(size, decimals), points(statistic)))
+    let size = short(size, decimals);
+    let unit = points(statistic);
+    Some(format!(
+        "±{size}{}",
+        if size == "1" {
+            unit.trim_end_matches('s')
+        } else {
+            unit
+        }
+    ))
 }
 
 /// A simulated figure's 95% interval: `61.2% to 61.4%`.

@@ -8,7 +8,7 @@ use crate::report::chart::{Area, Drawing};
 use crate::scenario::{Format, POINTS_PER_MM, Theme};
 
 /// What is wrong with a layout.
-pub fn faults(drawing: &Drawing) -> Vec<String> {
+fn faults(drawing: &Drawing) -> Vec<String> {
     let sheet = Area::between((0.0, 0.0), (drawing.width, drawing.height));
     let mut faults = Vec::new();
     let texts: Vec<_> = drawing
@@ -50,7 +50,7 @@ pub fn faults(drawing: &Drawing) -> Vec<String> {
 }
 
 /// With `CHART_IMAGES` set to a folder, the drawings are also saved there, to be looked at.
-fn check(name: &str, drawing: &Drawing) -> Vec<String> {
+pub fn check(name: &str, drawing: &Drawing) -> Vec<String> {
     if let Some(folder) = std::env::var_os("CHART_IMAGES") {
         let path = std::path::Path::new(&folder).join(format!("{name}.svg"));
         std::fs::write(path, drawing.file(Format::Svg).unwrap()).unwrap();

@@ -1,2 +1,68 @@
+mod files;
 mod fit;
+mod plan;
 mod samples;
+mod strokes;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Chart, Drawing, Plan};
+use crate::error::Result;
+use crate::scenario::{Draft, Flags, Scenario};
+use crate::source::Source;
+use crate::study::Runner;
+
+/// A scenario from a rule's text, and the lines that follow `rule = ...`.
+fn scenario(rule: &str, rest: &str) -> Result<Scenario> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("test.rules"), rule).unwrap();
+    let source = Source::new("test.toml", format!("rule = 'test.rules'\n{rest}"));
+    Draft::parse(&source, folder.path())?.check(&Flags::default())
+}
+
+fn charts_of(scenario: Scenario) -> Vec<Chart> {
+    let plan = Plan::new(&scenario).unwrap();
+    plan.charts(
+        &Runner::new(Some(1))
+            .unwrap()
+            .run(Arc::new(scenario))
+            .unwrap(),
+    )
+}
+
+fn charts(rule: &str, rest: &str) -> Vec<Chart> {
+    charts_of(scenario(rule, rest).unwrap())
+}
+
+/// The charts of a scenario that is solved exactly.
+fn exact(rule: &str, rest: &str) -> Vec<Chart> {
+    charts(rule, &format!("engine = 'exact'\n{rest}"))
+}
+
+fn words(drawing: &Drawing) -> Vec<&str> {
+    drawing
+        .texts
+        .iter()
+        .map(|text| text.words.as_str())
+        .collect()
+}
+
+fn in_project(path: &str) -> std::path::PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Every chance in it can be worked out in the head.
+const CHECK: &str = r#"
+title "A check"
+param bonus = 0 "Bonus to the roll"
+param target = 11 "Number to meet (before any bonus)"
+param blessed = false
+param edge = 0
+let total = d20 + bonus + edge + (if blessed { 2 } else { 0 })
+let result = if total >= target + 5 { "triumph" } else if total >= target { "hit" } else { "miss" }
+output result in ["miss", "hit", "triumph"] "How it ends"
+output success = total >= target
+output total
+if total >= target { output margin = total - target }
+"#;

@@ -1,0 +1,206 @@
+//! One series on a plot: its band, its line and its points.
+
+use itertools::Itertools;
+
+use super::across::Across;
+use super::labels::{Course, between};
+use super::scale::Scale;
+use super::sheet::{Sheet, value};
+use super::stroke::Stroke;
+use crate::report::chart::drawing::{Point, Shape};
+use crate::report::chart::{Area, Datum, Form, Panel, Tally};
+
+/// A series as unbroken stretches of figures, each figure with its place across the sheet.
+pub type Track = Vec<Vec<(f64, Datum)>>;
+
+/// One plot and its axes.
+pub struct Frame<'a> {
+    pub plot: Area,
+    pub scale: &'a Scale,
+    pub foot: &'a Across,
+}
+
+impl Frame<'_> {
+    fn point(&self, x: f64, datum: &Datum) -> Point {
+        (
+            x,
+            self.scale.y(self.plot, datum.estimate.value.unwrap_or(0.0)),
+        )
+    }
+
+    pub fn track(&self, sheet: &Sheet, row: &[Option<Datum>]) -> Track {
+        let places = self.foot.places.iter().map(|place| self.plot.left + place);
+        let figures: Vec<_> = places
+            .zip(row)
+            .map(|(x, datum)| Some((x, datum.filter(|_| value(datum).is_some())?)))
+            .collect();
+        let stretches = figures
+            .split(Option::is_none)
+            .filter(|stretch| !stretch.is_empty());
+        let stretches = stretches.map(|stretch| stretch.iter().flatten().copied().collect());
+        match sheet.chart.form {
+            Form::Spread(tally) => stretches
+                .map(|stretch| self.bridged(stretch, tally))
+                .collect(),
+            _ => stretches.collect(),
+        }
+    }
+
+    /// A straight line over values that never come up would give them chances that they do not have.
+    fn bridged(&self, stretch: Vec<(f64, Datum)>, tally: Tally) -> Vec<(f64, Datum)> {
+        let one = self
+            .foot
+            .place_of(1.0)
+            .zip(self.foot.place_of(0.0))
+            .map_or(0.0, |(a, b)| a - b);
+        let step = if tally == Tally::Exactly {
+            self.foot.pitch
+        } else {
+            one
+        };
+        let mut bridged = stretch[..1].to_vec();
+        for (&(from, before), &(to, after)) in stretch.iter().tuple_windows() {
+            if to - from > step * 1.5 {
+                let mut never = before;
+                (never.estimate.value, never.estimate.interval) = (Some(0.0), None);
+                match tally {
+                    Tally::Exactly => bridged.extend([(from + step, never), (to - step, never)]),
+                    Tally::AtLeast => bridged.push((from + step, after)),
+                    Tally::AtMost => bridged.push((to - step, before)),
+                }
+            }
+            bridged.push((to, after));
+        }
+        bridged
+    }
+
+    fn holds(&self, point: Point) -> bool {
+        (self.plot.top - 0.01..=self.plot.bottom + 0.01).contains(&point.1)
+    }
+
+    /// The part of a segment that is on the plot.
+    fn clip(&self, from: Point, to: Point) -> Option<(Point, Point)> {
+        let (top, bottom) = (self.plot.top, self.plot.bottom);
+        let inside = |end: Point| match self.holds(end) {
+            true => Some(end),
+            false => {
+                let part = (end.1.clamp(top, bottom) - from.1) / (to.1 - from.1);
+                (0.0..=1.0).contains(&part).then(|| between(from, to, part))
+            }
+        };
+        inside(from).zip(inside(to))
+    }
+
+    pub fn course(&self, track: &Track) -> Course {
+        let mut course: Course = Vec::new();
+        for stretch in track {
+            let points = stretch.iter().map(|(x, datum)| self.point(*x, datum));
+            if stretch.len() == 1 {
+                course.extend(
+                    points
+                        .clone()
+                        .filter(|&point| self.holds(point))
+                        .map(|point| vec![point]),
+                );
+            }
+            for (from, to) in points
+                .tuple_windows()
+                .filter_map(|(from, to)| self.clip(from, to))
+            {
+                match course.last_mut().filter(|part| part.last() == Some(&from)) {
+                    Some(part) => part.push(to),
+                    None => course.push(vec![from, to]),
+                }
+            }
+        }
+        course
+    }
+
+    pub fn band(&self, sheet: &mut Sheet, track: &Track, stroke: &Stroke) {
+        let tint = stroke.tint(sheet);
+        for stretch in track {
+            let ends = |&(x, datum): &(f64, Datum)| {
+                let y = |figure: f64| self.scale.y(self.plot, self.scale.held(figure));
+                let (low, high) = datum.extent().minmax().into_option().unwrap_or_default();
+                ((x, y(low)), (x, y(high)))
+            };
+            let (lows, highs): (Vec<_>, Vec<_>) = stretch.iter().map(ends).unzip();
+            // A band that the line would hide is left out, for a cleaner file.
+            if lows
+                .iter()
+                .zip(&highs)
+                .all(|(low, high)| low.1 - high.1 <= stroke.pen.width)
+            {
+                continue;
+            }
+            sheet.shapes.push(match stretch.len() {
+                1 => Shape::Block(Area::between(lows[0], highs[0]).grown(3.0, 0.0), tint),
+                _ => Shape::Polygon(
+                    highs.into_iter().chain(lows.into_iter().rev()).collect(),
+                    tint,
+                ),
+            });
+        }
+    }
+
+    pub fn line(&self, sheet: &mut Sheet, track: &Track, course: &Course, stroke: &Stroke) {
+        let noisy = track.iter().flatten().any(|(_, datum)| datum.noise);
+        let pen = if noisy {
+            stroke.muted(sheet)
+        } else {
+            stroke.pen
+        };
+        let parts = course.iter().filter(|part| part.len() > 1);
+        sheet
+            .shapes
+            .extend(parts.map(|part| Shape::Line(part.clone(), pen)));
+        if noisy {
+            // Over the muted line goes each stretch that leads to or from a real change.
+            let real = |stretch: &Vec<(f64, Datum)>| {
+                let parts = stretch.chunk_by(|a, b| !(a.1.noise && b.1.noise));
+                parts
+                    .filter(|part| part.len() > 1)
+                    .map(<[_]>::to_vec)
+                    .collect::<Track>()
+            };
+            let real = self.course(&track.iter().flat_map(real).collect());
+            sheet
+                .shapes
+                .extend(real.into_iter().map(|part| Shape::Line(part, stroke.pen)));
+        }
+    }
+
+    pub fn points(&self, sheet: &mut Sheet, panel: &Panel, series: usize, stroke: &Stroke) {
+        let (row, count) = (&panel.rows[series], panel.rows.len());
+        let dotted = self.foot.pitch >= 9.0 && count <= 6;
+        let every = (if count > 6 { 22.0 } else { 14.0 } / self.foot.pitch).ceil() as usize;
+        for (place, datum) in row.iter().enumerate() {
+            let Some(datum) = datum.filter(|_| value(datum).is_some()) else {
+                continue;
+            };
+            let point = self.point(self.plot.left + self.foot.places[place], &datum);
+            if !self.holds(point) {
+                continue;
+            }
+            let sides = [place.wrapping_sub(1), place + 1];
+            let alone = sides
+                .iter()
+                .all(|&side| row.get(side).and_then(value).is_none());
+            let due = if stroke.is_marked() {
+                (place + series) % every == 0
+            } else {
+                dotted
+            };
+            if alone || due || (datum.noise && self.foot.pitch >= 4.0) {
+                stroke.mark(sheet, point, datum.noise);
+            }
+            let half = (self.foot.pitch / 2.0).clamp(1.0, 6.0);
+            sheet.spot(
+                panel,
+                series,
+                place,
+                Area::between(point, point).grown(half, 4.0),
+            );
+        }
+    }
+}
