@@ -138,6 +138,19 @@ impl Results {
         all.map(|warning| warning.render(false)).collect()
     }
 
+    /// For the benchmark: draws each chart in each of its formats, and counts the bytes.
+    #[doc(hidden)]
+    pub fn draw_charts(&self) -> Result<usize, Error> {
+        let mut bytes = 0;
+        for chart in report::chart::Plan::new(&self.study.scenario)?.charts(&self.study) {
+            let drawing = chart.draw()?;
+            for &format in &chart.style.formats {
+                bytes += drawing.file(format)?.len();
+            }
+        }
+        Ok(bytes)
+    }
+
     /// Writes the tables, charts and report into this folder, as `sortilege run` does, and returns
     /// any warnings about them. Earlier results there are replaced whole or not at all, and other
     /// files are left alone.

@@ -151,18 +151,14 @@ fn cells(
                 sheet.shapes.push(Shape::Polygon(corner, palette.on(fill)));
             }
             if let Some(manner) = manner {
-                let muted = datum.noise || (signed && figure == 0.0);
-                let ink = if muted {
-                    palette.muted()
-                } else {
-                    palette.on(fill)
+                let text = manner.write(datum);
+                let ink = match datum.noise || (signed && figure == 0.0) {
+                    true => palette.muted(),
+                    // A field of chances that are all but nothing should not shout.
+                    false if text.starts_with('<') && scale.level(figure) < 0.02 => palette.soft,
+                    false => palette.on(fill),
                 };
-                sheet.put(
-                    &manner.write(datum),
-                    manner.style.coloured(ink),
-                    area.middle(),
-                    MIDDLE,
-                );
+                sheet.put(&text, manner.style.coloured(ink), area.middle(), MIDDLE);
             }
         }
     }

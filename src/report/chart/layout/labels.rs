@@ -194,10 +194,12 @@ impl Search<'_> {
         );
         let corner = (at.0 - anchor.0 * width, at.1 - anchor.1 * height);
         let area = Area::between(corner, (corner.0 + width, corner.1 + height));
+        // A name beside a line must be plainly nearer to it than to any other.
+        let apart = if self.on_line { (2.5, 0.6) } else { (9.0, 8.0) };
         let blocked = !self.plot.holds(&area.grown(1.0, 1.0))
             || taken
                 .iter()
-                .any(|other| other.area.grown(2.5, 0.6).meets(&area))
+                .any(|other| other.area.grown(apart.0, apart.1).meets(&area))
             || clearance(self.rules, area) < 0.5
             || (!self.on_line && clearance(&self.courses[series], area) < 1.0);
         if blocked {
@@ -209,10 +211,9 @@ impl Search<'_> {
             .enumerate()
             .filter(|other| other.0 != series);
         let clear = others
-            .map(|other| clearance(other.1, area.grown(0.5, 0.0)))
+            .map(|other| clearance(other.1, area.grown(apart.0 - 2.0, 0.0)))
             .fold(f64::MAX, f64::min);
-        // A name beside a line must be plainly nearer to it than to any other.
-        let spare = clear - if self.on_line { 0.0 } else { 5.0 };
+        let spare = clear - if self.on_line { 0.0 } else { apart.1 };
         let label = Label {
             series,
             at,

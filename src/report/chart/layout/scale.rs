@@ -29,7 +29,7 @@ impl Scale {
         let (low, high) = chart.range.unwrap_or_else(|| reach(chart));
         let values = || chart.data().filter_map(|datum| datum.estimate.value);
         let whole =
-            !chart.rounding.chance && (high - low >= 2.0 || values().all(|v| v.fract() == 0.0));
+            !chart.rounding.chance && (high - low >= 3.0 || values().all(|v| v.fract() == 0.0));
         let least = ((high - low) / most as f64).max(if whole && high - low >= 1.0 {
             1.0
         } else {

@@ -332,6 +332,13 @@ impl Filler<'_> {
                     Some(format!("{variant}, compared with base"))
                 }
                 (Role::Variant, None) if change => Some("compared with base".into()),
+                // The rule as it stands needs no naming, unless its variants have files too.
+                (Role::Variant, Some(_))
+                    if scenario.cells[file.cells[0]].variant == 0
+                        && !request.asked.split.contains(&id) =>
+                {
+                    None
+                }
                 (Role::Variant | Role::Case, Some(name)) => Some(name.to_string()),
                 (_, Some(value)) if request.asked.split.contains(&id) => {
                     Some(words::setting(&key.name, value))

@@ -1,5 +1,6 @@
 mod files;
 mod fit;
+mod gallery;
 mod plan;
 mod samples;
 mod strokes;

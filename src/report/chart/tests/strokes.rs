@@ -49,12 +49,10 @@ fn grayscale_has_no_colour_and_no_two_lines_alike() {
         .filter_map(|pair| match pair {
             (Shape::Line(points, pen), marker) if points.len() == twelve.across => {
                 Some(match marker {
-                    Shape::Polygon(corners, _) => format!(
-                        "{:?} {} {}",
-                        pen.dash,
-                        corners.len(),
-                        corners[0].1 <= corners[1].1 - 0.01
-                    ),
+                    Shape::Polygon(corners, _) => {
+                        let side = (corners[1].0 - corners[0].0, corners[1].1 - corners[0].1);
+                        format!("{:?} {side:.1?}", pen.dash)
+                    }
                     _ => format!("{:?} disc", pen.dash),
                 })
             }
