@@ -29,6 +29,9 @@ mod rules;
 mod style;
 mod sweep;
 
+#[cfg(test)]
+pub mod tests;
+
 pub use chart::{Chart, ChartKind, Subject};
 pub use draft::{CaseDraft, Cases, Draft, Setting, TargetDraft, VariantDraft};
 pub use find::{check_stem, find, stem_from};

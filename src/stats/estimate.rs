@@ -41,6 +41,14 @@ impl Estimate {
         Some((value - low).max(high - value))
     }
 
+    /// Its share as a figure of its own: the chance that a trial is one of those covered.
+    pub fn coverage(&self) -> Self {
+        match self.trials {
+            Some(trials) => chance((self.share * trials as f64).round(), Basis::Trials(trials)),
+            None => chance(self.share, Basis::Exact { remainder: 0.0 }),
+        }
+    }
+
     pub fn is_exact(&self) -> bool {
         self.trials.is_none()
     }
@@ -55,11 +63,7 @@ impl Estimate {
 pub fn estimate(statistic: Statistic, distribution: &Distribution, basis: Basis) -> Estimate {
     let covered = distribution.total();
     let trials = trials_of(basis);
-    let share = match basis {
-        Basis::Trials(trials) => covered / trials as f64,
-        Basis::Exact { remainder } if covered + remainder + EXACT_SLACK >= 1.0 => 1.0,
-        Basis::Exact { .. } => covered,
-    };
+    let share = share(distribution, basis);
     if distribution.entries.is_empty() {
         return Estimate {
             value: None,
@@ -85,6 +89,16 @@ pub fn estimate(statistic: Statistic, distribution: &Distribution, basis: Basis)
         interval: trials.map_or(Some((value, value)), |_| interval),
         share,
         trials,
+    }
+}
+
+/// The part of all trials that a distribution covers: exactly 1 when it covers all.
+pub fn share(distribution: &Distribution, basis: Basis) -> f64 {
+    let covered = distribution.total();
+    match basis {
+        Basis::Trials(trials) => covered / trials as f64,
+        Basis::Exact { remainder } if covered + remainder + EXACT_SLACK >= 1.0 => 1.0,
+        Basis::Exact { .. } => covered,
     }
 }
 
@@ -136,14 +150,7 @@ pub fn differ(a: &Estimate, b: &Estimate, comparisons: usize) -> bool {
         (moved.value.zip(moved.error()))
             .is_some_and(|(moved, error)| moved.abs() > errors * error + dust)
     };
-    let share = |figure: &Estimate| match figure.trials {
-        Some(trials) => chance(
-            (figure.share * trials as f64).round(),
-            Basis::Trials(trials),
-        ),
-        None => chance(figure.share, Basis::Exact { remainder: 0.0 }),
-    };
-    beyond(a, b) || beyond(&share(a), &share(b))
+    beyond(a, b) || beyond(&a.coverage(), &b.coverage())
 }
 
 fn trials_of(basis: Basis) -> Option<u64> {

@@ -5,5 +5,7 @@
 
 mod estimate;
 pub mod fit;
+#[cfg(test)]
+mod tests;
 
-pub use estimate::{Estimate, chance, differ, difference, estimate};
+pub use estimate::{Estimate, chance, differ, difference, estimate, share};

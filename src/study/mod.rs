@@ -3,6 +3,8 @@
 mod idle;
 mod results;
 mod runner;
+#[cfg(test)]
+mod tests;
 mod verify;
 
 pub use results::{Row, Study};

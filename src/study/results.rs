@@ -48,9 +48,7 @@ impl Study {
         let figure = &self.scenario.measures[measure];
         let of = |distribution| stats::estimate(figure.statistic, distribution, outcome.basis);
         Some(match figure.readings[variant]? {
-            Reading::Code(output, code) => {
-                chance_of(&outcome.outputs[output], outcome.basis, |c| c == code)
-            }
+            Reading::Code(output, code) => chance_of(&outcome.outputs[output], outcome.basis, code),
             Reading::Output(output) => of(&outcome.outputs[output]),
             Reading::Probe(probe) => of(&outcome.probes[probe]),
         })
@@ -77,7 +75,7 @@ impl Study {
         let at_most: Vec<f64> = entries.iter().scan(0.0, running).collect();
         let mut at_least: Vec<f64> = entries.iter().rev().scan(0.0, running).collect();
         at_least.reverse();
-        let whole = stats::estimate(crate::lang::Statistic::Chance, tally, basis).share == 1.0;
+        let whole = stats::share(tally, basis) == 1.0;
         let last = entries.len().saturating_sub(1);
         let chance = |weight: f64, rest_is_empty: bool| match basis {
             Basis::Exact { .. } if whole && rest_is_empty => stats::chance(1.0, basis),
@@ -106,9 +104,14 @@ impl Study {
     }
 }
 
-/// The chance of the codes that pass a test, over all trials. A certainty is exactly 1.
-fn chance_of(tally: &Distribution, basis: Basis, passes: impl Fn(i32) -> bool) -> Estimate {
-    let passing = tally.entries.iter().filter(|entry| passes(entry.0));
-    let weight = passing.fold(0.0, |sum, entry| sum + entry.1);
-    stats::chance(weight, basis)
+/// The chance of a code, over all trials. A certainty is exactly 1.
+fn chance_of(tally: &Distribution, basis: Basis, code: i32) -> Estimate {
+    match (basis, tally.entries.as_slice()) {
+        (Basis::Exact { .. }, [(only, _)])
+            if *only == code && stats::share(tally, basis) == 1.0 =>
+        {
+            stats::chance(1.0, basis)
+        }
+        _ => stats::chance(tally.weight(code), basis),
+    }
 }
