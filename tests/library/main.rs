@@ -202,3 +202,17 @@ fn every_shipped_scenario_runs_without_a_warning() {
         assert_eq!(results.warnings(), [""; 0], "{}", path.display());
     }
 }
+
+#[test]
+fn the_manual_gives_every_limit() {
+    let manual = include_str!("../../docs/limits.md").replace(',', "");
+    let constants = include_str!("../../src/limits.rs")
+        .lines()
+        .filter(|line| line.starts_with("pub const"));
+    // The one limit that is not on input.
+    for line in constants.filter(|line| !line.contains("STACK_BYTES")) {
+        let number = line.split_once("= ").unwrap().1.replace(['_', ';'], "");
+        let number = number.replace("1 << 20", "1048576");
+        assert!(manual.contains(&format!("| {number} |")), "{line}");
+    }
+}
