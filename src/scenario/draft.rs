@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Flags;
 use crate::error::{Diagnostic, Result, brief};
 use crate::lang::{Loader, Rule};
-use crate::source::Span;
+use crate::source::{self, Span};
 
 /// An unchecked scenario. Make its pieces in code with [`Span::typed`].
 #[derive(Clone, Debug)]
@@ -248,11 +248,7 @@ impl Draft {
     pub(super) fn path_of(&self, typed: &Span) -> Result<PathBuf, Diagnostic> {
         let path = self.folder.join(typed.text());
         if let Some(fence) = &self.fence {
-            let real = path.canonicalize().ok().zip(fence.canonicalize().ok());
-            if !real.is_some_and(|(path, fence)| path.starts_with(fence)) {
-                let outside = format!("`{}` is not a file in this folder", brief(typed.text()));
-                return Err(Diagnostic::error(outside).at(typed).hint("copy it there"));
-            }
+            source::confine(&path, fence).map_err(|why| Diagnostic::from(why).at(typed))?;
         }
         Ok(path)
     }

@@ -209,8 +209,8 @@ fn the_manual_gives_every_limit() {
     let constants = include_str!("../../src/limits.rs")
         .lines()
         .filter(|line| line.starts_with("pub const"));
-    // The one limit that is not on input.
-    for line in constants.filter(|line| !line.contains("STACK_BYTES")) {
+    // The stack is no limit on input, and the workbench has its own page.
+    for line in constants.filter(|line| !line.contains("STACK_") && !line.contains("WORKBENCH_")) {
         let number = line.split_once("= ").unwrap().1.replace(['_', ';'], "");
         let number = number.replace("1 << 20", "1048576");
         assert!(manual.contains(&format!("| {number} |")), "{line}");
