@@ -1,6 +1,5 @@
 //! What moved between two stored runs.
 
-use std::collections::HashSet;
 use std::hash::Hash;
 
 use indexmap::IndexMap;
@@ -8,6 +7,8 @@ use itertools::Itertools;
 
 use super::noise::{Change, Noise};
 use super::targets::Verdict;
+use crate::lang::Statistic;
+use crate::limits::grouped;
 use crate::stats::Estimate;
 
 /// A row's keys as `(name, value)`, in the order of its columns.
@@ -26,6 +27,7 @@ pub struct StoredRun {
 pub struct StoredFigure {
     pub keys: Keys,
     pub measure: String,
+    pub statistic: Statistic,
     pub estimate: Estimate,
 }
 
@@ -40,12 +42,28 @@ pub struct StoredVerdict {
 pub struct Drift<'a> {
     /// How many figures stand in both runs.
     pub compared: usize,
-    /// Those that moved beyond noise, largest first, each with whether it is a chance.
-    pub moved: Vec<(&'a StoredFigure, Change, bool)>,
+    /// Those that moved beyond noise, largest first.
+    pub moved: Vec<(&'a StoredFigure, Change)>,
     /// Each goal whose verdict differs, as it was and as it is.
     pub flipped: Vec<(&'a StoredVerdict, &'a StoredVerdict)>,
     /// The measures and goals that only the first run has, and those that only the second has.
     pub unmatched: [Vec<(&'a Keys, &'a str)>; 2],
+}
+
+impl Drift<'_> {
+    pub fn summary(&self) -> String {
+        let all = grouped(self.compared);
+        let mut sentences = vec![match self.moved.len() {
+            _ if self.compared == 0 => "The two runs have no figure in common.".into(),
+            0 => format!("No figure moved beyond noise, of {all} compared."),
+            some => format!("Figures that moved beyond noise: {} of {all}.", grouped(some)),
+        }];
+        let unmatched = self.unmatched.iter().map(Vec::len).sum();
+        for (what, count) in [("Verdicts that flipped", self.flipped.len()), ("Rows in only one run", unmatched)] {
+            sentences.extend((count > 0).then(|| format!("{what}: {}.", grouped(count))));
+        }
+        sentences.join(" ")
+    }
 }
 
 /// Rows are matched by their keys, in any order, and their measure or goal, however it is spaced.
@@ -59,26 +77,12 @@ pub fn drift<'a>(first: &'a StoredRun, second: &'a StoredRun) -> Drift<'a> {
     });
     flipped.retain(|(was, is)| was.verdict != is.verdict);
 
-    // A bare output is a chance if the run also has its usual `chance(name)`.
-    let measures: HashSet<_> = second
-        .figures
-        .iter()
-        .map(|row| row.measure.as_str())
-        .collect();
-    let is_chance = |measure: &str| {
-        let first_word = measure.split([' ', '(']).next().unwrap_or_default();
-        first_word == "chance" || measures.contains(format!("chance({first_word})").as_str())
-    };
     let noise = Noise::among(figures.len());
     let changes = figures.iter().map(|&(was, is)| {
-        let is_chance = is_chance(&is.measure);
-        (
-            is,
-            noise.compare(was.estimate, is.estimate, is_chance),
-            is_chance,
-        )
+        let is_chance = is.statistic == Statistic::Chance;
+        (is, noise.compare(was.estimate, is.estimate, is_chance))
     });
-    let mut moved: Vec<_> = changes.filter(|(_, change, _)| change.real).collect();
+    let mut moved: Vec<_> = changes.filter(|(_, change)| change.real).collect();
     moved.sort_by(|a, b| b.1.size().total_cmp(&a.1.size()));
     Drift {
         compared: figures.len(),

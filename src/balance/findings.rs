@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Difference;
 use crate::lang::{Kind, Statistic};
 use crate::limits::grouped;
-use crate::scenario::{MeasureId, Reading, Scenario};
+use crate::scenario::{MeasureId, Reading, Role, Scenario};
 use crate::stats::Estimate;
 
 /// How many measures are told for a variant, when the scenario names none.
@@ -22,8 +22,8 @@ pub struct Wording {
 
 /// One short paragraph for each measure that a variant moves, or one to say that it moves none.
 pub fn findings(scenario: &Scenario, differences: &[Difference], wording: Wording) -> Vec<String> {
-    let place = |row: &&Difference| (scenario.cells[row.cell].variant, row.measure);
-    let mut rows = differences.iter().into_group_map_by(place);
+    let group = |row: &&Difference| (scenario.cells[row.cell].variant, row.measure);
+    let mut rows = differences.iter().into_group_map_by(group);
     let mut sentences = Vec::new();
     for (variant, named) in scenario.variants.iter().enumerate().skip(1) {
         let effect = |measure| {
@@ -39,6 +39,14 @@ pub fn findings(scenario: &Scenario, differences: &[Difference], wording: Wordin
         sentences.extend(tell(&named.name, &effects));
     }
     sentences
+}
+
+/// A cell's place on each axis but `variant`, as `name=value`.
+pub fn place(scenario: &Scenario, cell: usize) -> String {
+    let axes = scenario.axes().iter().enumerate();
+    axes.filter(|(_, axis)| axis.role != Role::Variant)
+        .map(|(key, axis)| format!("{}={}", axis.name, scenario.value(cell, key)))
+        .join(" ")
 }
 
 fn tell(variant: &str, effects: &[Effect]) -> Vec<String> {
@@ -142,7 +150,7 @@ impl Effect<'_> {
             }
             let subject = if counts.is_empty() { measure } else { "it" };
             counts.push(format!("{verb} {subject} in {}", self.part(moved.len())));
-            let (place, span) = (self.place(peak), self.span(peak));
+            let (place, span) = (place(self.scenario, peak.cell), self.span(peak));
             peaks.push(format!(" The largest {noun} is at {place}: {span}."));
         }
         let lost = |row: &&&Difference| row.change.real && row.change.difference.value.is_none();
@@ -161,12 +169,6 @@ impl Effect<'_> {
             all if all == cells => "every cell".into(),
             all => format!("{} of {} cells", grouped(cells), grouped(all)),
         }
-    }
-
-    fn place(&self, row: &Difference) -> String {
-        let axes = self.scenario.axes().iter().enumerate().skip(1);
-        axes.map(|(key, axis)| format!("{}={}", axis.name, self.scenario.value(row.cell, key)))
-            .join(" ")
     }
 
     fn span(&self, row: &Difference) -> String {

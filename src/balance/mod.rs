@@ -4,6 +4,7 @@ mod differences;
 mod drift;
 mod findings;
 mod noise;
+mod ranges;
 mod targets;
 mod tune;
 mod units;
@@ -11,8 +12,9 @@ mod worth;
 
 pub use differences::{Difference, differences};
 pub use drift::{Drift, Keys, StoredFigure, StoredRun, StoredVerdict, drift};
-pub use findings::{Wording, findings};
+pub use findings::{Wording, findings, place};
 pub use noise::Change;
+pub use ranges::Stretch;
 pub use targets::{Check, Verdict, targets};
 pub use tune::{Answer, Pick, Tuning, tune};
 pub use units::Units;

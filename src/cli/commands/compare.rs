@@ -1,0 +1,172 @@
+//! `sortilege compare`
+
+use std::path::Path;
+
+use indexmap::IndexSet;
+
+use crate::balance::{self, Drift};
+use crate::cli::flags::{self, Answering, all_typed, has_extension, is_bundled, typed};
+use crate::cli::status::Status;
+use crate::cli::text::{Text, faint, strong};
+use crate::cli::view::{self, Engines};
+use crate::cli::{Context, stored};
+use crate::error::{Diagnostic, Result};
+use crate::report::{self, Extras, Field, Holds, Table, with_interval};
+use crate::scenario::{Setting, VariantDraft};
+
+/// Show what a house rule changes, or what moved between two runs
+#[derive(clap::Args)]
+#[command(
+    override_usage = "\
+sortilege compare RULE [RULE] [SETTING]... [OPTIONS]
+       sortilege compare DIR DIR [--format FORMAT]",
+    after_help = "\
+Examples:
+  sortilege compare 3d6 4d6kh3
+  sortilege compare ritual capped.rules components=6..10
+  sortilege compare ritual --to naturals=true --measure success
+  sortilege compare last-week/ritual reports/ritual"
+)]
+pub struct Compare {
+    /// The original rule, or the earlier folder of results
+    #[arg(value_name = "RULE")]
+    rule: String,
+
+    /// The changed rule, or the later folder
+    #[arg(value_name = "RULE")]
+    other: Option<String>,
+
+    /// name=value or a sweep, for whichever side has that parameter
+    #[arg(value_name = "SETTING")]
+    settings: Vec<String>,
+
+    /// name=value, for the second side only; may repeat
+    #[arg(long, value_name = "SETTING")]
+    to: Vec<String>,
+
+    /// Compare this figure, such as success or "mean(margin)"; may repeat
+    #[arg(long = "measure", value_name = "M")]
+    measures: Vec<String>,
+
+    #[command(flatten)]
+    how: Answering,
+}
+
+impl Compare {
+    pub fn execute(mut self, context: &Context) -> Result<Status> {
+        if let Some(setting) = self.other.take_if(|word| is_setting(word)) {
+            self.settings.insert(0, setting);
+        }
+        let is_run = |word: &String| {
+            let path = Path::new(word);
+            stored::holds_results(path) || path.is_dir() && !is_bundled(word)
+        };
+        // A bundled name stays a rule beside a folder of its results, unless both sides are folders.
+        let words = || [&self.rule].into_iter().chain(&self.other);
+        if words().all(is_run) && self.other.is_some() || words().any(|word| is_run(word) && !is_bundled(word)) {
+            return self.runs(context);
+        }
+        self.rules(context)
+    }
+
+    fn rules(&self, context: &Context) -> Result<Status> {
+        let terminal = &context.terminal;
+        let mut draft = flags::draft(&self.rule, &self.settings)?;
+        if !self.measures.is_empty() {
+            draft.measures = all_typed(&self.measures);
+        }
+        if self.other.is_some() || !self.to.is_empty() {
+            let set = all_typed(&self.to).iter().map(Setting::parse).collect::<Result<_>>()?;
+            let rule = self.other.as_deref().map(|other| typed(&flags::seen_from(&draft, other)));
+            draft.variants = vec![VariantDraft { name: typed(&self.variant_name()), rule, set }];
+            draft.charts.clear();
+            draft.targets.clear();
+        } else if draft.variants.is_empty() {
+            return Err(Diagnostic::error("there is nothing to compare this with")
+                .hint("name a second rule, or change a parameter as in `--to name=value`")
+                .into());
+        }
+        let mut scenario = draft.check(&self.how.effort.automatic())?;
+        scenario.stem += "-compare";
+        let question = context.ask(scenario, &self.how)?;
+        let (study, scenario) = (&question.study, &*question.study.scenario);
+
+        let mut differences = balance::differences(study);
+        if let Some(format) = self.how.printing.data() {
+            if !self.measures.is_empty() {
+                differences.retain(|row| scenario.measures[row.measure].named);
+            }
+            terminal.data(&report::differences(scenario, &differences), format);
+        } else {
+            view::heading(terminal, scenario);
+            view::changes(terminal, study, &differences);
+            terminal.gap();
+            report::findings(scenario, &differences).iter().for_each(|finding| terminal.say(finding));
+            view::ending(terminal, scenario, Engines::of(study));
+        }
+        context.file(&question, Extras::default)?;
+        Ok(Status::Done)
+    }
+
+    /// What the results call the second side.
+    fn variant_name(&self) -> String {
+        let rule = self.other.iter().filter(|other| **other != self.rule).map(|other| {
+            let stem = Path::new(other).file_stem().filter(|_| has_extension(other, "rules"));
+            stem.map_or(other.clone(), |stem| stem.to_string_lossy().into())
+        });
+        let name = rule.chain(self.to.iter().cloned()).collect::<Vec<_>>().join(" ");
+        let fits = (1..=40).contains(&name.len()) && !name.contains(char::is_control);
+        if fits && !name.eq_ignore_ascii_case("base") { name } else { "changed".into() }
+    }
+
+    fn runs(&self, context: &Context) -> Result<Status> {
+        let terminal = &context.terminal;
+        let asks_more = [&self.settings, &self.to, &self.measures].iter().any(|words| !words.is_empty());
+        let Some(other) = self.other.as_ref().filter(|_| !asks_more && self.how.out.is_none()) else {
+            return Err(Diagnostic::error("folders of results are compared two at a time, as they stand")
+                .hint("name two, with no settings, `--to`, `--measure` or `--out`")
+                .hint("to keep the differences, add `--format csv > moved.csv`")
+                .into());
+        };
+        let (first, second) = (stored::read(Path::new(&self.rule))?, stored::read(Path::new(other))?);
+        let drift = balance::drift(&first, &second);
+        if let Some(format) = self.how.printing.data() {
+            terminal.data(&moved(&drift), format);
+            terminal.note(drift.summary());
+            return Ok(Status::Done);
+        }
+        let engines = Engines::among(first.figures.iter().chain(&second.figures).map(|row| row.estimate.trials));
+        terminal.say(Text::from("From ").then(strong(&self.rule)).then(" to ").then(strong(other)));
+        view::drift(terminal, &drift, [&self.rule, other], engines);
+        terminal.gap();
+        terminal.say(faint(engines.sentence(None)));
+        Ok(Status::Done)
+    }
+}
+
+/// Whether a word starts with `name=`, as no rule does.
+fn is_setting(word: &str) -> bool {
+    word.split_once('=').is_some_and(|(name, value)| {
+        let in_name = |letter: char| letter.is_alphanumeric() || "_-".contains(letter);
+        name.trim().chars().all(in_name) && !value.starts_with('=')
+    })
+}
+
+fn moved(drift: &Drift) -> Table {
+    let all_keys = drift.moved.iter().flat_map(|(row, _)| &row.keys);
+    let names: IndexSet<_> = all_keys.map(|(name, _)| name).collect();
+    let rows = drift.moved.iter().map(|(row, change)| {
+        let key = |name: &&String| row.keys.iter().find(|key| key.0 == **name).map_or(Field::Empty, |key| typed_field(&key.1));
+        let figures = [row.measure.as_str().into(), change.before.value.into(), change.after.value.into()];
+        names.iter().map(key).chain(figures).chain(with_interval(&change.difference)).collect()
+    });
+    let figures = ["base", "estimate", "difference", "low", "high"].map(|name| (name, Holds::Real));
+    let own: Vec<_> = [("measure", Holds::Text)].into_iter().chain(figures).collect();
+    Table::new(names.iter().map(|name| (name, Holds::Text)), &own).with_rows(rows.collect())
+}
+
+/// A stored key as the number or truth that it was, if it was one.
+fn typed_field(text: &str) -> Field {
+    let field = text.parse().map(Field::Whole).or_else(|_| text.parse().map(Field::Truth));
+    field.ok().filter(|field| field.to_string() == text).unwrap_or_else(|| text.into())
+}

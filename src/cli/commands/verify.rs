@@ -1,0 +1,150 @@
+//! `sortilege verify`
+
+use std::path::PathBuf;
+
+use crate::cli::Context;
+use crate::cli::flags::{Effort, Printing};
+use crate::cli::sources;
+use crate::cli::status::Status;
+use crate::cli::terminal::Terminal;
+use crate::cli::text::{BAD, DOUBTFUL, GOOD, Text, counted, faint, strong};
+use crate::error::{Cause, Result};
+use crate::limits::grouped;
+use crate::report::figures::{decimals_for, short};
+use crate::report::{Holds, Row, Table};
+use crate::scenario::Scenario;
+use crate::study::{Disagreement, Verification};
+
+/// Lines shown of a list of cells or counts.
+const MOST: usize = 5;
+
+const COLUMNS: [(&str, Holds); 9] = [
+    ("scenario", Holds::Text),
+    ("verdict", Holds::Text),
+    ("checked", Holds::Whole),
+    ("not_checked", Holds::Whole),
+    ("disagreements", Holds::Whole),
+    ("trials", Holds::Whole),
+    ("traced_trials", Holds::Whole),
+    ("smallest_bias", Holds::Real),
+    ("smallest_pooled_bias", Holds::Real),
+];
+
+/// Hold simulated counts against exact odds
+#[derive(clap::Args)]
+#[command(after_help = "\
+Each cell is both solved and played. More trials can catch a smaller bias.
+
+Examples:
+  sortilege verify scenarios
+  sortilege verify capped.rules --trials 100M")]
+pub struct Verify {
+    /// Scenario files, folders of them, or rules
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    printing: Printing,
+
+    #[command(flatten)]
+    effort: Effort,
+}
+
+impl Verify {
+    pub fn execute(self, context: &Context) -> Result<Status> {
+        let (terminal, runner) = (&context.terminal, self.effort.runner()?);
+        let (mut status, mut ready, mut rows) = (Status::Done, Vec::new(), Vec::new());
+        for (path, draft) in sources::drafts(&self.paths) {
+            match draft.and_then(|draft| draft.check(&self.effort.simulating())) {
+                Ok(scenario) => ready.push((path.display().to_string(), scenario)),
+                Err(error) => status = status.max(terminal.fail(&error)),
+            }
+        }
+        for (name, scenario) in &ready {
+            terminal.warn(&scenario.warnings);
+            status = status.max(match context.playing(&runner, &scenario.stem, || runner.verify(scenario)) {
+                Err(error) if error.cause == Cause::Cancelled => return Err(error),
+                Err(error) => terminal.fail(&error),
+                Ok(found) => {
+                    match self.printing.data() {
+                        None => tell(terminal, name, scenario, &found),
+                        Some(_) => rows.push(row(name, &found)),
+                    }
+                    status_of(&found)
+                }
+            });
+        }
+        if let Some(format) = self.printing.data() {
+            terminal.data(&Table::new::<&str>([], &COLUMNS).with_rows(rows), format);
+        }
+        Ok(status)
+    }
+}
+
+fn status_of(found: &Verification) -> Status {
+    Status::missed_if(!found.disagreements.is_empty())
+}
+
+fn verdict(found: &Verification) -> (anstyle::Style, &'static str) {
+    match status_of(found) {
+        Status::Done if found.checked == 0 => (DOUBTFUL, "not checked"),
+        Status::Done => (GOOD, "agrees"),
+        _ => (BAD, "disagrees"),
+    }
+}
+
+fn tell(terminal: &Terminal, name: &str, scenario: &Scenario, found: &Verification) {
+    let (style, verdict) = verdict(found);
+    terminal.say(strong(name).then(": ").then(Text::styled(style, verdict)));
+    let list = |lines: Vec<String>| {
+        lines.iter().take(MOST).for_each(|line| terminal.say_indented(4, line));
+        if lines.len() > MOST {
+            terminal.say_indented(4, faint(format!("and {} more", grouped(lines.len() - MOST))));
+        }
+    };
+    if found.checked > 0 {
+        terminal.say_under(format!(
+            "Held {} in {} against exact odds, from {} a cell, and {} more rolled die by die.",
+            counted(found.counts, "count"),
+            counted(found.checked, "cell"),
+            counted(found.trials, "simulated trial"),
+            grouped(found.traced_trials),
+        ));
+        let pooled = match found.checked {
+            1 => String::new(),
+            _ => format!(" in one cell, or of {} in all", points(found.smallest_pooled_bias)),
+        };
+        terminal.say_under(faint(format!("It could see a bias of {}{pooled}.", points(found.smallest_bias))));
+    }
+    list(found.disagreements.iter().map(|wrong| disagreement(scenario, wrong)).collect());
+    if !found.not_checked.is_empty() {
+        terminal.say_under(format!("Too large to solve, and so not checked: {}", counted(found.not_checked.len(), "cell")));
+        let places = found.not_checked.iter().map(|(cell, _)| scenario.describe(*cell));
+        list(places.filter(|place| !place.is_empty()).collect());
+    }
+}
+
+fn points(part: f64) -> String {
+    format!("{} points", short(part * 100.0, decimals_for(part * 100.0, 2)))
+}
+
+fn disagreement(scenario: &Scenario, wrong: &Disagreement) -> String {
+    let place = match wrong.cell.map(|cell| scenario.describe(cell)) {
+        None => "over all cells, ".into(),
+        Some(place) if place.is_empty() => place,
+        Some(place) => format!("at {place}, "),
+    };
+    let expected = match wrong.exact * wrong.trials as f64 {
+        _ if wrong.exact == 0.0 => "it cannot happen".into(),
+        count => format!("exact odds give {}", short(count, decimals_for(count, 3))),
+    };
+    let (count, trials) = (grouped(wrong.count), counted(wrong.trials, "trial"));
+    format!("{place}{} gave {} in {count} of {trials}, and {expected}", wrong.engine, wrong.subject)
+}
+
+fn row(name: &str, found: &Verification) -> Row {
+    let counts = [found.checked, found.not_checked.len(), found.disagreements.len()].map(|count| count as u64);
+    let counts = counts.into_iter().chain([found.trials, found.traced_trials]).map(Into::into);
+    let biases = [found.smallest_bias, found.smallest_pooled_bias].map(|bias| (found.checked > 0).then_some(bias).into());
+    [name.into(), verdict(found).1.into()].into_iter().chain(counts).chain(biases).collect()
+}

@@ -1,0 +1,48 @@
+//! The rules and scenarios that the paths on a command line stand for.
+
+use std::path::{Path, PathBuf};
+
+use super::flags::{has_extension, is_bundled, typed};
+use crate::error::Result;
+use crate::scenario::{self, Draft};
+
+pub fn is_rule(path: &Path) -> bool {
+    has_extension(path, "rules") || !path.exists() && is_bundled(&path.to_string_lossy())
+}
+
+/// Each rule named, as a scenario of one cell, and then each scenario named or in a folder.
+pub fn drafts(paths: &[PathBuf]) -> Vec<(PathBuf, Result<Draft>)> {
+    let (rules, others): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| is_rule(path));
+    let rules = rules.into_iter().map(|path| {
+        let draft = Draft::new(typed(&path.to_string_lossy()));
+        (path, Ok(draft))
+    });
+    let scenarios = scenario::find(&others).into_iter().map(|(path, found)| {
+        let draft = found.and_then(|()| Draft::read(&path));
+        (path, draft)
+    });
+    rules.chain(scenarios).collect()
+}
+
+/// The rule files in a folder and its subfolders, less hidden ones.
+pub fn rules_in(folder: &Path) -> Vec<PathBuf> {
+    let mut rules = Vec::new();
+    for path in visible_in(folder) {
+        // A link to a folder can loop.
+        if path.is_dir() && !path.is_symlink() {
+            rules.append(&mut rules_in(&path));
+        } else if has_extension(&path, "rules") {
+            rules.push(path);
+        }
+    }
+    rules
+}
+
+/// What a folder holds, in order, less hidden files and editors' scratch copies.
+pub fn visible_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with(['.', '~']));
+    let mut paths: Vec<_> = visible.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}

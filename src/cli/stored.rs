@@ -1,0 +1,120 @@
+//! Reads a folder of results back.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use super::sources::visible_in;
+use crate::balance::{Keys, StoredFigure, StoredRun, StoredVerdict, Verdict};
+use crate::error::{Diagnostic, Error, Result, brief};
+use crate::lang::Statistic;
+use crate::report::{Digest, unshield};
+use crate::stats::Estimate;
+
+pub fn holds_results(folder: &Path) -> bool {
+    folder.join("run.json").is_file()
+}
+
+/// One scenario's results, or else those of each scenario of a batch, with `scenario` for a first key.
+pub fn read(folder: &Path) -> Result<StoredRun> {
+    let mut inner = visible_in(folder);
+    inner.retain(|path| holds_results(path));
+    if holds_results(folder) || inner.is_empty() {
+        return read_one(folder, &Keys::new());
+    }
+    let mut all = StoredRun::default();
+    for folder in inner {
+        let stem = folder.file_name().unwrap_or_default().to_string_lossy();
+        let mut run = read_one(&folder, &vec![("scenario".into(), stem.into())])?;
+        all.figures.append(&mut run.figures);
+        all.verdicts.append(&mut run.verdicts);
+    }
+    Ok(all)
+}
+
+fn read_one(folder: &Path, first_keys: &Keys) -> Result<StoredRun> {
+    Digest::read(folder)?;
+    let mut figures = rows(&folder.join("summary.csv"), "measure", |mut keys, row| {
+        keys.splice(..0, first_keys.iter().cloned());
+        Ok(StoredFigure {
+            keys,
+            measure: unshield(row.text("measure")?).into(),
+            statistic: Statistic::Mean,
+            estimate: Estimate {
+                value: row.number("estimate")?,
+                interval: row.number("low")?.zip(row.number("high")?),
+                share: row.number("share")?.unwrap_or(1.0),
+                trials: row.number("trials")?.map(|trials| trials as u64),
+            },
+        })
+    })?;
+    let measures: HashSet<_> = figures.iter().map(|row| row.measure.clone()).collect();
+    for figure in &mut figures {
+        figure.statistic = statistic(&figure.measure, &measures);
+    }
+
+    let (path, mut verdicts) = (folder.join("targets.csv"), Vec::new());
+    if path.exists() {
+        verdicts = rows(&path, "goal", |mut keys, row| {
+            keys.splice(..0, first_keys.iter().cloned());
+            let verdict = row.text("verdict")?;
+            Ok(StoredVerdict {
+                keys,
+                goal: unshield(row.text("goal")?).into(),
+                verdict: Verdict::named(verdict).ok_or(format!("`{}` is no verdict", brief(verdict)))?,
+            })
+        })?;
+    }
+    Ok(StoredRun { figures, verdicts })
+}
+
+/// As much as rounding needs to know. A bare output is a chance if the run has its `chance(name)`.
+fn statistic(measure: &str, all: &HashSet<String>) -> Statistic {
+    match measure.split([' ', '(']).next().unwrap_or_default() {
+        "chance" => Statistic::Chance,
+        "median" | "percentile" => Statistic::Percentile(50.0),
+        name if all.contains(&format!("chance({name})")) => Statistic::Chance,
+        _ => Statistic::Mean,
+    }
+}
+
+struct Row<'a>(IndexMap<&'a str, &'a str>);
+
+impl Row<'_> {
+    fn text(&self, column: &str) -> Result<&str, String> {
+        self.0.get(column).copied().ok_or_else(|| format!("it has no column `{column}`"))
+    }
+
+    fn number(&self, column: &str) -> Result<Option<f64>, String> {
+        match self.text(column)? {
+            "" => Ok(None),
+            text => match text.parse() {
+                Ok(number) if f64::is_finite(number) => Ok(Some(number)),
+                _ => Err(format!("`{}` under `{column}` is not a number", brief(text))),
+            },
+        }
+    }
+}
+
+/// Reads each row of a table whose keys are the columns before `first_own`.
+fn rows<T>(path: &Path, first_own: &str, read: impl Fn(Keys, Row) -> Result<T, String>) -> Result<Vec<T>> {
+    let damaged = |why: String| {
+        let message = format!("`{}` cannot be read: {why}", path.display());
+        let hint = "run its scenario again; a spreadsheet program changes a table when it saves it";
+        Error::from(Diagnostic::error(message).hint(hint))
+    };
+    let unreadable = |error: csv::Error| damaged(error.to_string());
+    let mut reader = csv::Reader::from_path(path).map_err(unreadable)?;
+    let header = reader.headers().map_err(unreadable)?.clone();
+    let keys = header.iter().position(|name| name == first_own);
+    let keys = keys.ok_or_else(|| damaged(format!("it has no column `{first_own}`")))?;
+    let each = reader.records().enumerate().map(|(place, record)| {
+        let record = record.map_err(unreadable)?;
+        let fields = || header.iter().zip(&record);
+        let key = |(name, value): (&str, &str)| (name.trim_start_matches("param.").into(), unshield(value).into());
+        let row = read(fields().take(keys).map(key).collect(), Row(fields().collect()));
+        row.map_err(|why| damaged(format!("in row {}, {why}", place + 2)))
+    });
+    each.collect()
+}

@@ -1,0 +1,116 @@
+//! One figure, with all that a reader needs to judge it: its engine, its error and its share.
+
+use itertools::Itertools;
+
+use crate::cli::text::{Text, faint};
+use crate::lang::Statistic;
+use crate::limits::grouped;
+use crate::report::figures::{self, MISSING, Rounding};
+use crate::stats::Estimate;
+use crate::study::Study;
+
+/// Before a simulated figure that stands among exact ones.
+const SIMULATED: &str = "~";
+
+/// Which engines gave a set of figures.
+#[derive(Clone, Copy)]
+pub struct Engines {
+    any_exact: bool,
+    /// The fewest and the most behind a simulated figure.
+    trials: Option<(u64, u64)>,
+}
+
+impl Engines {
+    /// From each figure's trials, which an exact one has none of.
+    pub fn among(trials: impl IntoIterator<Item = Option<u64>>) -> Self {
+        let trials: Vec<_> = trials.into_iter().collect();
+        Self {
+            any_exact: trials.contains(&None),
+            trials: trials.into_iter().flatten().minmax().into_option(),
+        }
+    }
+
+    pub fn of(study: &Study) -> Self {
+        Self::among((0..study.scenario.cells.len()).map(|cell| study.trials(cell)))
+    }
+
+    /// For a chart, whose figures bear no marks: it can claim no more than its simulated ones.
+    pub fn unmarked(self) -> Self {
+        Self { any_exact: self.trials.is_none(), ..self }
+    }
+
+    /// The sentence that ends every answer.
+    pub fn sentence(self, seed: Option<u64>) -> String {
+        let trials = match self.trials {
+            None => return "Exact odds.".into(),
+            Some((1, 1)) => "1 trial".into(),
+            Some((fewest, most)) if fewest == most => format!("{} trials", grouped(most)),
+            Some((fewest, most)) => format!("{} to {} trials", grouped(fewest), grouped(most)),
+        };
+        let lead = match self.any_exact {
+            true => format!("Exact odds, but {SIMULATED} marks the simulated"),
+            false => "Simulated".into(),
+        };
+        let seed = seed.map_or(String::new(), |seed| format!(", seed {seed}"));
+        format!("{lead}: {trials} a cell{seed}. Errors are at 95%.")
+    }
+
+    pub fn mark(self, estimate: &Estimate) -> &'static str {
+        let stands_out = self.any_exact && !estimate.is_exact() && estimate.value.is_some();
+        if stands_out { SIMULATED } else { "" }
+    }
+
+    /// The figure alone.
+    pub fn figure(self, estimate: &Estimate, rounding: Rounding) -> String {
+        format!("{}{}", self.mark(estimate), rounding.show(estimate))
+    }
+
+    /// For a table with no room for remarks: the figure, then its share in brackets.
+    pub fn entry(self, estimate: Option<&Estimate>, rounding: Rounding) -> Text {
+        match estimate {
+            Some(estimate) => Text::from(self.figure(estimate, rounding)).then(faint(bracketed_share(estimate))),
+            None => MISSING.into(),
+        }
+    }
+}
+
+pub fn bracketed_share(estimate: &Estimate) -> String {
+    let share = figures::share(estimate.share).filter(|_| estimate.value.is_some());
+    share.map_or(String::new(), |share| format!(" ({share})"))
+}
+
+/// What goes beside a figure that has a line to itself: `±0.02 points, 1 in 100, over 57% of trials`.
+pub fn remarks(estimate: &Estimate, statistic: Statistic) -> String {
+    if estimate.value.is_none() {
+        return "no trial counts towards it".into();
+    }
+    let error = match estimate.error() {
+        None => Some("too few trials to give an error".into()),
+        Some(0.0) => None,
+        Some(_) => figures::error(estimate, statistic),
+    };
+    let share = figures::share(estimate.share).map(|share| format!("over {share} of trials"));
+    [error, rarity(estimate, statistic), share].into_iter().flatten().join(", ")
+}
+
+pub fn rarity(estimate: &Estimate, statistic: Statistic) -> Option<String> {
+    figures::one_in(estimate).filter(|_| statistic == Statistic::Chance)
+}
+
+/// The largest error among some figures, as `±0.1 points`.
+pub fn largest_error<'e>(estimates: impl IntoIterator<Item = &'e Estimate>, statistic: Statistic) -> Option<String> {
+    let errors = estimates.into_iter().filter_map(|estimate| Some((estimate.error()?, estimate)));
+    let (_, worst) = errors.filter(|(error, _)| *error > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    figures::error(worst, statistic)
+}
+
+/// The small print under a table of [`Engines::entry`]s.
+pub fn small_print(estimates: &[Estimate], statistic: Statistic) -> Vec<String> {
+    let error = largest_error(estimates, statistic).map(|error| format!("The largest error is {error}."));
+    error.into_iter().chain(share_note(estimates)).collect()
+}
+
+pub fn share_note<'e>(estimates: impl IntoIterator<Item = &'e Estimate>) -> Option<String> {
+    let partial = estimates.into_iter().any(|estimate| !bracketed_share(estimate).is_empty());
+    partial.then(|| "In brackets: the share of trials that a figure covers.".into())
+}

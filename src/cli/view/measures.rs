@@ -1,0 +1,179 @@
+//! Measures, in one cell or over a sweep.
+
+use itertools::Itertools;
+
+use super::figure::{Engines, largest_error, rarity, remarks, share_note, small_print};
+use super::grid::{grid, key_values, keyed, telling, telling_axes};
+use crate::cli::columns::Columns;
+use crate::cli::terminal::Terminal;
+use crate::cli::text::{Text, faint, strong};
+use crate::lang::{Kind, Statistic};
+use crate::report::figures::{MISSING, Rounding};
+use crate::scenario::{MeasureId, Reading, Scenario};
+use crate::stats::Estimate;
+use crate::study::Study;
+
+/// The measures that were named, or else each output's chances or mean. Where each takes much
+/// room, `few` leaves out those of labels.
+pub fn headline(scenario: &Scenario, few: bool) -> Vec<MeasureId> {
+    let named: Vec<_> = scenario.named_measures().collect();
+    if !named.is_empty() {
+        return named;
+    }
+    let is_plain = |&id: &MeasureId| {
+        let measure = &scenario.measures[id];
+        measure.usual && matches!(measure.statistic, Statistic::Chance | Statistic::Mean)
+    };
+    let mut usual: Vec<_> = (0..scenario.measures.len()).filter(is_plain).collect();
+    if few && usual.iter().any(|&id| label(scenario, id).is_none()) {
+        usual.retain(|&id| label(scenario, id).is_none());
+    }
+    usual
+}
+
+/// The label whose chance a measure is, with its output's name if another output has labels too.
+fn label(scenario: &Scenario, measure: MeasureId) -> Option<String> {
+    let Reading::Code(output, code) = scenario.measures[measure].readings[0]? else {
+        return None;
+    };
+    let rule = scenario.rule();
+    let output = Some(&rule.outputs[output]).filter(|output| output.kind == Kind::Label)?;
+    let label = rule.decode(Kind::Label, code);
+    Some(match rule.outputs.iter().filter(|output| output.kind == Kind::Label).count() {
+        1 => label.to_string(),
+        _ => format!("{}: {label}", output.name),
+    })
+}
+
+/// One measure in every cell.
+struct Series<'s> {
+    name: &'s str,
+    statistic: Statistic,
+    by_cell: Vec<Option<Estimate>>,
+    present: Vec<Estimate>,
+    rounding: Rounding,
+}
+
+impl<'s> Series<'s> {
+    fn of(study: &'s Study, measure: MeasureId) -> Self {
+        let figure = &study.scenario.measures[measure];
+        let by_cell = (0..study.scenario.cells.len()).map(|cell| study.estimate(cell, measure)).collect_vec();
+        let present = by_cell.iter().flatten().copied().collect_vec();
+        Self {
+            name: &figure.text,
+            statistic: figure.statistic,
+            rounding: Rounding::of(figure.statistic, &present),
+            by_cell,
+            present,
+        }
+    }
+
+    fn values(&self) -> impl Iterator<Item = (usize, &Estimate, f64)> {
+        let cells = self.by_cell.iter().enumerate();
+        cells.filter_map(|(cell, estimate)| Some((cell, estimate.as_ref()?, (*estimate)?.value?)))
+    }
+
+    /// The first cell with the lowest figure, or with a `sign` of −1 the highest.
+    fn lowest(&self, sign: f64) -> Option<(usize, &Estimate)> {
+        let least = self.values().map(|(.., value)| value * sign).reduce(f64::min)?;
+        let found = self.values().find(|(.., value)| value * sign <= least + least.abs() * 1e-12);
+        found.map(|(cell, estimate, _)| (cell, estimate))
+    }
+}
+
+/// Every figure of the headline measures.
+pub fn measures(terminal: &Terminal, study: &Study) {
+    let scenario = &*study.scenario;
+    let cells: Vec<_> = (0..scenario.cells.len()).collect();
+    match telling_axes(scenario, &cells).len() {
+        0 => {
+            terminal.gap();
+            extremes(terminal, study);
+        }
+        1 => list(terminal, study, &cells),
+        _ => headline(scenario, true).into_iter().for_each(|measure| spread(terminal, study, &cells, measure)),
+    }
+}
+
+/// A row for each cell, and a column for each measure.
+fn list(terminal: &Terminal, study: &Study, cells: &[usize]) {
+    let (scenario, engines) = (&*study.scenario, Engines::of(study));
+    let (keys, measures) = (telling(scenario, cells), headline(scenario, false));
+    let all = measures.iter().map(|&measure| Series::of(study, measure)).collect_vec();
+    let head = |(&measure, series): (&MeasureId, &Series)| {
+        let short = label(scenario, measure).filter(|_| !scenario.measures[measure].named);
+        short.unwrap_or_else(|| series.name.into())
+    };
+    let heads = measures.iter().zip(&all).map(head).collect_vec();
+    // With many measures there is no room to spell out the rare ones.
+    let spelt_out = all.len() <= 2;
+    let add = |table: Columns, head| table.right(head).right("");
+    let mut table = heads.iter().fold(keyed(scenario, &keys), add);
+    for &cell in cells {
+        let entries = all.iter().flat_map(|series| {
+            let estimate = series.by_cell[cell].as_ref();
+            let rare = estimate.filter(|_| spelt_out).and_then(|estimate| rarity(estimate, series.statistic));
+            [engines.entry(estimate, series.rounding), faint(rare.unwrap_or_default())]
+        });
+        table.push(key_values(scenario, &keys, cell).into_iter().chain(entries));
+    }
+    terminal.gap();
+    terminal.table(&table, keys.len());
+
+    let chances = all.iter().filter(|series| series.statistic == Statistic::Chance);
+    let of_chances = largest_error(chances.flat_map(|series| &series.present), Statistic::Chance);
+    let others = all.iter().filter(|series| series.statistic != Statistic::Chance);
+    let of_others = others.filter_map(|series| Some(format!("{} in {}", largest_error(&series.present, series.statistic)?, series.name)));
+    let errors = of_chances.map(|error| format!("{error} in a chance")).into_iter().chain(of_others).join(", ");
+    let errors = (!errors.is_empty()).then(|| format!("The largest error is {errors}."));
+    footnote(terminal, errors.into_iter().chain(share_note(all.iter().flat_map(|series| &series.present))));
+}
+
+/// One measure over two or more axes.
+fn spread(terminal: &Terminal, study: &Study, cells: &[usize], measure: MeasureId) {
+    let (scenario, series) = (&*study.scenario, Series::of(study, measure));
+    let engines = Engines::of(study);
+    terminal.gap();
+    terminal.say(strong(series.name));
+    grid(terminal, scenario, cells, |cell| engines.entry(series.by_cell[cell].as_ref(), series.rounding));
+    let rarest = series.lowest(1.0).and_then(|(cell, estimate)| {
+        Some(format!("The rarest is {}, at {}.", rarity(estimate, series.statistic)?, scenario.describe(cell)))
+    });
+    footnote(terminal, rarest.into_iter().chain(small_print(&series.present, series.statistic)));
+}
+
+pub fn footnote(terminal: &Terminal, sentences: impl IntoIterator<Item = String>) {
+    let text = sentences.into_iter().join(" ");
+    if !text.is_empty() {
+        terminal.say_under(faint(text));
+    }
+}
+
+/// Each headline measure at its lowest and its highest, or once where those are the same.
+pub fn extremes(terminal: &Terminal, study: &Study) {
+    let (scenario, engines) = (&*study.scenario, Engines::of(study));
+    let is_sweep = scenario.cells.len() > 1;
+    let mut table = Columns::default().left("").left("").right("").left("");
+    for measure in headline(scenario, is_sweep) {
+        let series = Series::of(study, measure);
+        let Some((low, high)) = series.lowest(1.0).zip(series.lowest(-1.0)) else {
+            table.push([series.name.into(), Text::default(), MISSING.into(), faint("no trial counts towards it")]);
+            continue;
+        };
+        let ends = match low.0 == high.0 {
+            true => vec![(series.name, "", low)],
+            false => vec![(series.name, "from", low), ("", "to", high)],
+        };
+        for (name, end, (cell, estimate)) in ends {
+            let place = match (is_sweep, end) {
+                (false, _) => String::new(),
+                (true, "") if series.values().count() == scenario.cells.len() => "in every cell".into(),
+                (true, _) => format!("at {}", scenario.describe(cell)),
+            };
+            let about = [place, remarks(estimate, series.statistic)].into_iter().filter(|part| !part.is_empty()).join("; ");
+            let figure = engines.figure(estimate, Rounding::of(series.statistic, [estimate]));
+            table.push([name.into(), faint(end), strong(figure), faint(about)]);
+        }
+    }
+    terminal.table(&table, 1);
+}

@@ -1,0 +1,47 @@
+//! Results as a terminal shows them.
+
+mod bars;
+mod changes;
+mod drift;
+mod figure;
+mod grid;
+mod measures;
+mod verdicts;
+
+pub use bars::bars;
+pub use changes::changes;
+pub use drift::drift;
+pub use figure::{Engines, bracketed_share, largest_error, remarks, share_note};
+pub use measures::{extremes, headline, measures};
+pub use verdicts::{listing, verdicts};
+
+use itertools::Itertools;
+
+use super::terminal::Terminal;
+use super::text::{faint, strong};
+use crate::scenario::Scenario;
+
+pub fn heading(terminal: &Terminal, scenario: &Scenario) {
+    terminal.say(strong(scenario.heading()).then(faint(fixed(scenario))));
+}
+
+/// The settings that hold in every cell and are not the rule's own, in brackets.
+pub fn fixed(scenario: &Scenario) -> String {
+    let rule = scenario.rule();
+    let base = || scenario.cells.iter().filter(|cell| cell.variant == 0);
+    let fixed = rule.params.iter().enumerate().filter_map(|(place, param)| {
+        let code = base().map(|cell| cell.settings[place]).all_equal_value().ok()?;
+        let value = rule.decode(param.kind, code);
+        (value != param.default).then(|| format!("{}={value}", param.name))
+    });
+    match fixed.collect_vec().join(" ") {
+        none if none.is_empty() => none,
+        settings => format!(" ({settings})"),
+    }
+}
+
+/// Says which engine gave the figures above.
+pub fn ending(terminal: &Terminal, scenario: &Scenario, engines: Engines) {
+    terminal.gap();
+    terminal.say(faint(engines.sentence(Some(scenario.options.seed))));
+}

@@ -1,0 +1,82 @@
+//! Goals and their verdicts.
+
+use itertools::Itertools;
+
+use super::figure::{Engines, remarks};
+use crate::balance::{Check, Verdict};
+use crate::cli::columns::{Align, Columns};
+use crate::cli::terminal::Terminal;
+use crate::cli::text::{BAD, DOUBTFUL, GOOD, Text, counted, faint, strong};
+use crate::report::Listing;
+use crate::report::figures::Rounding;
+use crate::study::Study;
+
+/// Cells shown for a target that is not met. `targets.csv` has them all.
+const MOST: usize = 8;
+
+pub fn coloured(verdict: Verdict) -> Text {
+    let style = match verdict {
+        Verdict::Met => GOOD,
+        Verdict::Unsure | Verdict::Nearest => DOUBTFUL,
+        Verdict::Missed => BAD,
+    };
+    Text::styled(style, verdict.name())
+}
+
+/// Each target's verdict, with the cells that stand in its way.
+pub fn verdicts(terminal: &Terminal, study: &Study, checks: &[Check]) {
+    let (scenario, engines) = (&*study.scenario, Engines::of(study));
+    for checks in checks.chunk_by(|a, b| a.target == b.target) {
+        let target = &scenario.targets[checks[0].target];
+        let statistic = scenario.measures[target.measure].statistic;
+        let worst = checks.iter().map(|check| check.verdict).max().unwrap_or(Verdict::Met);
+        let extent = match checks.iter().filter(|check| check.verdict == worst).count() {
+            _ if checks.len() == 1 => String::new(),
+            all if all == checks.len() => format!(" in all {}", counted(all, "cell")),
+            some => format!(" in {some} of {}", counted(checks.len(), "cell")),
+        };
+        let condition = target.condition.iter().map(|condition| format!(" where {condition}"));
+        let goal = strong(&target.text).then(faint(condition.collect::<String>()));
+        terminal.say_under(Text::from("Target ").then(goal).then(": ").then(coloured(worst)).then(extent));
+
+        let shown = checks.iter().filter(|check| check.verdict != Verdict::Met || checks.len() == 1);
+        let shown = shown.sorted_by_key(|check| std::cmp::Reverse(check.verdict)).collect_vec();
+        let mut table = Columns::default().left("").left("").right("").left("");
+        for check in shown.iter().take(MOST) {
+            let rounding = Rounding::of(statistic, [&check.estimate]);
+            table.push([
+                scenario.describe(check.cell).into(),
+                coloured(check.verdict),
+                engines.figure(&check.estimate, rounding).into(),
+                faint(remarks(&check.estimate, statistic)),
+            ]);
+        }
+        if !table.is_empty() {
+            let lines = table.lines(terminal.width - 2, 1);
+            terminal.lines(lines.into_iter().map(|line| Text::from("  ").then(line)));
+        }
+        if shown.len() > MOST {
+            terminal.say_indented(4, faint(format!("and {} more in targets.csv", shown.len() - MOST)));
+        }
+    }
+}
+
+/// A table that also goes into the report. A column headed `verdict` is coloured.
+pub fn listing(terminal: &Terminal, listing: &Listing) {
+    let columns = listing.header.iter().zip(&listing.figures);
+    let mut table = columns.fold(Columns::default(), |table, (head, &is_figure)| {
+        table.column(head, if is_figure { Align::Right } else { Align::Left })
+    });
+    for row in &listing.rows {
+        table.push(row.iter().zip(&listing.header).map(|(text, head)| {
+            let verdict = Verdict::named(text).filter(|_| head == "verdict");
+            verdict.map_or_else(|| text.into(), coloured)
+        }));
+    }
+    terminal.gap();
+    terminal.say(strong(&listing.title));
+    terminal.table(&table, listing.labels);
+    if !listing.note.is_empty() {
+        terminal.say_under(faint(&listing.note));
+    }
+}

@@ -1,0 +1,62 @@
+//! Notices when a scenario, or a file that it reads, has changed.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use crate::engine::Progress;
+use crate::error::Result;
+use crate::scenario::{self, Draft};
+
+/// Looking works on every disk, shared folders included, and a scenario has only a few files.
+const PAUSE: Duration = Duration::from_millis(150);
+
+/// When a file was last written, and its length. `None` if it is not there.
+type Stamp = Option<(SystemTime, u64)>;
+
+pub type Found = Vec<(PathBuf, Result<()>)>;
+
+#[derive(Default)]
+pub struct Watcher {
+    /// For each scenario, whether it was found sound, and the files that its last run read.
+    seen: HashMap<PathBuf, (bool, Vec<(PathBuf, Stamp)>)>,
+}
+
+impl Watcher {
+    /// Waits until some scenarios are new or have changed, and gives those.
+    pub fn next(&mut self, paths: &[PathBuf], interrupt: &Progress) -> Result<Found> {
+        // An editor may empty a file before it fills it, so a change is given a pause to settle.
+        let mut settled = self.seen.is_empty();
+        loop {
+            let mut found = scenario::find(paths);
+            found.retain(|(path, found)| self.has_changed(path, found.is_ok()));
+            if settled && !found.is_empty() {
+                found.iter().for_each(|(path, found)| self.remember(path, found.is_ok()));
+                return Ok(found);
+            }
+            settled = !found.is_empty();
+            thread::sleep(PAUSE);
+            interrupt.check()?;
+        }
+    }
+
+    fn has_changed(&self, path: &Path, sound: bool) -> bool {
+        self.seen.get(path).is_none_or(|(was_sound, files)| {
+            sound != *was_sound || files.iter().any(|(file, was)| stamp(file) != *was)
+        })
+    }
+
+    /// Stamps are taken before the run reads the files, so a change made meanwhile is not missed.
+    fn remember(&mut self, path: &Path, sound: bool) {
+        let mut files = vec![(path.to_owned(), stamp(path))];
+        let named = Draft::read(path).map(|draft| draft.files()).unwrap_or_default();
+        files.extend(named.into_iter().map(|file| (file.clone(), stamp(&file))));
+        self.seen.insert(path.to_owned(), (sound, files));
+    }
+}
+
+fn stamp(file: &Path) -> Stamp {
+    let about = file.metadata().ok().filter(|about| about.is_file())?;
+    Some((about.modified().ok()?, about.len()))
+}
