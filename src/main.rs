@@ -1,3 +1,5 @@
 //! The `sortilege` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    sortilege::command_line()
+}
