@@ -90,7 +90,8 @@ impl Gauge<'_> {
                 .estimate(scenario.along(cell, 0, variant), self.measure);
             steps.extend(estimate.map(|after| step("variant", name(0), name(variant), after)));
         }
-        let moves = moves(scenario, cell);
+        let mut moves = moves(scenario, cell);
+        moves.retain(|&step| !is_a_variant(scenario, cell, step));
         for (&(place, code), reading) in moves.iter().zip(self.read(cell, &moves)?) {
             let Param { name, kind, .. } = &rule.params[place];
             let from = rule.decode(*kind, scenario.cells[cell].settings[place]);
@@ -180,6 +181,15 @@ fn moves(scenario: &Scenario, cell: usize) -> Vec<(usize, i32)> {
         moves.extend(others.map(|other| (place, other)));
     }
     moves
+}
+
+/// Whether a variant takes just this step, and so has already given it a name.
+fn is_a_variant(scenario: &Scenario, cell: usize, (place, code): (usize, i32)) -> bool {
+    let mut settings = scenario.cells[cell].settings.clone();
+    settings[place] = code;
+    let same_rule = |&variant: &usize| scenario.draft.variants[variant - 1].rule.is_none();
+    let mut variants = (1..scenario.variants.len()).filter(same_rule);
+    variants.any(|variant| scenario.cells[scenario.along(cell, 0, variant)].settings == settings)
 }
 
 /// The next number that a parameter allows, above or below this one.

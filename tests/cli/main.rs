@@ -4,3 +4,16 @@
 pub mod support;
 
 mod docs;
+mod balance;
+mod batches;
+mod compare;
+#[cfg(unix)]
+mod interruptions;
+mod jobs;
+mod limits;
+mod manners;
+mod mistakes;
+mod odds;
+mod oracle;
+mod repeatable;
+mod starting;
