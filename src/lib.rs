@@ -50,4 +50,6 @@ mod cli;
 mod api;
 
 pub use api::{Cell, Engine, Estimate, Options, Results, Scenario};
+#[doc(hidden)]
+pub use cli::main as command_line;
 pub use error::Error;

@@ -9,7 +9,6 @@ mod odds;
 mod roll;
 mod rules;
 mod run;
-mod serve;
 mod tune;
 mod verify;
 mod worth;
@@ -31,7 +30,6 @@ pub enum Command {
     Compare(compare::Compare),
     Tune(tune::Tune),
     Worth(worth::Worth),
-    Serve(serve::Serve),
     Completions(completions::Completions),
 }
 
@@ -49,13 +47,12 @@ impl Command {
             Self::Compare(command) => command.execute(context),
             Self::Tune(command) => command.execute(context),
             Self::Worth(command) => command.execute(context),
-            Self::Serve(command) => command.execute(context),
             Self::Completions(command) => command.execute(context),
         }
     }
 
     /// Whether Ctrl-C is the ordinary way to end it.
     pub fn is_endless(&self) -> bool {
-        matches!(self, Self::Run(run::Run { watch: true, .. }) | Self::Serve(_))
+        matches!(self, Self::Run(run::Run { watch: true, .. }))
     }
 }
