@@ -56,10 +56,16 @@ impl Drift<'_> {
         let mut sentences = vec![match self.moved.len() {
             _ if self.compared == 0 => "The two runs have no figure in common.".into(),
             0 => format!("No figure moved beyond noise, of {all} compared."),
-            some => format!("Figures that moved beyond noise: {} of {all}.", grouped(some)),
+            some => format!(
+                "Figures that moved beyond noise: {} of {all}.",
+                grouped(some)
+            ),
         }];
         let unmatched = self.unmatched.iter().map(Vec::len).sum();
-        for (what, count) in [("Verdicts that flipped", self.flipped.len()), ("Rows in only one run", unmatched)] {
+        for (what, count) in [
+            ("Verdicts that flipped", self.flipped.len()),
+            ("Rows in only one run", unmatched),
+        ] {
             sentences.extend((count > 0).then(|| format!("{what}: {}.", grouped(count))));
         }
         sentences.join(" ")

@@ -17,9 +17,9 @@ pub fn create(path: &Path, contents: &[u8]) -> Result<()> {
         Diagnostic::error(format!("could not write `{}`: {error}", path.display()))
     };
     let folders = path.parent().map_or(Ok(()), fs::create_dir_all);
-    let mut file = folders.and_then(|()| File::create_new(path)).map_err(|error| {
-        failure(error).hint("choose a name in a folder that you may write to")
-    })?;
+    let mut file = folders
+        .and_then(|()| File::create_new(path))
+        .map_err(|error| failure(error).hint("choose a name in a folder that you may write to"))?;
     file.write_all(contents).map_err(|error| {
         // Half a file would be kept for good, since nothing is overwritten.
         let _ = fs::remove_file(path);

@@ -24,7 +24,12 @@ pub struct Effort {
     trials: Option<u64>,
 
     /// Play enough trials to know every chance this closely, such as 0.05%
-    #[arg(long, value_name = "P", conflicts_with = "trials", allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "P",
+        conflicts_with = "trials",
+        allow_negative_numbers = true
+    )]
     #[arg(value_parser = |text: &str| scenario::parse_precision(text).map_err(complaint))]
     precision: Option<f64>,
 
@@ -72,14 +77,21 @@ pub fn seed(text: &str) -> Result<u64, String> {
 }
 
 fn engine() -> impl TypedValueParser<Value = EngineChoice> {
-    let choices = [EngineChoice::Simulate, EngineChoice::Exact, EngineChoice::Auto];
+    let choices = [
+        EngineChoice::Simulate,
+        EngineChoice::Exact,
+        EngineChoice::Auto,
+    ];
     PossibleValuesParser::new(choices.map(EngineChoice::name))
         .try_map(|name| name.to_lowercase().parse().map_err(complaint))
 }
 
 /// A diagnostic in the form that clap adds to its own message.
 fn complaint(diagnostic: Diagnostic) -> String {
-    let hints = diagnostic.hints.iter().map(|hint| format!("\n  help: {hint}"));
+    let hints = diagnostic
+        .hints
+        .iter()
+        .map(|hint| format!("\n  help: {hint}"));
     diagnostic.message.clone() + &hints.collect::<String>()
 }
 
@@ -152,8 +164,13 @@ pub fn is_bundled(word: &str) -> bool {
 /// A rule or a scenario file, with settings on top.
 pub fn draft(rule: &str, settings: &[String]) -> Result<Draft> {
     // A shell splits `2d6 + 3` into three words.
-    if settings.first().is_some_and(|word| word.starts_with(['+', '-', '*', '/', '<', '>', '='])) {
-        let rest = settings.iter().take_while(|word| !word.contains('=') || word.len() <= 2);
+    if settings
+        .first()
+        .is_some_and(|word| word.starts_with(['+', '-', '*', '/', '<', '>', '=']))
+    {
+        let rest = settings
+            .iter()
+            .take_while(|word| !word.contains('=') || word.len() <= 2);
         let whole = rest.fold(rule.to_owned(), |whole, word| format!("{whole} {word}"));
         let message = format!("`{}` is not a setting", brief(&settings[0]));
         let hint = format!("put a rule with spaces in quotes: \"{}\"", brief(&whole));

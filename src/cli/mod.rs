@@ -113,10 +113,15 @@ fn guarded(work: impl FnOnce() -> Status) -> Status {
 
 fn apology(fault: &panic::PanicHookInfo) -> Diagnostic {
     let what = fault.payload_as_str().unwrap_or("no details");
-    let place = fault.location().map_or(String::new(), |at| format!(" at {at}"));
+    let place = fault
+        .location()
+        .map_or(String::new(), |at| format!(" at {at}"));
     Diagnostic::error("Sortilege ran into a fault of its own; you did nothing wrong")
         .hint("please report it, with the command and the files that you used")
-        .hint(format!("version {}{place}: {what}", env!("CARGO_PKG_VERSION")))
+        .hint(format!(
+            "version {}{place}: {what}",
+            env!("CARGO_PKG_VERSION")
+        ))
 }
 
 #[cfg(test)]

@@ -89,7 +89,8 @@ impl Terminal {
             Data::Json => table.write_json(&mut out),
             Data::Markdown => table.write_markdown(&mut out),
         };
-        self.failure.replace(written.and_then(|()| out.flush()).err());
+        self.failure
+            .replace(written.and_then(|()| out.flush()).err());
     }
 
     fn put(&self, text: &str) {
@@ -132,7 +133,10 @@ impl Terminal {
 
     /// Reports an error, and gives the status that goes with it.
     pub fn fail(&self, error: &Error) -> Status {
-        error.diagnostics.iter().for_each(|mistake| self.tell(mistake));
+        error
+            .diagnostics
+            .iter()
+            .for_each(|mistake| self.tell(mistake));
         error.into()
     }
 

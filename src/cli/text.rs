@@ -46,7 +46,10 @@ impl Text {
         let (mut lines, mut line, mut used) = (Vec::new(), Self::default(), 0);
         for (style, text) in &self.parts {
             for word in text.split_inclusive(' ') {
-                let starts_word = line.parts.last().is_some_and(|(_, last)| last.ends_with(' '));
+                let starts_word = line
+                    .parts
+                    .last()
+                    .is_some_and(|(_, last)| last.ends_with(' '));
                 if starts_word && used + word.trim_end().width() > width {
                     lines.push(std::mem::take(&mut line).trimmed());
                     used = 0;
@@ -100,7 +103,9 @@ pub fn accent(text: impl AsRef<str>) -> Text {
 pub fn printable(text: &str) -> Cow<'_, str> {
     let steers = |c: char| c.is_control() && c != '\n' && c != '\t';
     if text.contains(steers) {
-        text.replace("\r\n", "\n").replace(steers, "\u{fffd}").into()
+        text.replace("\r\n", "\n")
+            .replace(steers, "\u{fffd}")
+            .into()
     } else {
         text.into()
     }

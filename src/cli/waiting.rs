@@ -29,7 +29,13 @@ impl Context {
         self.attend(runner, what, UNMEASURED, work)
     }
 
-    fn attend<T>(&self, runner: &Runner, what: &str, template: &str, work: impl FnOnce() -> T) -> T {
+    fn attend<T>(
+        &self,
+        runner: &Runner,
+        what: &str,
+        template: &str,
+        work: impl FnOnce() -> T,
+    ) -> T {
         let attendant = Attendant {
             watch: &runner.watch(),
             interrupt: &self.progress,
@@ -72,7 +78,9 @@ impl Attendant<'_> {
 
     fn bar(&self, label: &str, done: u64) -> ProgressBar {
         let style = ProgressStyle::with_template(self.template).expect("a valid template");
-        let bar = ProgressBar::no_length().with_style(style).with_position(done);
+        let bar = ProgressBar::no_length()
+            .with_style(style)
+            .with_position(done);
         // The head start is no guide to the pace.
         bar.reset_eta();
         bar.with_message(printable(label).into_owned())

@@ -3,10 +3,10 @@
 #[path = "../support/mod.rs"]
 pub mod support;
 
-mod docs;
 mod balance;
 mod batches;
 mod compare;
+mod docs;
 #[cfg(unix)]
 mod interruptions;
 mod jobs;

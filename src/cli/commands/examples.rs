@@ -41,15 +41,24 @@ impl Examples {
             create(path, contents)?;
         }
         for (path, contents) in &kept {
-            let same_size = fs::metadata(path).is_ok_and(|file| file.len() == contents.len() as u64);
+            let same_size =
+                fs::metadata(path).is_ok_and(|file| file.len() == contents.len() as u64);
             if !same_size || !fs::read(path).is_ok_and(|own| own == *contents) {
-                let message = format!("`{}` differs from the shipped one, and is kept", path.display());
-                terminal.warn([&Diagnostic::warning(message).hint("for the original, name another folder")]);
+                let message = format!(
+                    "`{}` differs from the shipped one, and is kept",
+                    path.display()
+                );
+                terminal.warn([
+                    &Diagnostic::warning(message).hint("for the original, name another folder")
+                ]);
             }
         }
 
-        let mut summary = strong(format!("Wrote {}", counted(new.len(), "file")))
-            .then(format!(" to {} and {}", scenarios.display(), rules.display()));
+        let mut summary = strong(format!("Wrote {}", counted(new.len(), "file"))).then(format!(
+            " to {} and {}",
+            scenarios.display(),
+            rules.display()
+        ));
         if !kept.is_empty() {
             summary = summary.then(format!(", and kept {} already there", kept.len()));
         }
@@ -61,6 +70,9 @@ impl Examples {
 }
 
 fn gather(dir: &Dir<'static>, into: &Path, files: &mut Vec<(PathBuf, &'static [u8])>) {
-    files.extend(dir.files().map(|file| (into.join(file.path()), file.contents())));
+    files.extend(
+        dir.files()
+            .map(|file| (into.join(file.path()), file.contents())),
+    );
     dir.dirs().for_each(|inner| gather(inner, into, files));
 }

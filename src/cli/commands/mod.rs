@@ -9,6 +9,7 @@ mod odds;
 mod roll;
 mod rules;
 mod run;
+mod serve;
 mod tune;
 mod verify;
 mod worth;
@@ -30,6 +31,7 @@ pub enum Command {
     Compare(compare::Compare),
     Tune(tune::Tune),
     Worth(worth::Worth),
+    Serve(serve::Serve),
     Completions(completions::Completions),
 }
 
@@ -47,12 +49,16 @@ impl Command {
             Self::Compare(command) => command.execute(context),
             Self::Tune(command) => command.execute(context),
             Self::Worth(command) => command.execute(context),
+            Self::Serve(command) => command.execute(context),
             Self::Completions(command) => command.execute(context),
         }
     }
 
     /// Whether Ctrl-C is the ordinary way to end it.
     pub fn is_endless(&self) -> bool {
-        matches!(self, Self::Run(run::Run { watch: true, .. }))
+        matches!(
+            self,
+            Self::Run(run::Run { watch: true, .. }) | Self::Serve(_)
+        )
     }
 }

@@ -1,9 +1,9 @@
 //! `sortilege odds`
 
+use crate::cli::Context;
 use crate::cli::flags::{self, Answering, all_typed};
 use crate::cli::status::Status;
 use crate::cli::view::{self, Engines};
-use crate::cli::Context;
 use crate::error::Result;
 use crate::report::{self, Extras};
 
@@ -44,7 +44,9 @@ impl Odds {
 
         let named: Vec<_> = scenario.named_measures().collect();
         match self.how.printing.data() {
-            Some(format) if named.is_empty() => terminal.data(&report::distributions(study)?, format),
+            Some(format) if named.is_empty() => {
+                terminal.data(&report::distributions(study)?, format)
+            }
             Some(format) => terminal.data(&report::summary(study, &named)?, format),
             None => {
                 view::heading(terminal, scenario);

@@ -56,7 +56,11 @@ fn load(name: &str) -> Result<Rule> {
 fn list(terminal: &Terminal, format: Option<Data>) -> Result<()> {
     let mut titled = Vec::new();
     for shipped in bundled::rules() {
-        titled.push([shipped.folder.into(), shipped.name.into(), load(shipped.name)?.title.unwrap_or_default()]);
+        titled.push([
+            shipped.folder.into(),
+            shipped.name.into(),
+            load(shipped.name)?.title.unwrap_or_default(),
+        ]);
     }
     if let Some(format) = format {
         terminal.data(&text_table(["game", "rule", "title"], titled), format);
@@ -65,7 +69,11 @@ fn list(terminal: &Terminal, format: Option<Data>) -> Result<()> {
     let mut table = Columns::default().left("game").left("rule").left("title");
     for game in titled.chunk_by(|a, b| a[0] == b[0]) {
         for (place, [game, name, title]) in game.iter().enumerate() {
-            table.push([Text::from(if place == 0 { game } else { "" }), accent(name), title.into()]);
+            table.push([
+                Text::from(if place == 0 { game } else { "" }),
+                accent(name),
+                title.into(),
+            ]);
         }
     }
     terminal.table(&table, 2);
@@ -95,19 +103,30 @@ fn describe(terminal: &Terminal, name: &str, rule: &Rule) {
     };
     let about = |text: &Option<String>| Text::from(text.as_deref().unwrap_or_default());
 
-    let mut params = Columns::default().left("parameter").left("default").left("");
+    let mut params = Columns::default()
+        .left("parameter")
+        .left("default")
+        .left("");
     for param in &rule.params {
         let limits = match param.allowed.to_string() {
             limits if limits.is_empty() => limits,
             limits if param.description.is_none() => format!("({limits})"),
             limits => format!(" ({limits})"),
         };
-        params.push([accent(&param.name), param.default.to_string().into(), about(&param.description).then(faint(limits))]);
+        params.push([
+            accent(&param.name),
+            param.default.to_string().into(),
+            about(&param.description).then(faint(limits)),
+        ]);
     }
     section(&params);
     let mut outputs = Columns::default().left("output").left("");
     for output in &rule.outputs {
-        let space = if output.description.is_some() { " " } else { "" };
+        let space = if output.description.is_some() {
+            " "
+        } else {
+            ""
+        };
         let holds = faint(format!("{space}({})", holds(rule, output)));
         outputs.push([accent(&output.name), about(&output.description).then(holds)]);
     }
@@ -124,7 +143,11 @@ fn describe(terminal: &Terminal, name: &str, rule: &Rule) {
 
 fn holds(rule: &Rule, output: &Output) -> String {
     match output.kind {
-        Kind::Label => output.labels.iter().map(|&code| rule.decode(Kind::Label, code)).join(", "),
+        Kind::Label => output
+            .labels
+            .iter()
+            .map(|&code| rule.decode(Kind::Label, code))
+            .join(", "),
         kind => kind.described().into(),
     }
 }
@@ -133,13 +156,31 @@ fn holds(rule: &Rule, output: &Output) -> String {
 fn parts(rule: &Rule) -> Table {
     let about = |text: &Option<String>| text.clone().unwrap_or_default();
     let params = rule.params.iter().map(|param| {
-        ["parameter".into(), param.name.clone(), param.default.to_string(), param.allowed.to_string(), about(&param.description)]
+        [
+            "parameter".into(),
+            param.name.clone(),
+            param.default.to_string(),
+            param.allowed.to_string(),
+            about(&param.description),
+        ]
     });
     let outputs = rule.outputs.iter().map(|output| {
-        ["output".into(), output.name.clone(), String::new(), holds(rule, output), about(&output.description)]
+        [
+            "output".into(),
+            output.name.clone(),
+            String::new(),
+            holds(rule, output),
+            about(&output.description),
+        ]
     });
     let functions = rule.overridable.iter().map(|function| {
-        ["function".into(), function.to_string(), String::new(), String::new(), about(&function.comment)]
+        [
+            "function".into(),
+            function.to_string(),
+            String::new(),
+            String::new(),
+            about(&function.comment),
+        ]
     });
     let columns = ["kind", "name", "default", "allowed", "description"];
     text_table(columns, params.chain(outputs).chain(functions).collect())

@@ -39,10 +39,17 @@ fn label(scenario: &Scenario, measure: MeasureId) -> Option<String> {
     let rule = scenario.rule();
     let output = Some(&rule.outputs[output]).filter(|output| output.kind == Kind::Label)?;
     let label = rule.decode(Kind::Label, code);
-    Some(match rule.outputs.iter().filter(|output| output.kind == Kind::Label).count() {
-        1 => label.to_string(),
-        _ => format!("{}: {label}", output.name),
-    })
+    Some(
+        match rule
+            .outputs
+            .iter()
+            .filter(|output| output.kind == Kind::Label)
+            .count()
+        {
+            1 => label.to_string(),
+            _ => format!("{}: {label}", output.name),
+        },
+    )
 }
 
 /// One measure in every cell.
@@ -57,7 +64,9 @@ struct Series<'s> {
 impl<'s> Series<'s> {
     fn of(study: &'s Study, measure: MeasureId) -> Self {
         let figure = &study.scenario.measures[measure];
-        let by_cell = (0..study.scenario.cells.len()).map(|cell| study.estimate(cell, measure)).collect_vec();
+        let by_cell = (0..study.scenario.cells.len())
+            .map(|cell| study.estimate(cell, measure))
+            .collect_vec();
         let present = by_cell.iter().flatten().copied().collect_vec();
         Self {
             name: &figure.text,
@@ -75,8 +84,13 @@ impl<'s> Series<'s> {
 
     /// The first cell with the lowest figure, or with a `sign` of −1 the highest.
     fn lowest(&self, sign: f64) -> Option<(usize, &Estimate)> {
-        let least = self.values().map(|(.., value)| value * sign).reduce(f64::min)?;
-        let found = self.values().find(|(.., value)| value * sign <= least + least.abs() * 1e-12);
+        let least = self
+            .values()
+            .map(|(.., value)| value * sign)
+            .reduce(f64::min)?;
+        let found = self
+            .values()
+            .find(|(.., value)| value * sign <= least + least.abs() * 1e-12);
         found.map(|(cell, estimate, _)| (cell, estimate))
     }
 }
@@ -91,7 +105,9 @@ pub fn measures(terminal: &Terminal, study: &Study) {
             extremes(terminal, study);
         }
         1 => list(terminal, study, &cells),
-        _ => headline(scenario, true).into_iter().for_each(|measure| spread(terminal, study, &cells, measure)),
+        _ => headline(scenario, true)
+            .into_iter()
+            .for_each(|measure| spread(terminal, study, &cells, measure)),
     }
 }
 
@@ -99,7 +115,10 @@ pub fn measures(terminal: &Terminal, study: &Study) {
 fn list(terminal: &Terminal, study: &Study, cells: &[usize]) {
     let (scenario, engines) = (&*study.scenario, Engines::of(study));
     let (keys, measures) = (telling(scenario, cells), headline(scenario, false));
-    let all = measures.iter().map(|&measure| Series::of(study, measure)).collect_vec();
+    let all = measures
+        .iter()
+        .map(|&measure| Series::of(study, measure))
+        .collect_vec();
     let head = |(&measure, series): (&MeasureId, &Series)| {
         let short = label(scenario, measure).filter(|_| !scenario.measures[measure].named);
         short.unwrap_or_else(|| series.name.into())
@@ -112,21 +131,48 @@ fn list(terminal: &Terminal, study: &Study, cells: &[usize]) {
     for &cell in cells {
         let entries = all.iter().flat_map(|series| {
             let estimate = series.by_cell[cell].as_ref();
-            let rare = estimate.filter(|_| spelt_out).and_then(|estimate| rarity(estimate, series.statistic));
-            [engines.entry(estimate, series.rounding), faint(rare.unwrap_or_default())]
+            let rare = estimate
+                .filter(|_| spelt_out)
+                .and_then(|estimate| rarity(estimate, series.statistic));
+            [
+                engines.entry(estimate, series.rounding),
+                faint(rare.unwrap_or_default()),
+            ]
         });
         table.push(key_values(scenario, &keys, cell).into_iter().chain(entries));
     }
     terminal.gap();
     terminal.table(&table, keys.len());
 
-    let chances = all.iter().filter(|series| series.statistic == Statistic::Chance);
-    let of_chances = largest_error(chances.flat_map(|series| &series.present), Statistic::Chance);
-    let others = all.iter().filter(|series| series.statistic != Statistic::Chance);
-    let of_others = others.filter_map(|series| Some(format!("{} in {}", largest_error(&series.present, series.statistic)?, series.name)));
-    let errors = of_chances.map(|error| format!("{error} in a chance")).into_iter().chain(of_others).join(", ");
+    let chances = all
+        .iter()
+        .filter(|series| series.statistic == Statistic::Chance);
+    let of_chances = largest_error(
+        chances.flat_map(|series| &series.present),
+        Statistic::Chance,
+    );
+    let others = all
+        .iter()
+        .filter(|series| series.statistic != Statistic::Chance);
+    let of_others = others.filter_map(|series| {
+        Some(format!(
+            "{} in {}",
+            largest_error(&series.present, series.statistic)?,
+            series.name
+        ))
+    });
+    let errors = of_chances
+        .map(|error| format!("{error} in a chance"))
+        .into_iter()
+        .chain(of_others)
+        .join(", ");
     let errors = (!errors.is_empty()).then(|| format!("The largest error is {errors}."));
-    footnote(terminal, errors.into_iter().chain(share_note(all.iter().flat_map(|series| &series.present))));
+    footnote(
+        terminal,
+        errors
+            .into_iter()
+            .chain(share_note(all.iter().flat_map(|series| &series.present))),
+    );
 }
 
 /// One measure over two or more axes.
@@ -135,11 +181,22 @@ fn spread(terminal: &Terminal, study: &Study, cells: &[usize], measure: MeasureI
     let engines = Engines::of(study);
     terminal.gap();
     terminal.say(strong(series.name));
-    grid(terminal, scenario, cells, |cell| engines.entry(series.by_cell[cell].as_ref(), series.rounding));
-    let rarest = series.lowest(1.0).and_then(|(cell, estimate)| {
-        Some(format!("The rarest is {}, at {}.", rarity(estimate, series.statistic)?, scenario.describe(cell)))
+    grid(terminal, scenario, cells, |cell| {
+        engines.entry(series.by_cell[cell].as_ref(), series.rounding)
     });
-    footnote(terminal, rarest.into_iter().chain(small_print(&series.present, series.statistic)));
+    let rarest = series.lowest(1.0).and_then(|(cell, estimate)| {
+        Some(format!(
+            "The rarest is {}, at {}.",
+            rarity(estimate, series.statistic)?,
+            scenario.describe(cell)
+        ))
+    });
+    footnote(
+        terminal,
+        rarest
+            .into_iter()
+            .chain(small_print(&series.present, series.statistic)),
+    );
 }
 
 pub fn footnote(terminal: &Terminal, sentences: impl IntoIterator<Item = String>) {
@@ -157,7 +214,12 @@ pub fn extremes(terminal: &Terminal, study: &Study) {
     for measure in headline(scenario, is_sweep) {
         let series = Series::of(study, measure);
         let Some((low, high)) = series.lowest(1.0).zip(series.lowest(-1.0)) else {
-            table.push([series.name.into(), Text::default(), MISSING.into(), faint("no trial counts towards it")]);
+            table.push([
+                series.name.into(),
+                Text::default(),
+                MISSING.into(),
+                faint("no trial counts towards it"),
+            ]);
             continue;
         };
         let ends = match low.0 == high.0 {
@@ -167,10 +229,15 @@ pub fn extremes(terminal: &Terminal, study: &Study) {
         for (name, end, (cell, estimate)) in ends {
             let place = match (is_sweep, end) {
                 (false, _) => String::new(),
-                (true, "") if series.values().count() == scenario.cells.len() => "in every cell".into(),
+                (true, "") if series.values().count() == scenario.cells.len() => {
+                    "in every cell".into()
+                }
                 (true, _) => format!("at {}", scenario.describe(cell)),
             };
-            let about = [place, remarks(estimate, series.statistic)].into_iter().filter(|part| !part.is_empty()).join("; ");
+            let about = [place, remarks(estimate, series.statistic)]
+                .into_iter()
+                .filter(|part| !part.is_empty())
+                .join("; ");
             let figure = engines.figure(estimate, Rounding::of(series.statistic, [estimate]));
             table.push([name.into(), faint(end), strong(figure), faint(about)]);
         }
