@@ -102,7 +102,7 @@ fn place(scenario: &Scenario, cell: usize) -> String {
 }
 
 /// A figure, with the share of trials that it covers if that is not all.
-fn covered(estimate: &Estimate, rounding: Rounding) -> String {
+pub fn covered(estimate: &Estimate, rounding: Rounding) -> String {
     match figures::share(estimate.share).filter(|_| estimate.value.is_some()) {
         Some(share) => format!("{} (in {share} of trials)", rounding.show(estimate)),
         None => rounding.show(estimate),

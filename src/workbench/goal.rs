@@ -1,13 +1,14 @@
 //! Which values of a parameter meet a goal.
 
+use itertools::Itertools;
 use serde::Deserialize;
 
 use super::files::Root;
 use super::view::{View, checked, typed};
-use crate::balance::{self, Answer, Verdict};
+use crate::balance::{self, Answer, Stretch};
 use crate::error::Result;
 use crate::limits::grouped;
-use crate::report::Listing;
+use crate::report::{self, Listing};
 use crate::report::figures::{Rounding, words};
 use crate::scenario::TargetDraft;
 use crate::study::Runner;
@@ -59,49 +60,22 @@ pub fn seek(root: &Root, seeking: &Seeking, runner: &Runner) -> Result<Listing> 
     let rounding = Rounding::of(statistic, checks.iter().map(|check| &check.estimate));
 
     let others = &scenario.axes()[..tuning.varied.start];
-    let row = |answer: &Answer| {
-        let cell = answer.picks[0].cell;
-        let mut row: Vec<_> = (0..others.len())
-            .map(|key| words::value(scenario.value(cell, key)))
-            .collect();
-        let figures = answer
-            .picks
-            .iter()
-            .flat_map(|pick| &pick.checks)
-            .map(|check| &check.estimate);
-        let mut figures: Vec<_> = figures.collect();
-        figures.sort_by(|a, b| a.value.unwrap_or(0.0).total_cmp(&b.value.unwrap_or(0.0)));
-        let mut ends = vec![
-            rounding.show(figures[0]),
-            rounding.show(figures[figures.len() - 1]),
-        ];
-        ends.dedup();
-        let verdict = match answer.verdict() {
-            Verdict::Missed => "missed; this is closest",
-            Verdict::Nearest if !answer.straddled => "out of reach; this is closest",
-            Verdict::Met
-                if answer
-                    .picks
-                    .iter()
-                    .any(|pick| pick.verdict() == Verdict::Unsure) =>
-            {
-                "met; some are unsure"
-            }
-            verdict => verdict.name(),
+    let row = |answer: &Answer, stretch: Stretch| {
+        let ends = [0, stretch.picks.len() - 1].map(|end| &stretch.picks[end]);
+        let figures = ends.map(|pick| report::covered(&pick.checks[0].estimate, rounding));
+        let verdict = match answer.fails(false) {
+            true => "out of reach; closest",
+            false => stretch.verdict().name(),
         };
-        row.extend([
-            answer
-                .picks
-                .iter()
-                .map(|pick| scenario.value(pick.cell, others.len()).to_string())
-                .collect::<Vec<_>>()
-                .join(", "),
-            ends.join(" to "),
-            verdict.into(),
-        ]);
-        row
+        let place = (0..others.len()).map(|key| words::value(scenario.value(ends[0].cell, key)));
+        let found = [figures.iter().dedup().join(" to "), verdict.into()];
+        (place.chain(stretch.values).chain(found).collect(), answer.fails(false))
     };
-    let shown = || tuning.answers.iter().take(MOST_ROWS);
+    let rows = tuning.answers.iter().flat_map(|answer| {
+        answer.ranges(scenario, &tuning).into_iter().map(move |stretch| row(answer, stretch))
+    });
+    let (mut rows, failed): (Vec<_>, Vec<_>) = rows.unzip();
+    rows.truncate(MOST_ROWS);
     let names = scenario
         .axes()
         .iter()
@@ -109,8 +83,8 @@ pub fn seek(root: &Root, seeking: &Seeking, runner: &Runner) -> Result<Listing> 
     let header: Vec<_> = names.chain(["Figure".into(), "Verdict".into()]).collect();
     Ok(Listing {
         title: scenario.targets[0].text.clone(),
-        note: match tuning.answers.len() {
-            ..=MOST_ROWS => crate::report::method(&study),
+        note: match failed.len() {
+            ..=MOST_ROWS => report::method(&study),
             all => format!(
                 "The first {MOST_ROWS} of {} rows. `sortilege tune` gives them all.",
                 grouped(all)
@@ -121,12 +95,8 @@ pub fn seek(root: &Root, seeking: &Seeking, runner: &Runner) -> Result<Listing> 
             .map(|column| column == others.len() + 1)
             .collect(),
         header,
-        rows: shown().map(row).collect(),
-        flagged: shown()
-            .enumerate()
-            .filter(|(_, answer)| answer.fails(false))
-            .map(|(row, _)| row)
-            .collect(),
+        rows,
+        flagged: failed.into_iter().positions(|failed| failed).collect(),
         over: None,
     })
 }

@@ -1,0 +1,9 @@
+//! The workbench's server, asked what its page would ask. The page's own tests are in `web/`.
+
+#[path = "../support/mod.rs"]
+pub mod support;
+
+mod guards;
+mod questions;
+mod saving;
+mod server;
