@@ -8,8 +8,8 @@ use super::view::{View, checked, typed};
 use crate::balance::{self, Answer, Stretch};
 use crate::error::Result;
 use crate::limits::grouped;
-use crate::report::{self, Listing};
 use crate::report::figures::{Rounding, words};
+use crate::report::{self, Listing};
 use crate::scenario::TargetDraft;
 use crate::study::Runner;
 
@@ -69,10 +69,16 @@ pub fn seek(root: &Root, seeking: &Seeking, runner: &Runner) -> Result<Listing> 
         };
         let place = (0..others.len()).map(|key| words::value(scenario.value(ends[0].cell, key)));
         let found = [figures.iter().dedup().join(" to "), verdict.into()];
-        (place.chain(stretch.values).chain(found).collect(), answer.fails(false))
+        (
+            place.chain(stretch.values).chain(found).collect(),
+            answer.fails(false),
+        )
     };
     let rows = tuning.answers.iter().flat_map(|answer| {
-        answer.ranges(scenario, &tuning).into_iter().map(move |stretch| row(answer, stretch))
+        answer
+            .ranges(scenario, &tuning)
+            .into_iter()
+            .map(move |stretch| row(answer, stretch))
     });
     let (mut rows, failed): (Vec<_>, Vec<_>) = rows.unzip();
     rows.truncate(MOST_ROWS);

@@ -6,7 +6,8 @@ use serde_json::json;
 use crate::questions::LEAP;
 use crate::server::Server;
 
-const HOUSE: &str = "param cap = 1\noverride fn preparation(productive) = min(base(productive), cap)\n";
+const HOUSE: &str =
+    "param cap = 1\noverride fn preparation(productive) = min(base(productive), cap)\n";
 
 #[test]
 fn run_gives_the_figures_that_the_page_showed_and_the_scenario_opens_as_it_was() {
@@ -15,16 +16,37 @@ fn run_gives_the_figures_that_the_page_showed_and_the_scenario_opens_as_it_was()
     let view = server.ritual(json!({ "name": "capped", "house": HOUSE, "set": set, "engine": "simulate", "trials": "5000" }));
     let saved = server.ask("save", json!({ "view": view })).answer();
     assert_eq!(saved, json!({ "written": ["capped.rules", "capped.toml"] }));
-    assert_eq!(server.folder.read("game/capped.rules"), format!("extends \"ritual\"\n{HOUSE}"));
+    assert_eq!(
+        server.folder.read("game/capped.rules"),
+        format!("extends \"ritual\"\n{HOUSE}")
+    );
 
     server.folder.run("run game/capped.toml").ok();
     let reopened = server.view("capped.toml", json!({}));
-    assert_eq!(json!([reopened["house"], reopened["set"]]), json!([HOUSE, set]));
+    assert_eq!(
+        json!([reopened["house"], reopened["set"]]),
+        json!([HOUSE, set])
+    );
     for (group, chart) in ["odds", "difference"].into_iter().enumerate() {
         for view in [&view, &reopened] {
-            let file = server.ask("download", json!({ "view": view, "format": "csv", "group": group })).answer();
-            let shown = String::from_utf8(BASE64_STANDARD.decode(file["base64"].as_str().unwrap()).unwrap()).unwrap();
-            assert_eq!(shown, server.folder.read(&format!("reports/capped/tables/{chart}.csv")));
+            let file = server
+                .ask(
+                    "download",
+                    json!({ "view": view, "format": "csv", "group": group }),
+                )
+                .answer();
+            let shown = String::from_utf8(
+                BASE64_STANDARD
+                    .decode(file["base64"].as_str().unwrap())
+                    .unwrap(),
+            )
+            .unwrap();
+            assert_eq!(
+                shown,
+                server
+                    .folder
+                    .read(&format!("reports/capped/tables/{chart}.csv"))
+            );
         }
     }
 }
@@ -33,10 +55,15 @@ fn run_gives_the_figures_that_the_page_showed_and_the_scenario_opens_as_it_was()
 fn it_asks_before_overwriting() {
     let server = Server::with(&[("game/mine.rules", "# the old one")]);
     let view = server.ritual(json!({ "name": "mine", "house": HOUSE }));
-    assert_eq!(server.ask("save", json!({ "view": view })).answer(), json!({ "exists": ["mine.rules"] }));
+    assert_eq!(
+        server.ask("save", json!({ "view": view })).answer(),
+        json!({ "exists": ["mine.rules"] })
+    );
     assert_eq!(server.folder.files(), ["game/mine.rules"]);
     assert_eq!(server.folder.read("game/mine.rules"), "# the old one");
-    server.ask("save", json!({ "view": view, "overwrite": true })).answer();
+    server
+        .ask("save", json!({ "view": view, "overwrite": true }))
+        .answer();
     assert_eq!(server.folder.files(), ["game/mine.rules", "game/mine.toml"]);
     assert!(server.folder.read("game/mine.rules").ends_with(HOUSE));
 }
@@ -53,22 +80,43 @@ fn it_writes_nothing_but_a_sound_rule_and_scenario_inside_the_folder() {
     save(server.ritual(json!({ "name": "Cargo" }))).refused("no rule or scenario file");
     save(server.ritual(json!({ "house": "override fn nothing() = 1" }))).refused("nothing");
     save(server.ritual(json!({ "set": { "aspect": "-1" } }))).refused("cannot be");
-    save(server.view("leap.rules", json!({ "name": "leap", "house": "output more = 1" }))).refused("cannot replace it");
+    save(server.view(
+        "leap.rules",
+        json!({ "name": "leap", "house": "output more = 1" }),
+    ))
+    .refused("cannot replace it");
     assert_eq!(server.folder.files(), files.map(|(name, _)| name));
-    assert!(files.iter().all(|(name, text)| server.folder.read(name) == *text));
+    assert!(
+        files
+            .iter()
+            .all(|(name, text)| server.folder.read(name) == *text)
+    );
 }
 
 #[test]
 fn a_scenario_is_saved_beside_itself_with_all_that_the_page_does_not_show() {
     let scenario = "title = 'Gaps'\nrule = '../leap.rules'\nseed = 4\nprecision = '2%'\ncases = 'cast.csv'\n\
         [sweep]\nedge = [0, 1]\n[derive]\ngoal = '5 - edge'\n[[targets]]\ngoal = 'success >= 10%'\n[style]\nformats = ['svg']";
-    let server = Server::with(&[("game/leap.rules", LEAP), ("game/sub/gaps.toml", scenario), ("game/sub/cast.csv", "name,bonus\nAda,1\nBo,2")]);
+    let server = Server::with(&[
+        ("game/leap.rules", LEAP),
+        ("game/sub/gaps.toml", scenario),
+        ("game/sub/cast.csv", "name,bonus\nAda,1\nBo,2"),
+    ]);
     let view = server.view("sub/gaps.toml", json!({ "name": "copy" }));
     let params = &server.ask("controls", json!({ "view": view })).answer()["params"];
-    assert_eq!(json!([params[0]["ruled"], params[1]["ruled"]]), json!(["Set by the cases", "Follows 5 - edge"]));
-    assert_eq!(server.ask("save", json!({ "view": view })).answer()["written"], json!(["sub/copy.toml"]));
+    assert_eq!(
+        json!([params[0]["ruled"], params[1]["ruled"]]),
+        json!(["Set by the cases", "Follows 5 - edge"])
+    );
+    assert_eq!(
+        server.ask("save", json!({ "view": view })).answer()["written"],
+        json!(["sub/copy.toml"])
+    );
     server.folder.run("run game/sub").ok();
     for file in ["summary.csv", "targets.csv"] {
-        assert_eq!(server.folder.read(&format!("reports/copy/{file}")), server.folder.read(&format!("reports/gaps/{file}")));
+        assert_eq!(
+            server.folder.read(&format!("reports/copy/{file}")),
+            server.folder.read(&format!("reports/gaps/{file}"))
+        );
     }
 }
