@@ -46,7 +46,7 @@ impl CaseList {
             Cases::Listed(cases) => cases,
             Cases::File(typed) => {
                 list.from_file = true;
-                from_file = spreadsheet::cases(&mistakes.need(read(draft, typed))?, mistakes)?;
+                from_file = spreadsheet::cases(&*mistakes.need(read(draft, typed))?, mistakes)?;
                 &from_file
             }
         };

@@ -91,6 +91,7 @@ impl Draft {
         };
 
         let mut grid = Grid::new(keys, &fixed, &steps, &rules, &cases);
+        grid.overridden = !self.given.is_empty();
         formulas
             .iter()
             .try_for_each(|(key, formula)| grid.derive(*key, formula))?;

@@ -15,6 +15,8 @@ use crate::lang::{Kind, Value};
 pub struct Grid<'a> {
     pub keys: Vec<Key>,
     pub cells: Vec<Cell>,
+    /// Whether a command line has changed the axes that each `where` was written for.
+    pub overridden: bool,
     rules: &'a Rules,
     cases: &'a CaseList,
 }
@@ -55,6 +57,7 @@ impl<'a> Grid<'a> {
         Self {
             keys,
             cells,
+            overridden: false,
             rules,
             cases,
         }
@@ -126,8 +129,13 @@ impl<'a> Grid<'a> {
         if !passing.is_empty() {
             return Ok(passing);
         }
-        let mut nowhere =
-            Diagnostic::error("this `where` holds in no cell").at(&condition.formula.span);
+        let nowhere = match self.overridden {
+            true => Diagnostic::warning(
+                "with the settings given, this `where` holds in no cell, so it is left out",
+            ),
+            false => Diagnostic::error("this `where` holds in no cell"),
+        };
+        let mut nowhere = nowhere.at(&condition.formula.span);
         for name in &condition.names {
             let values = (0..self.cells.len()).filter_map(|cell| self.value(name, cell).ok());
             let shown = values.unique().take(20).join(", ");

@@ -33,7 +33,7 @@ mod sweep;
 pub mod tests;
 
 pub use chart::{Chart, ChartKind, Subject};
-pub use draft::{CaseDraft, Cases, Draft, Setting, TargetDraft, VariantDraft};
+pub use draft::{Cases, Draft, Setting, TargetDraft, VariantDraft};
 pub use find::{check_stem, find, stem_from};
 pub use goal::{Bounds, Relation, Target};
 pub use model::{Cell, Figure, Key, KeyId, MeasureId, Reading, Role, Scenario, Variant};

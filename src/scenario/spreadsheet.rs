@@ -1,7 +1,6 @@
 //! Cases from a spreadsheet's export: a row of headers, then one case a row.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use super::amount::Amount;
 use super::draft::{CaseDraft, Setting};
@@ -14,7 +13,7 @@ use crate::source::{Source, Span};
 type Row = Vec<Option<Span>>;
 
 /// Each row that is not blank, with its first column among its settings.
-pub fn cases(source: &Arc<Source>, mistakes: &mut Mistakes) -> Result<Vec<CaseDraft>> {
+pub fn cases(source: &Source, mistakes: &mut Mistakes) -> Result<Vec<CaseDraft>> {
     let rows = mistakes.need(rows(source))?;
     let Some((headers, rows)) = rows.split_first().filter(|(_, rows)| !rows.is_empty()) else {
         let empty = Diagnostic::error(format!("`{}` has no cases", source.name))
@@ -81,82 +80,67 @@ fn headless(cell: &Span, headers: usize) -> Diagnostic {
     })
 }
 
-fn rows(source: &Arc<Source>) -> Result<Vec<Row>, Diagnostic> {
-    let (body, delimiter) = delimiter(&Span::whole(source));
-    let text = body.text();
+/// The cells point into a copy of the file that has no quoting, and one line for each row of the
+/// sheet, so that a message's line is the row that the spreadsheet shows.
+fn rows(file: &Source) -> Result<Vec<Row>, Diagnostic> {
+    let typed = file.text.replace("\r\n", "\n").replace('\r', "\n");
+    let (typed, delimiter) = delimiter(&typed);
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
         .delimiter(delimiter)
-        .from_reader(text.as_bytes());
-    let (mut rows, mut record) = (Vec::new(), csv::StringRecord::new());
+        .from_reader(typed.as_bytes());
+    let unreadable = |error| Diagnostic::error(format!("`{}` cannot be read: {error}", file.name));
+    let (mut sheet, mut rows, mut record) = (String::new(), Vec::new(), csv::StringRecord::new());
     let mut start = 0;
-    let unreadable =
-        |error| Diagnostic::error(format!("`{}` cannot be read: {error}", source.name));
     while reader.read_record(&mut record).map_err(unreadable)? {
-        let end = reader.position().byte() as usize;
-        let line = body.part(start..end);
-        start = end;
+        let line = &typed[start..reader.position().byte() as usize];
+        start += line.len();
+        let row = line.trim_start_matches('\n');
+        sheet += &line[..line.len() - row.len()];
         // A quote that is never closed would swallow the rows below it.
-        let swallowed = record.iter().any(|cell| cell.contains(['\n', '\r']));
-        if swallowed && line.text().matches('"').count() % 2 == 1 {
+        if record.iter().any(|cell| cell.contains('\n')) && row.matches('"').count() % 2 == 1 {
+            let place = sheet.len()..sheet.len() + row.len();
             return Err(Diagnostic::error("a quote in this row is never closed")
-                .at(&line.trim())
+                .at(&Span::new(&Source::new(&file.name, sheet + row), place))
                 .hint("close it, or save the file from the spreadsheet again"));
         }
-        let row = locate(&record, &line);
-        if row.iter().any(Option::is_some) {
-            rows.push(row);
-        }
+        let mut place = |cell: &str| {
+            let start = sheet.len();
+            sheet += &cell.trim().replace('\n', " ");
+            let place = start..sheet.len();
+            sheet.push(delimiter.into());
+            (!place.is_empty()).then_some(place)
+        };
+        rows.push(record.iter().map(&mut place).collect::<Vec<_>>());
+        sheet.pop();
+        sheet.push('\n');
     }
-    Ok(rows)
+    let sheet = Source::new(&file.name, sheet);
+    let filled = rows
+        .into_iter()
+        .filter(|row| row.iter().any(Option::is_some));
+    let in_sheet = |place: Option<_>| Some(Span::new(&sheet, place?));
+    Ok(filled
+        .map(|row| row.into_iter().map(in_sheet).collect())
+        .collect())
 }
 
 /// The text after any `sep=;` line, and what parts its columns: whichever the headers have most of.
-fn delimiter(file: &Span) -> (Span, u8) {
-    let text = file.text();
-    if let [b's', b'e', b'p', b'=', delimiter, b'\r' | b'\n', ..] = text.as_bytes() {
-        return (file.part(5..text.len()), *delimiter);
+fn delimiter(text: &str) -> (&str, u8) {
+    if let [b's', b'e', b'p', b'=', delimiter, b'\n', ..] = text.as_bytes() {
+        return (&text[6..], *delimiter);
     }
-    let candidates = *b"|\t;,";
-    let lines = text
-        .split(['\n', '\r'])
-        .filter(|line| line.contains(char::is_alphanumeric));
-    let most_in = |line: &str| {
-        let unquoted: String = line.split('"').step_by(2).collect();
-        let count = |delimiter: &u8| unquoted.matches(char::from(*delimiter)).count();
-        candidates
-            .into_iter()
-            .max_by_key(count)
-            .filter(|best| count(best) > 0)
-    };
+    let headers = text
+        .lines()
+        .find(|line| line.contains(char::is_alphanumeric));
+    let unquoted: String = headers.unwrap_or_default().split('"').step_by(2).collect();
+    let count = |delimiter: &u8| unquoted.matches(char::from(*delimiter)).count();
+    // The last wins a tie.
     (
-        file.clone(),
-        lines.take(1).find_map(most_in).unwrap_or(b','),
+        text,
+        b"|\t;,".iter().copied().max_by_key(count).unwrap_or(b','),
     )
-}
-
-/// Where each cell stands in its line, for messages.
-fn locate(record: &csv::StringRecord, line: &Span) -> Row {
-    let mut from = 0;
-    let place = |cell: &str| {
-        let cell = cell.trim();
-        if cell.is_empty() {
-            return None;
-        }
-        // A cell with a quote in it is written with two, and so is not there letter for letter.
-        let found = (!cell.contains('"'))
-            .then(|| line.text()[from..].find(cell))
-            .flatten();
-        Some(match found {
-            Some(at) => {
-                from += at + cell.len();
-                line.part(from - cell.len()..from)
-            }
-            None => Span::typed(&line.source.name, cell),
-        })
-    };
-    record.iter().map(place).collect()
 }
 
 /// The name that formulas know a column by: `Mote Cost` is `mote_cost`.

@@ -265,6 +265,7 @@ fn a_command_line_beats_the_file() {
         ["equilibrium", "training", "components", "naturals"].map(values),
         ["4", "none", "1 2", "false"]
     );
+    assert!(scenario.targets.is_empty() && scenario.warnings[0].message.contains("left out"));
     let options = scenario.options;
     assert_eq!(
         (options.trials, options.precision, options.seed),

@@ -87,6 +87,10 @@ fn what_is_ambiguous_is_refused_with_its_row_and_cause() {
         changed("name", "My cast,,,,,\nname"),
         &["cast.csv:2", "delete any title"],
     );
+    assert_refused(
+        with("name,presence\r\n\r\n\"a\r\nb\",4\r\nc,x"),
+        &["row 4, `c`"],
+    );
     assert_refused(with("name,presence\n"), &["no cases"]);
     assert_refused(
         check_with(SCENARIO, &[("cast.csv", b"name\nZo\xeb")]),
