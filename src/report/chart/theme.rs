@@ -199,7 +199,7 @@ impl Palette {
         let white = hex(0xFFFFFF);
         match (self.paper.contrast(fill), white.contrast(fill)) {
             (4.5.., _) => self.paper,
-            (_, 4.0..) => white,
+            (_, 3.6..) => white,
             _ if self.ink.contrast(fill) >= 4.5 => self.ink,
             _ => hex(0x000000),
         }

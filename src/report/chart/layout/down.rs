@@ -6,7 +6,7 @@ use crate::report::chart::{Area, Axis};
 
 /// From the names to the plot.
 const GAP: f64 = 5.0;
-/// No plot grows taller than this for the sake of naming every row: about a metre.
+/// No chart grows much taller than this for the sake of naming every row: about a metre.
 const TALLEST: f64 = 2800.0;
 
 pub struct Down {
@@ -14,6 +14,7 @@ pub struct Down {
     numbers: Option<Vec<f64>>,
     /// The most that a name may take.
     room: f64,
+    tallest: f64,
     /// The room that it needs beside the plot.
     pub gutter: f64,
     /// The height of a row that holds any of the names in full.
@@ -36,6 +37,7 @@ impl Down {
             names,
             numbers: axis.numbers(),
             room: widest,
+            tallest: TALLEST / sheet.chart.panels.len() as f64,
             gutter: if widest > 0.0 { widest + GAP } else { 0.0 },
             row: depth(lines, style) + if lines > 1 { 4.0 } else { 1.5 },
         }
@@ -43,12 +45,12 @@ impl Down {
 
     /// The height of a plot whose rows are this high, or as high as their names need.
     pub fn height(&self, row: f64) -> f64 {
-        (self.names.len().max(1) as f64 * row.max(self.row)).min(TALLEST)
+        (self.names.len().max(1) as f64 * row.max(self.row)).min(self.tallest)
     }
 
     /// The least height that is of use. Numbers can be skipped, but each name needs a line.
     pub fn least_height(&self, sheet: &Sheet) -> f64 {
-        let all = (self.names.len().max(1) as f64 * (sheet.label().size + 0.5)).min(TALLEST);
+        let all = (self.names.len().max(1) as f64 * (sheet.label().size + 0.5)).min(self.tallest);
         if self.numbers.is_some() {
             all.min(sheet.size * 5.0)
         } else {

@@ -32,7 +32,7 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
         sheet.paragraph(&name, sheet.body(), &mut room);
         room.top += 2.0;
     }
-    let gutter = down.gutter + if beside { sheet.size + 4.0 } else { 0.0 };
+    let gutter = down.gutter + if beside { sheet.size + 6.0 } else { 0.0 };
 
     let extras = sheet.size * 4.0;
     let arrange = |columns: usize| {

@@ -15,6 +15,9 @@ pub fn draw(
     sample_width: f64,
     mut sample: impl FnMut(&mut Sheet, usize, Area),
 ) {
+    if names.is_empty() {
+        return;
+    }
     let style = sheet.label();
     let every = names.len().div_ceil(MOST).max(1);
     sheet.cramped.set(sheet.cramped.get() || every > 1);

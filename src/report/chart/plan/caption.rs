@@ -19,7 +19,7 @@ pub fn closed(text: String) -> String {
     format!("{text}{}", if open { "." } else { "" })
 }
 
-/// `Binding a celestial: presence 8, training: interest, aspect = presence - edge.`
+/// `Open the vault. Skill 3; alarm: silent; locks = skill + 2.`
 pub fn settings(scenario: &Scenario, request: &Request, cells: &[usize]) -> Option<String> {
     // A difference rests on the cells of `base` too, and a setting is fixed only if they share it.
     let difference = request.asked.kind == crate::scenario::ChartKind::Difference;
@@ -106,7 +106,7 @@ pub fn settings(scenario: &Scenario, request: &Request, cells: &[usize]) -> Opti
         parts.push("the rest at their defaults".into());
     }
 
-    // Where the variants' rules differ, it is that of `base` which they have in common.
+    // Where the variants' rules differ, the first is named: that of `base`, if it is drawn.
     let rule = rules().next()?;
     let name = crate::error::brief(rule.title.as_ref().unwrap_or(&rule.name));
     Some(match parts.is_empty() {
@@ -115,7 +115,7 @@ pub fn settings(scenario: &Scenario, request: &Request, cells: &[usize]) -> Opti
     })
 }
 
-/// `1,000,000 trials a cell; largest error ±0.1 points (95% interval).`
+/// `From 1,000,000 trials a setting; largest error ±0.1 points at 95% confidence.`
 pub fn basis<'e>(
     figures: impl Iterator<Item = &'e Estimate>,
     statistic: Statistic,
@@ -139,7 +139,7 @@ pub fn basis<'e>(
         _ => "trials a setting",
     };
     let mut text = match exact.is_empty() {
-        true => format!("{trials} {unit}"),
+        true => format!("From {trials} {unit}"),
         false => format!("Some figures are exact, and the rest from {trials} {unit}"),
     };
     let size = |figure: &Estimate| figure.error().unwrap_or(-1.0);

@@ -220,10 +220,8 @@ impl Request {
             return Ok(());
         }
         pixels(style.width, style.height.unwrap_or(1.0), style.dpi)?;
-        // That takes time, which one far from the limit is spared.
-        if pixels(style.width, 4000.0, style.dpi).is_err()
-            || self.asked.facet.is_some() && self.asked.cells.len() > 2000
-        {
+        // That takes time, which is spared where even the tallest chart would pass.
+        if pixels(style.width, 8000.0, style.dpi).is_err() {
             for chart in fill::charts(scenario, None, self) {
                 // The figures add a line or two to the caption.
                 let height = chart.draw()?.height;

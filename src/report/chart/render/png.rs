@@ -50,9 +50,9 @@ impl Drawing {
         let mut encoder = Encoder::new(&mut file, across, down);
         encoder.set_color(ColorType::Rgb);
         encoder.set_depth(BitDepth::Eight);
-        // Flat colour packs almost as small this way as at the default, in a fraction of the time.
+        // Flat colour and type pack smaller unfiltered, and sooner.
         encoder.set_deflate_compression(DeflateCompression::Level(3));
-        encoder.set_filter(Filter::Up);
+        encoder.set_filter(Filter::NoFilter);
         let per_metre = (f64::from(self.dpi) / 0.0254).round() as u32;
         encoder.set_pixel_dims(Some(PixelDimensions {
             xppu: per_metre,

@@ -5,7 +5,7 @@ use itertools::{Itertools, iproduct};
 use super::samples::{KINDS, PLAIN, STRAINS, Strain, sample};
 use crate::report::chart::drawing::Shape;
 use crate::report::chart::{Area, Drawing};
-use crate::scenario::{Format, POINTS_PER_MM, Theme};
+use crate::scenario::{POINTS_PER_MM, Theme};
 
 /// What is wrong with a layout.
 fn faults(drawing: &Drawing) -> Vec<String> {
@@ -53,7 +53,7 @@ fn faults(drawing: &Drawing) -> Vec<String> {
 pub fn check(name: &str, drawing: &Drawing) -> Vec<String> {
     if let Some(folder) = std::env::var_os("CHART_IMAGES") {
         let path = std::path::Path::new(&folder).join(format!("{name}.svg"));
-        std::fs::write(path, drawing.file(Format::Svg).unwrap()).unwrap();
+        std::fs::write(path, drawing.svg()).unwrap();
     }
     faults(drawing)
         .iter()

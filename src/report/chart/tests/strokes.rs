@@ -88,7 +88,7 @@ fn every_figure_reads_on_its_cell() {
                 |shape: &&Shape| matches!(shape, Shape::Block(area, _) if spot.area.holds(area));
             let fill = colour(drawing.shapes.iter().find(cell).unwrap());
             assert!(
-                text.style.colour.contrast(fill) >= 4.0,
+                text.style.colour.contrast(fill) >= 3.6,
                 "{theme:?}: {} on {fill}",
                 text.words
             );
