@@ -138,21 +138,17 @@ pub struct Font {
 }
 
 impl Font {
-    pub fn bundled() -> Self {
-        Self::default()
-    }
-
     /// A style's own font file, or else its theme's type.
     pub fn of(style: &Style) -> Result<Self, Diagnostic> {
         let font = style.font.as_deref().map(Self::load).transpose()?;
         Ok(Self {
             serif: style.theme == Theme::Parchment,
-            ..font.unwrap_or_else(Self::bundled)
+            ..font.unwrap_or_default()
         })
     }
 
     /// A user's TrueType or OpenType file, which then sets both weights.
-    pub fn load(path: &Path) -> Result<Self, Diagnostic> {
+    fn load(path: &Path) -> Result<Self, Diagnostic> {
         // Each distinct file is kept for the life of the process, so that redrawing is quick.
         static LOADED: Mutex<Vec<&'static Face>> = Mutex::new(Vec::new());
 

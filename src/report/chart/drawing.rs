@@ -144,10 +144,6 @@ pub struct Spot {
     pub area: Area,
     /// Which figure it is: `presence 8, aspect 11`.
     pub label: String,
-    /// The figure as displayed.
-    pub text: String,
-    /// Its interval as displayed, if it is simulated.
-    pub interval: Option<String>,
     pub datum: Datum,
 }
 

@@ -59,11 +59,12 @@ pub fn interval(estimate: &Estimate, rounding: Rounding) -> Option<String> {
     Some(format!("{} to {}", end(low), end(high)))
 }
 
-/// A chance of 5% or less as `1 in 1,300`, if it is known well enough to say.
+/// A chance of 5% or less as `1 in 1,300`, if it is known well enough to say. Below 1e-10 the
+/// remainder that an exact run drops would show in its digits.
 pub fn one_in(chance: &Estimate) -> Option<String> {
     let value = chance
         .value
-        .filter(|&value| value > 1e-15 && value <= 0.05)?;
+        .filter(|&value| value > 1e-10 && value <= 0.05)?;
     let odds = 1.0 / value;
     let whole = chance.is_exact() && odds < 1e7 && (odds - odds.round()).abs() < odds * 1e-11;
     let digits = match chance.error()? / value {
@@ -161,14 +162,15 @@ impl Rounding {
         let wanted = match statistic {
             Statistic::Percentile(_) => 0,
             _ if whole => 0,
-            _ if exact && largest < DUST => usual,
+            // Places that would still show nothing are no use.
+            _ if largest * scale(chance) < 10_f64.powi(-(MOST_DECIMALS as i32)) && exact => usual,
             _ => decimals_for(largest * scale(chance), 2).clamp(usual, MOST_DECIMALS),
         };
         // A few figures that rest on a handful of trials do not blunt all the others.
         let widest = figures.iter().map(|e| e.share).fold(0.0, f64::max);
         let typical = figures.iter().filter(|e| e.share >= widest / 4.0);
         let decimals = typical
-            .map(|e| supported(e, chance))
+            .map(|e| supported(e, chance, signed))
             .fold(wanted, usize::min);
         Self {
             chance,
@@ -179,7 +181,8 @@ impl Rounding {
 
     /// The places that this figure is shown to.
     pub fn decimals_of(&self, estimate: &Estimate) -> usize {
-        self.decimals.min(supported(estimate, self.chance))
+        self.decimals
+            .min(supported(estimate, self.chance, self.signed))
     }
 
     /// `61.3%`, `<0.1%`, `2.41`, or for a difference `+3.2`.
@@ -256,10 +259,12 @@ pub fn decimals_for(size: f64, digits: i32) -> usize {
     (f64::from(digits - 1) - size.log10().floor()).clamp(0.0, 15.0) as usize
 }
 
-/// The last place worth showing is the power of ten nearest to the error.
-fn supported(estimate: &Estimate, chance: bool) -> usize {
-    match estimate.error() {
-        Some(error) => (-(error * scale(chance)).log10()).round().clamp(0.0, 15.0) as usize,
-        None => 1,
-    }
+/// The last place worth showing is the power of ten nearest to the error. A difference is often
+/// little more than its error, so it keeps the place of the error's first digit.
+fn supported(estimate: &Estimate, chance: bool, signed: bool) -> usize {
+    let Some(error) = estimate.error() else {
+        return 1;
+    };
+    let place = -(error * scale(chance)).log10();
+    (if signed { place.ceil() } else { place.round() }).clamp(0.0, 15.0) as usize
 }

@@ -27,6 +27,8 @@ fn a_figure_has_the_places_that_its_error_supports() {
     assert_eq!(chance(counted(61_345_600, 100_000_000)), "61.35%");
     assert_eq!(chance(exact(1.0 / 3.0)), "33.33%");
     assert_eq!(chance(exact(1.0 / 46_656.0)), "0.0021%");
+    assert_eq!(chance(exact(1.0 - 1e-11)), ">99.99%");
+    assert_eq!(figure(&exact(1e-9), Statistic::Mean), "0.00");
     assert_eq!(figure(&exact(10.5), Statistic::Mean), "10.50");
     assert_eq!(figure(&exact(-12_000.0), Statistic::Mean), "−12,000");
 }
@@ -69,6 +71,8 @@ fn changes_errors_and_intervals() {
     );
     let fall = stats::difference(&half, &counted(468_000, 1_000_000));
     assert_eq!(change(&fall, Statistic::Chance), "−3.2 points");
+    let slight = stats::difference(&counted(33_700, 100_000), &counted(34_000, 100_000));
+    assert_eq!(change(&slight, Statistic::Chance), "+0.3 points");
     assert_eq!(change(&exact(0.25), Statistic::Mean), "+0.25");
 }
 
@@ -77,7 +81,7 @@ fn rare_chances_and_shares() {
     assert_eq!(one_in(&exact(1.0 / 1296.0)).unwrap(), "1 in 1,296");
     assert_eq!(one_in(&counted(772, 1_000_000)).unwrap(), "1 in 1,300");
     assert_eq!(
-        [exact(0.5), counted(1, 1_000)].map(|chance| one_in(&chance)),
+        [exact(1e-12), counted(1, 1_000)].map(|chance| one_in(&chance)),
         [None, None]
     );
     assert_eq!(

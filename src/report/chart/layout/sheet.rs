@@ -5,7 +5,7 @@ use std::cell::Cell;
 use crate::lang::Value;
 use crate::report::chart::drawing::{Pen, Point, Shape, Text, Type};
 use crate::report::chart::{Area, Axis, Chart, Colour, Datum, Palette, Panel, Spot};
-use crate::report::figures::{self, words};
+use crate::report::figures::words;
 use crate::report::font::{Font, Weight, tidy};
 
 /// No text is smaller than this, in points.
@@ -238,8 +238,6 @@ impl<'c> Sheet<'c> {
         self.spots.push(Spot {
             area,
             label: parts.join(", "),
-            text: chart.rounding.show(&datum.estimate),
-            interval: figures::interval(&datum.estimate, chart.rounding),
             datum,
         });
     }

@@ -48,11 +48,13 @@ struct File {
 impl Plan {
     /// Checks the panel and pixel limits and the fonts.
     pub fn new(scenario: &Scenario) -> Result<Self> {
-        let mut requests: Vec<Request> = match scenario.charts.is_empty() {
+        let asked = scenario
+            .charts
+            .iter()
+            .map(|asked| Request::new(scenario, asked.clone()));
+        let (mut requests, warning) = match scenario.charts.is_empty() {
             true => usual::requests(scenario),
-            false => (scenario.charts.iter())
-                .map(|asked| Request::new(scenario, asked.clone()))
-                .collect(),
+            false => (asked.collect(), None),
         };
         Font::of(&scenario.style)?;
         let mut panels = 0;
@@ -89,7 +91,7 @@ impl Plan {
             }
         }
         Ok(Self {
-            warnings: Vec::new(),
+            warnings: Vec::from_iter(warning),
             requests,
         })
     }

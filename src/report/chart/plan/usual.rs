@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::Request;
+use crate::error::Diagnostic;
 use crate::lang::{Kind, Output, Statistic, Value};
 use crate::report::chart::Form;
 use crate::scenario::{
@@ -19,7 +20,8 @@ const MOST_LINES: usize = 8;
 const MOST_PANELS: usize = 9;
 const MOST_FILES: usize = 4;
 
-pub fn requests(scenario: &Scenario) -> Vec<Request> {
+/// With a warning if they leave some cells out.
+pub fn requests(scenario: &Scenario) -> (Vec<Request>, Option<Diagnostic>) {
     let length = |key: KeyId| scenario.keys[key].values.len();
     let variant = (scenario.variants.len() > 1).then_some(0);
     // Long rows of numbers first, and of two alike the later, which is how a heatmap is filled in.
@@ -34,6 +36,7 @@ pub fn requests(scenario: &Scenario) -> Vec<Request> {
     let mut chooser = Chooser {
         scenario,
         requests: Vec::new(),
+        held: Vec::new(),
     };
 
     for (place, id) in measures(scenario).into_iter().enumerate() {
@@ -83,7 +86,11 @@ pub fn requests(scenario: &Scenario) -> Vec<Request> {
             _ => {}
         }
     }
-    chooser.requests
+    let held = chooser.held.iter().unique().join(", ");
+    let warning = Diagnostic::warning(format!("some of the charts show only {held}")).hint(
+        "the sweep has more axes than they can show; add `[[charts]]` to choose what is drawn",
+    );
+    (chooser.requests, (!held.is_empty()).then_some(warning))
 }
 
 /// The named ones, or else each truth's chance and each number's mean. Labels get stacked bars.
@@ -111,6 +118,8 @@ fn measures(scenario: &Scenario) -> Vec<MeasureId> {
 struct Chooser<'s> {
     scenario: &'s Scenario,
     requests: Vec<Request>,
+    /// Each axis that a chart holds at one value, as `name=value`.
+    held: Vec<String>,
 }
 
 impl Chooser<'_> {
@@ -148,6 +157,9 @@ impl Chooser<'_> {
                 _ => {
                     let held = self.typical(key, &places);
                     cells.retain(|cell| place(cell) == held);
+                    let key = &scenario.keys[key];
+                    self.held
+                        .push(format!("`{}={}`", key.name, key.values[held]));
                 }
             }
         }

@@ -61,7 +61,10 @@ fn a_heatmap_holds_each_cell_and_says_what_was_fixed() {
         .iter()
         .filter(|text| certain.area.holds(&text.area));
     assert_eq!(inside.map(|text| &text.words).collect_vec(), ["100%"]);
-    assert_eq!((drawing.spots.len(), &*certain.text), (4, "100%"));
+    assert_eq!(
+        (drawing.spots.len(), certain.datum.estimate.value),
+        (4, Some(1.0))
+    );
 }
 
 #[test]
@@ -282,10 +285,14 @@ fn the_usual_charts_follow_from_the_axes_and_outputs() {
 
 #[test]
 fn a_usual_chart_holds_a_long_further_axis_at_its_default() {
-    let found = exact(
-        CHECK,
-        "measures = ['success']\n[sweep]\nedge = '-2..9'\nbonus = '0..12'\ntarget = '5..20'",
+    let rest = "measures = ['success']\nengine = 'exact'\n[sweep]\nedge = '-2..7'\nbonus = '0..10'\ntarget = '5..16'";
+    let scenario = scenario(CHECK, rest).unwrap();
+    assert!(
+        Plan::new(&scenario).unwrap().warnings[0]
+            .message
+            .contains("only `edge=0`")
     );
+    let found = charts_of(scenario);
     assert!(found[0].caption.contains("edge 0"), "{}", found[0].caption);
     assert!(table(&found[0], 0)[0].starts_with("0: 80.00% 75.00%"));
 }
