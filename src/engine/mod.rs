@@ -1,5 +1,7 @@
 //! From a rule and one cell's parameters to distributions.
 
+#[cfg(test)]
+mod agreement;
 mod exact;
 mod fault;
 mod machine;

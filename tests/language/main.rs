@@ -1,4 +1,9 @@
 //! The rules language and the bundled rules, through the library as its users call it.
 
+mod files;
+mod fuzz;
+mod limits;
+mod meaning;
+mod mistakes;
 mod odds;
 mod support;

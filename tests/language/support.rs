@@ -20,3 +20,37 @@ pub fn estimate(results: &Results, measure: &str) -> sortilege::Estimate {
     let cell = results.cells().next().unwrap();
     cell.estimate(measure).unwrap_or_else(|| panic!("no figure for {measure}"))
 }
+
+/// Holds a measure's exact figure to one worked out by hand.
+#[track_caller]
+pub fn assert_figure(rule: &str, measure: &str, expected: f64) {
+    let results = run(rule, "", &[measure], &exact()).unwrap_or_else(|error| panic!("{rule}\n{error}"));
+    let found = estimate(&results, measure).value().unwrap();
+    assert!((found - expected).abs() < 1e-9, "{rule}\n{measure} is {found}, not {expected}");
+}
+
+#[track_caller]
+pub fn refusal(rule: &str) -> String {
+    run(rule, "", &[], &simulated(1)).expect_err("it should be refused").to_string()
+}
+
+/// A scratch folder of rule files.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        self.0.path().join(name).display().to_string()
+    }
+
+    /// Gives the file's path.
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> String {
+        let path = self.0.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, contents).unwrap();
+        self.path(name)
+    }
+}

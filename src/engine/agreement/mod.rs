@@ -1,0 +1,105 @@
+//! Random rules, on which `trace`, `simulate` with and without tables, and `exact` must agree.
+//!
+//! A rule is written from a tape of choices in which zero is always the simplest, so a rule that
+//! shows a disagreement is made smaller by cutting and zeroing its tape.
+
+mod expressions;
+mod judge;
+mod statements;
+mod writer;
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant, SystemTime};
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use self::judge::{Agreement, judge};
+use self::writer::{Case, Writer};
+
+const TAPE: usize = 400;
+
+fn check(seed: u64, steady: bool) -> Agreement {
+    let mut tape = vec![0; TAPE];
+    Xoshiro256PlusPlus::seed_from_u64(seed).fill_bytes(&mut tape);
+    let verdict = |tape: &[u8]| judge(&Writer::new(tape, steady).case());
+    verdict(&tape).unwrap_or_else(|_| {
+        let tape = shrink(tape, |tape| verdict(tape).is_err());
+        panic!("seed {seed}: {}\n\n{}", verdict(&tape).unwrap_err(), Writer::new(&tape, steady).case());
+    })
+}
+
+fn shrink(mut tape: Vec<u8>, fails: impl Fn(&[u8]) -> bool) -> Vec<u8> {
+    for width in [128, 32, 8, 4, 2, 1, 1] {
+        for start in (0..tape.len()).step_by(width).rev() {
+            let stretch = start..tape.len().min(start + width);
+            let (mut cut, mut zeroed) = (tape.clone(), tape.clone());
+            cut.drain(stretch.clone());
+            zeroed[stretch].fill(0);
+            if fails(&cut) {
+                tape = cut;
+            } else if zeroed != tape && fails(&zeroed) {
+                tape = zeroed;
+            }
+        }
+    }
+    tape
+}
+
+fn check_all(seeds: impl Iterator<Item = u64>, steady: impl Fn(u64) -> bool) -> BTreeMap<Agreement, usize> {
+    let mut found = BTreeMap::new();
+    seeds.for_each(|seed| *found.entry(check(seed, steady(seed))).or_default() += 1);
+    found
+}
+
+#[test]
+fn random_rules_have_the_same_odds_on_every_evaluator() {
+    let found = check_all(0..150, |_| false);
+    let count = |agreement| found.get(&agreement).copied().unwrap_or(0);
+    assert!(count(Agreement::Solved) >= 60 && count(Agreement::Faulted) >= 5, "{found:?}");
+    assert!(count(Agreement::FaultTooRare) <= 10, "{found:?}");
+}
+
+/// With dice that always show one face, values, faults and their places must match exactly.
+#[test]
+fn random_rules_with_loaded_dice_play_the_same_on_every_evaluator() {
+    let found = check_all(0..1_500, |_| true);
+    assert!(found[&Agreement::Solved] >= 750 && found[&Agreement::Faulted] >= 50, "{found:?}");
+}
+
+#[test]
+fn the_limits_of_a_trial_are_the_same_on_every_evaluator() {
+    let cases = [
+        ("count(10000d1)", Agreement::Solved),
+        ("count(10001d1)", Agreement::Faulted),
+        ("count([10000d1, 1])", Agreement::Faulted),
+        ("count(1..10001)", Agreement::Faulted),
+        ("5 in 1..2_000_000_000", Agreement::Solved),
+        ("count(0d1000000)", Agreement::Solved),
+        ("count(0d1000001)", Agreement::Faulted),
+        ("count(10001d0)", Agreement::Faulted),
+        ("count(10001d1!)", Agreement::Faulted),
+        ("sum([2147483647, 1, -1])", Agreement::Solved),
+        ("2d[2147483647]", Agreement::Faulted),
+        ("-2147483648 / -d1", Agreement::Faulted),
+        ("-2147483648 % -d1", Agreement::Solved),
+        ("let n = 0; for i in 1..2_000_000_000 { n += d1; if n == 3 { break } }; output n", Agreement::Solved),
+        ("let n = 0; for i in 2147483646..2147483647 { n += d1 }; output n", Agreement::Solved),
+        ("let n = d1; while n > 0 { }; output n", Agreement::Faulted),
+    ];
+    for (rule, expected) in cases {
+        let case = Case { rule: rule.into(), measures: Vec::new(), steady: true };
+        assert_eq!(judge(&case), Ok(expected), "{rule}");
+    }
+}
+
+/// Runs on fresh seeds for `FUZZ_SECONDS`, or ten minutes.
+#[test]
+#[ignore = "runs for minutes"]
+fn random_rules_agree_at_length() {
+    let seconds = std::env::var("FUZZ_SECONDS").map_or(600, |seconds| seconds.parse().unwrap());
+    let end = Instant::now() + Duration::from_secs(seconds);
+    let first = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_micros() as u64;
+    let found = check_all((first..).take_while(|_| Instant::now() < end), |seed| seed % 4 != 0);
+    println!("from seed {first}: {found:?}");
+}

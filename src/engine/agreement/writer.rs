@@ -1,0 +1,125 @@
+//! The tape of choices, and what the rule being written has declared so far.
+
+use std::fmt;
+
+use crate::lang::Kind;
+
+pub struct Case {
+    pub rule: String,
+    pub measures: Vec<String>,
+    /// Whether every trial plays out alike.
+    pub steady: bool,
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\n# measures: {:?}", self.rule, self.measures)
+    }
+}
+
+#[derive(Clone)]
+pub struct Name {
+    pub text: String,
+    pub kind: Kind,
+    pub assignable: bool,
+}
+
+pub struct Function {
+    pub name: String,
+    pub arguments: Vec<Kind>,
+    pub gives: Kind,
+}
+
+pub struct Writer<'a> {
+    tape: std::slice::Iter<'a, u8>,
+    pub steady: bool,
+    /// Whether to leave out the guards that keep a trial from faulting.
+    reckless: bool,
+    /// Off in a measure.
+    pub rolls: bool,
+    pub scope: Vec<Name>,
+    pub functions: Vec<Function>,
+    pub outputs: Vec<Name>,
+    names: usize,
+}
+
+const PARAMS: [(&str, Kind); 3] = [("size", Kind::Number), ("flag", Kind::Truth), ("mode", Kind::Label)];
+
+impl<'a> Writer<'a> {
+    pub fn new(tape: &'a [u8], steady: bool) -> Self {
+        let scope = PARAMS.map(|(text, kind)| Name { text: text.into(), kind, assignable: false }).into();
+        Self { tape: tape.iter(), steady, reckless: false, rolls: true, scope, functions: Vec::new(), outputs: Vec::new(), names: 0 }
+    }
+
+    pub fn case(mut self) -> Case {
+        self.reckless = self.below(3) == 2;
+        let (size, flag, mode) = (self.pick(&[2, 0, 1, 3, -1]), self.pick(&[false, true]), self.label_literal());
+        let mut lines = vec![format!("param size = {size}; param flag = {flag}; param mode = {mode} in [\"a\", \"b\", \"c\"]")];
+        for _ in 0..self.below(3) {
+            lines.push(self.function());
+        }
+        lines.push(self.trial());
+        self.scope.truncate(PARAMS.len());
+        self.scope.append(&mut self.outputs);
+        self.functions.clear();
+        self.rolls = false;
+        let measures = (0..self.below(3)).map(|_| self.measure()).collect();
+        Case { rule: lines.join("\n"), measures, steady: self.steady }
+    }
+
+    fn measure(&mut self) -> String {
+        let (word, kind) = self.pick(&[("chance", Kind::Truth), ("mean", Kind::Number)]);
+        let subject = self.of_kind(kind, 2);
+        let given = if self.one_in(3) { format!(" given {}", self.truth(1)) } else { String::new() };
+        format!("{word}({subject}{given})")
+    }
+
+    /// Zero once the tape has run out.
+    pub fn below(&mut self, count: usize) -> usize {
+        self.tape.next().map_or(0, |&choice| usize::from(choice) % count)
+    }
+
+    pub fn one_in(&mut self, count: usize) -> bool {
+        self.below(count) == count - 1
+    }
+
+    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())].clone()
+    }
+
+    pub fn dares(&mut self) -> bool {
+        self.reckless && self.one_in(3)
+    }
+
+    pub fn kind(&mut self) -> Kind {
+        self.pick(&[Kind::Number, Kind::Pool, Kind::Truth, Kind::Number, Kind::Pool, Kind::Label])
+    }
+
+    pub fn label_literal(&mut self) -> &'static str {
+        self.pick(&["\"a\"", "\"b\"", "\"c\""])
+    }
+
+    pub fn fresh(&mut self, prefix: &str) -> String {
+        self.names += 1;
+        format!("{prefix}{}", self.names)
+    }
+
+    pub fn declare(&mut self, kind: Kind, assignable: bool) -> String {
+        let text = self.fresh("v");
+        self.scope.push(Name { text: text.clone(), kind, assignable });
+        text
+    }
+
+    /// One of the names in scope, most often a recent one.
+    pub fn known(&mut self, suits: impl Fn(&Name) -> bool) -> Option<Name> {
+        let names: Vec<_> = self.scope.iter().rev().filter(|name| suits(name)).take(4).cloned().collect();
+        (!names.is_empty()).then(|| self.pick(&names))
+    }
+
+    pub fn scoped(&mut self, write: impl FnOnce(&mut Self) -> String) -> String {
+        let outer = self.scope.len();
+        let text = write(self);
+        self.scope.truncate(outer);
+        text
+    }
+}

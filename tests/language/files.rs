@@ -1,0 +1,71 @@
+//! Rule files as people save them.
+
+use crate::support::{Folder, assert_figure, refusal};
+
+const CLEAN: &str = "# A comment\ntitle \"Épée\"\nparam bonus = 2 in 0..9 \"Bonus\"\nlet total = d6 +\n    bonus\nif total > 4 {\n    total += 1\n}\nelse {\n    total -= 1\n}\noutput total \"Dégâts\"\n";
+
+#[test]
+fn every_way_of_saving_gives_the_same_odds() {
+    let folder = Folder::new();
+    for (name, text) in [
+        ("clean.rules", CLEAN.into()),
+        ("mark.rules", format!("\u{feff}{CLEAN}")),
+        ("windows.rules", CLEAN.replace('\n', "\r\n")),
+        ("old-mac.rules", CLEAN.replace('\n', "\r")),
+        ("tabs.rules", CLEAN.replace("    ", "\t").replace(" = ", "\t=\t")),
+        ("no-break-spaces.rules", CLEAN.replace(" = ", "\u{a0}=\u{a0}")),
+        ("no-last-newline.rules", CLEAN.trim_end().into()),
+        ("blank-lines.rules", CLEAN.replace('\n', "  \n\n")),
+        ("spaced-range.rules", CLEAN.replace("0..9", "0 .. 9")),
+        ("règles maison/épée.rules", CLEAN.into()),
+        ("SHOUTED.RULES", CLEAN.into()),
+        ("extending.rules", "\u{feff}extends \"règles maison/épée.rules\"\r\n".into()),
+    ] {
+        assert_figure(&folder.write(name, text), "mean(total)", 5.5 + (4.0 - 2.0) / 6.0);
+    }
+}
+
+#[test]
+fn a_file_in_another_encoding_is_refused_by_name() {
+    let folder = Folder::new();
+    let latin: Vec<u8> = CLEAN.chars().map(|c| c as u8).collect();
+    let utf16: Vec<u8> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [latin, utf16] {
+        let message = refusal(&folder.write("saved.rules", bytes));
+        assert!(message.contains("saved.rules` is not UTF-8") && message.contains("Save As"), "{message}");
+    }
+}
+
+#[test]
+fn a_mistake_in_a_windows_file_is_on_its_own_line() {
+    let text = CLEAN.replace("total -= 1", "totl -= 1").replace('\n', "\r\n");
+    let message = refusal(&Folder::new().write("windows.rules", format!("\u{feff}{text}")));
+    assert!(message.contains("windows.rules:10:5") && !message.contains('\r'), "{message}");
+}
+
+#[test]
+fn what_is_not_a_rule_is_named() {
+    let folder = Folder::new();
+    folder.write("folder.rules/inside", "");
+    for (reference, expected) in [
+        ("ritaul", "did you mean `ritual`?"),
+        ("Ritual", "did you mean `ritual`?"),
+        ("house.txt", "a file's name ends in `.rules`"),
+        ("study.toml", "that is a scenario"),
+        ("exalted-dice", "a part of other rules"),
+        ("", "this rule records nothing"),
+        (&folder.path("missing.rules"), "does not exist"),
+        (&folder.path("folder.rules"), "is not an ordinary file"),
+    ] {
+        let message = refusal(reference);
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn a_file_cannot_steer_the_terminal() {
+    for text in ["title \"\u{1b}[2J\"\noutput x = 1", "output x = \u{1b}[2J", "output x = \u{9b}2J"] {
+        let message = refusal(text);
+        assert!(!message.contains(['\u{1b}', '\u{9b}']), "{message:?}");
+    }
+}
