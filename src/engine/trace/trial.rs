@@ -48,6 +48,8 @@ pub struct Trial<'a, 'r> {
     pub variables: Vec<Held>,
     pub outputs: Vec<Option<i32>>,
     passes: u32,
+    /// The loops and comprehensions under way, each with its own passes.
+    loops: Vec<(u32, &'a Span)>,
     pub teller: Option<Teller<'a>>,
 }
 
@@ -61,7 +63,7 @@ impl<'a, 'r> Trial<'a, 'r> {
             function: &job.rule.trial,
             variables: Vec::new(),
             outputs,
-            passes: 0,
+            passes: 0, loops: Vec::new(),
             teller: None,
         }
     }
@@ -97,13 +99,36 @@ impl<'a, 'r> Trial<'a, 'r> {
         })
     }
 
-    /// Counts one pass of a loop or a comprehension.
-    pub fn pass(&mut self, span: &'a Span) -> Played<'a, ()> {
+    pub fn looping<T>(&mut self, span: &'a Span, passes: impl FnOnce(&mut Self) -> Played<'a, T>) -> Played<'a, T> {
+        self.loops.push((0, span));
+        let result = passes(self);
+        self.loops.pop();
+        result
+    }
+
+    /// Counts one pass of the innermost loop. The one to blame for too many has gone round most.
+    pub fn pass(&mut self) -> Played<'a, ()> {
         self.passes += 1;
-        if self.passes > LOOP_PASSES {
+        self.loops.last_mut().expect("a pass is of a loop").0 += 1;
+        if self.passes > LOOP_PASSES && let Some((_, span)) = self.loops.iter().max_by_key(|(passes, _)| passes) {
             return Err(Halt::Fault(Fault::EndlessLoop, span));
         }
         self.progress.check().map_err(|_| Halt::Cancelled)
+    }
+
+    /// Plays a body for as long as `goes_on` says.
+    fn repeat(&mut self, span: &'a Span, body: &'a [Stmt], mut goes_on: impl FnMut(&mut Self) -> Played<'a, bool>) -> Played<'a, Exit> {
+        self.looping(span, |trial| {
+            while goes_on(trial)? {
+                trial.pass()?;
+                match trial.inner_block(body)? {
+                    Exit::End => {}
+                    Exit::Break => break,
+                    exit => return Ok(exit),
+                }
+            }
+            Ok(Exit::End)
+        })
     }
 
     pub fn tell(&mut self, tell: impl FnOnce(&mut Teller<'a>)) {
@@ -143,30 +168,16 @@ impl<'a, 'r> Trial<'a, 'r> {
                     self.block(otherwise)
                 };
             }
-            Action::While(condition, body) => {
-                while self.test(condition, span)? {
-                    self.pass(span)?;
-                    match self.inner_block(body)? {
-                        Exit::End => {}
-                        Exit::Break => break,
-                        exit => return Ok(exit),
-                    }
-                }
-            }
+            Action::While(condition, body) => return self.repeat(span, body, |trial| trial.test(condition, span)),
             Action::For(variable, source, body) => {
-                let faces: Box<dyn Iterator<Item = i32>> = match &source.op {
+                let mut faces: Box<dyn Iterator<Item = i32>> = match &source.op {
                     Op::Range(low, high) => Box::new(self.code(low)?..=self.code(high)?),
                     _ => Box::new(self.pool(source)?.into_iter()),
                 };
-                for face in faces {
-                    self.pass(span)?;
-                    self.assign(*variable, Held::Code(face), span);
-                    match self.inner_block(body)? {
-                        Exit::End => {}
-                        Exit::Break => break,
-                        exit => return Ok(exit),
-                    }
-                }
+                return self.repeat(span, body, |trial| {
+                    let face = faces.next().inspect(|&face| trial.assign(*variable, Held::Code(face), span));
+                    Ok(face.is_some())
+                });
             }
             Action::Break => {
                 self.tell(|teller| teller.broke(span));

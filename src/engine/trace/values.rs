@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 use super::trial::{Halt, Held, Played, Trial};
 use crate::engine::Fault;
 use crate::lang::Kind;
-use crate::lang::tree::{Binary, Expr, Fold, Keep, Op, Unary};
+use crate::lang::tree::{Binary, Each, Expr, Fold, Keep, Op, Unary};
 use crate::limits::POOL_FACES;
 
 impl<'a> Trial<'a, '_> {
@@ -120,6 +120,18 @@ impl<'a> Trial<'a, '_> {
         })
     }
 
+    fn each(&mut self, each: &'a Each, source: Vec<i32>) -> Played<'a, Vec<i32>> {
+        let mut faces = Vec::with_capacity(source.len());
+        for face in source {
+            self.pass()?;
+            self.variables[each.face] = Held::Code(face);
+            if each.filter.as_ref().map_or(Ok(true), |filter| self.truth(filter))? {
+                faces.push(self.code(&each.value)?);
+            }
+        }
+        Ok(faces)
+    }
+
     /// A pool's faces, in any order.
     fn faces(&mut self, expr: &'a Expr) -> Played<'a, Vec<i32>> {
         let too_many = Err(Halt::Fault(Fault::TooManyFaces, &expr.span));
@@ -141,17 +153,8 @@ impl<'a> Trial<'a, '_> {
                 }
             }
             Op::Each(each) => {
-                for face in self.pool(&each.source)? {
-                    self.pass(&expr.span)?;
-                    self.variables[each.face] = Held::Code(face);
-                    if each
-                        .filter
-                        .as_ref()
-                        .map_or(Ok(true), |filter| self.truth(filter))?
-                    {
-                        faces.push(self.code(&each.value)?);
-                    }
-                }
+                let source = self.pool(&each.source)?;
+                faces = self.looping(&expr.span, |trial| trial.each(each, source))?;
             }
             Op::Keep(keep, pool, count) => {
                 let all = self.pool(pool)?;
