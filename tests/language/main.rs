@@ -3,6 +3,7 @@
 mod files;
 mod fuzz;
 mod limits;
+mod manual;
 mod meaning;
 mod mistakes;
 mod odds;

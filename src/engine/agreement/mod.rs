@@ -25,7 +25,11 @@ fn check(seed: u64, steady: bool) -> Agreement {
     let verdict = |tape: &[u8]| judge(&Writer::new(tape, steady).case());
     verdict(&tape).unwrap_or_else(|_| {
         let tape = shrink(tape, |tape| verdict(tape).is_err());
-        panic!("seed {seed}: {}\n\n{}", verdict(&tape).unwrap_err(), Writer::new(&tape, steady).case());
+        panic!(
+            "seed {seed}: {}\n\n{}",
+            verdict(&tape).unwrap_err(),
+            Writer::new(&tape, steady).case()
+        );
     })
 }
 
@@ -46,7 +50,10 @@ fn shrink(mut tape: Vec<u8>, fails: impl Fn(&[u8]) -> bool) -> Vec<u8> {
     tape
 }
 
-fn check_all(seeds: impl Iterator<Item = u64>, steady: impl Fn(u64) -> bool) -> BTreeMap<Agreement, usize> {
+fn check_all(
+    seeds: impl Iterator<Item = u64>,
+    steady: impl Fn(u64) -> bool,
+) -> BTreeMap<Agreement, usize> {
     let mut found = BTreeMap::new();
     seeds.for_each(|seed| *found.entry(check(seed, steady(seed))).or_default() += 1);
     found
@@ -56,7 +63,10 @@ fn check_all(seeds: impl Iterator<Item = u64>, steady: impl Fn(u64) -> bool) -> 
 fn random_rules_have_the_same_odds_on_every_evaluator() {
     let found = check_all(0..150, |_| false);
     let count = |agreement| found.get(&agreement).copied().unwrap_or(0);
-    assert!(count(Agreement::Solved) >= 60 && count(Agreement::Faulted) >= 5, "{found:?}");
+    assert!(
+        count(Agreement::Solved) >= 60 && count(Agreement::Faulted) >= 5,
+        "{found:?}"
+    );
     assert!(count(Agreement::FaultTooRare) <= 10, "{found:?}");
 }
 
@@ -64,7 +74,10 @@ fn random_rules_have_the_same_odds_on_every_evaluator() {
 #[test]
 fn random_rules_with_loaded_dice_play_the_same_on_every_evaluator() {
     let found = check_all(0..1_500, |_| true);
-    assert!(found[&Agreement::Solved] >= 750 && found[&Agreement::Faulted] >= 50, "{found:?}");
+    assert!(
+        found[&Agreement::Solved] >= 750 && found[&Agreement::Faulted] >= 50,
+        "{found:?}"
+    );
 }
 
 #[test]
@@ -83,12 +96,22 @@ fn the_limits_of_a_trial_are_the_same_on_every_evaluator() {
         ("2d[2147483647]", Agreement::Faulted),
         ("-2147483648 / -d1", Agreement::Faulted),
         ("-2147483648 % -d1", Agreement::Solved),
-        ("let n = 0; for i in 1..2_000_000_000 { n += d1; if n == 3 { break } }; output n", Agreement::Solved),
-        ("let n = 0; for i in 2147483646..2147483647 { n += d1 }; output n", Agreement::Solved),
+        (
+            "let n = 0; for i in 1..2_000_000_000 { n += d1; if n == 3 { break } }; output n",
+            Agreement::Solved,
+        ),
+        (
+            "let n = 0; for i in 2147483646..2147483647 { n += d1 }; output n",
+            Agreement::Solved,
+        ),
         ("let n = d1; while n > 0 { }; output n", Agreement::Faulted),
     ];
     for (rule, expected) in cases {
-        let case = Case { rule: rule.into(), measures: Vec::new(), steady: true };
+        let case = Case {
+            rule: rule.into(),
+            measures: Vec::new(),
+            steady: true,
+        };
         assert_eq!(judge(&case), Ok(expected), "{rule}");
     }
 }
@@ -100,6 +123,8 @@ fn random_rules_agree_at_length() {
     let seconds = std::env::var("FUZZ_SECONDS").map_or(600, |seconds| seconds.parse().unwrap());
     let end = Instant::now() + Duration::from_secs(seconds);
     let first = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_micros() as u64;
-    let found = check_all((first..).take_while(|_| Instant::now() < end), |seed| seed % 4 != 0);
+    let found = check_all((first..).take_while(|_| Instant::now() < end), |seed| {
+        seed % 4 != 0
+    });
     println!("from seed {first}: {found:?}");
 }

@@ -233,7 +233,11 @@ mod tests {
 
     fn told(source: &str, seed: u64) -> Story {
         let rule = lang::load(&Span::typed("rule", source), Path::new("")).unwrap();
-        let job = Job { rule: &rule, settings: &rule.defaults(), probes: &[] };
+        let job = Job {
+            rule: &rule,
+            settings: &rule.defaults(),
+            probes: &[],
+        };
         tell(job, Stream::new(seed, "", job), &Progress::default())
     }
 
@@ -241,7 +245,10 @@ mod tests {
     fn a_trial_is_told_in_the_rules_own_names() {
         let source = "fn hits(dice) = count(dice)\nfn roll() = 3d[4]kh2\nlet total = 0\n\
             while total < 2 { total += hits(roll()) }\noutput result = if total == 2 { \"even\" } else { \"odd\" }";
-        let lines = told(source, 1).lines.into_iter().map(|line| "  ".repeat(line.depth) + &line.text);
+        let lines = told(source, 1)
+            .lines
+            .into_iter()
+            .map(|line| "  ".repeat(line.depth) + &line.text);
         let expected = [
             "total = 0",
             "while total < 2: yes",
@@ -259,10 +266,15 @@ mod tests {
 
     #[test]
     fn the_faces_told_add_up_to_the_output() {
-        for (dice, marks) in [("reroll(40d3, 1)!", ["1→", "3!, "]), ("reroll_once(40d3, 1)!!", ["1→1", "3+"])] {
+        for (dice, marks) in [
+            ("reroll(40d3, 1)!", ["1→", "3!, "]),
+            ("reroll_once(40d3, 1)!!", ["1→1", "3+"]),
+        ] {
             let story = told(dice, 1);
             let (_, faces) = story.lines[0].text.split_once(" rolls ").unwrap();
-            let standing = faces.split([',', '+']).map(|face| face.rsplit('→').next().unwrap().trim_matches([' ', '!']));
+            let standing = faces
+                .split([',', '+'])
+                .map(|face| face.rsplit('→').next().unwrap().trim_matches([' ', '!']));
             let total = standing.map(|face| face.parse::<i32>().unwrap()).sum();
             assert_eq!(story.outputs, [Some(Value::Number(total))], "{faces}");
             assert!(marks.iter().all(|mark| faces.contains(mark)), "{faces}");
@@ -273,6 +285,8 @@ mod tests {
     fn an_endless_trial_is_cut_short_and_ends_with_its_error() {
         let story = told("while true { }\noutput x = 1", 1);
         assert_eq!((story.lines.len(), story.outputs), (LINES, vec![None]));
-        assert!(story.omitted > 900_000 && story.error.unwrap().to_string().contains("did not end"));
+        assert!(
+            story.omitted > 900_000 && story.error.unwrap().to_string().contains("did not end")
+        );
     }
 }

@@ -63,7 +63,8 @@ impl<'a, 'r> Trial<'a, 'r> {
             function: &job.rule.trial,
             variables: Vec::new(),
             outputs,
-            passes: 0, loops: Vec::new(),
+            passes: 0,
+            loops: Vec::new(),
             teller: None,
         }
     }
@@ -99,7 +100,11 @@ impl<'a, 'r> Trial<'a, 'r> {
         })
     }
 
-    pub fn looping<T>(&mut self, span: &'a Span, passes: impl FnOnce(&mut Self) -> Played<'a, T>) -> Played<'a, T> {
+    pub fn looping<T>(
+        &mut self,
+        span: &'a Span,
+        passes: impl FnOnce(&mut Self) -> Played<'a, T>,
+    ) -> Played<'a, T> {
         self.loops.push((0, span));
         let result = passes(self);
         self.loops.pop();
@@ -110,14 +115,21 @@ impl<'a, 'r> Trial<'a, 'r> {
     pub fn pass(&mut self) -> Played<'a, ()> {
         self.passes += 1;
         self.loops.last_mut().expect("a pass is of a loop").0 += 1;
-        if self.passes > LOOP_PASSES && let Some((_, span)) = self.loops.iter().max_by_key(|(passes, _)| passes) {
+        if self.passes > LOOP_PASSES
+            && let Some((_, span)) = self.loops.iter().max_by_key(|(passes, _)| passes)
+        {
             return Err(Halt::Fault(Fault::EndlessLoop, span));
         }
         self.progress.check().map_err(|_| Halt::Cancelled)
     }
 
     /// Plays a body for as long as `goes_on` says.
-    fn repeat(&mut self, span: &'a Span, body: &'a [Stmt], mut goes_on: impl FnMut(&mut Self) -> Played<'a, bool>) -> Played<'a, Exit> {
+    fn repeat(
+        &mut self,
+        span: &'a Span,
+        body: &'a [Stmt],
+        mut goes_on: impl FnMut(&mut Self) -> Played<'a, bool>,
+    ) -> Played<'a, Exit> {
         self.looping(span, |trial| {
             while goes_on(trial)? {
                 trial.pass()?;
@@ -168,14 +180,18 @@ impl<'a, 'r> Trial<'a, 'r> {
                     self.block(otherwise)
                 };
             }
-            Action::While(condition, body) => return self.repeat(span, body, |trial| trial.test(condition, span)),
+            Action::While(condition, body) => {
+                return self.repeat(span, body, |trial| trial.test(condition, span));
+            }
             Action::For(variable, source, body) => {
                 let mut faces: Box<dyn Iterator<Item = i32>> = match &source.op {
                     Op::Range(low, high) => Box::new(self.code(low)?..=self.code(high)?),
                     _ => Box::new(self.pool(source)?.into_iter()),
                 };
                 return self.repeat(span, body, |trial| {
-                    let face = faces.next().inspect(|&face| trial.assign(*variable, Held::Code(face), span));
+                    let face = faces
+                        .next()
+                        .inspect(|&face| trial.assign(*variable, Held::Code(face), span));
                     Ok(face.is_some())
                 });
             }

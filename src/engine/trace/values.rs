@@ -125,7 +125,11 @@ impl<'a> Trial<'a, '_> {
         for face in source {
             self.pass()?;
             self.variables[each.face] = Held::Code(face);
-            if each.filter.as_ref().map_or(Ok(true), |filter| self.truth(filter))? {
+            if each
+                .filter
+                .as_ref()
+                .map_or(Ok(true), |filter| self.truth(filter))?
+            {
                 faces.push(self.code(&each.value)?);
             }
         }

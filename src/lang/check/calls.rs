@@ -118,6 +118,17 @@ impl<'a> Checker<'a> {
         call
     }
 
+    /// The name of this file's override, when a value is a call of it from inherited code.
+    pub fn own_override(&self, value: &Typed) -> Option<&'a Word> {
+        let Op::Call(place, _) = value.op else {
+            return None;
+        };
+        let (declared, key) = (self.declared, self.instances.get_index(place)?.0);
+        let entry = &declared.functions.entries[key.entry];
+        (entry.unit == declared.own && self.frame.unit != declared.own)
+            .then_some(&entry.written.name)
+    }
+
     /// Looks for mistakes in the arguments of a call that cannot itself be checked.
     pub fn abandon(&mut self, arguments: &'a [ast::Expr], span: &Span) -> Typed {
         for argument in arguments {

@@ -88,10 +88,10 @@ impl<'a> Checker<'a> {
             }
             _ => return,
         };
-        let (is, other) = (subject.ty.described(), sought.ty.described());
         let unlike = format!(
-            "`{}` is {is}, but `{}` is {other}",
+            "`{}` is {}, so it can never be `{}`",
             subject.text(),
+            subject.ty.described(),
             sought.text()
         );
         self.misfit(Diagnostic::error(unlike).at(&sought.span).hint(hint));

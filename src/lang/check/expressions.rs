@@ -56,7 +56,12 @@ impl<'a> Checker<'a> {
             }
             Form::List(items) => {
                 let items = items.iter().map(|item| self.expression(item)).collect_vec();
-                items.iter().for_each(|item| self.admit_face(item));
+                if let Some(odd) = items
+                    .iter()
+                    .find(|item| matches!(item.ty, Ty::Truth | Ty::Label(_)))
+                {
+                    self.admit_face(odd);
+                }
                 let several = items.len() > 1 || items.iter().any(|item| item.ty == POOL);
                 (
                     Op::List(items.into_iter().map(Typed::expr).collect()),

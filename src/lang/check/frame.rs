@@ -141,8 +141,7 @@ impl Checker<'_> {
     /// The value, as the variable holds it.
     pub fn store(&mut self, variable: VarId, value: Typed) -> Expr {
         let held = self.frame.learnt.variables[variable].clone();
-        let holder = format!("`{}` holds", brief(&self.frame.names[variable]));
-        let widened = self.widen(&held, &value, &holder);
+        let widened = self.widen(&held, &value, Some(variable));
         let stored = value.converted(&widened);
         self.frame.learnt.variables[variable] = widened;
         stored
@@ -156,14 +155,22 @@ impl Checker<'_> {
             .returns
             .take()
             .unwrap_or_else(|| value.ty.clone());
-        let widened = self.widen(&given, &value, "this function gives");
+        let widened = self.widen(&given, &value, None);
         let returned = value.converted(&widened);
         self.frame.learnt.returns = Some(widened);
         returned
     }
 
-    fn widen(&mut self, held: &Ty, value: &Typed, holder: &str) -> Ty {
+    fn widen(&mut self, held: &Ty, value: &Typed, variable: Option<VarId>) -> Ty {
+        if *held == value.ty {
+            return held.clone();
+        }
+
         let Some(widened) = self.join(&[held, &value.ty]) else {
+            let holder = match variable {
+                Some(variable) => format!("`{}` holds", brief(&self.frame.names[variable])),
+                None => "this function gives".into(),
+            };
             let mixed = format!(
                 "{holder} {} elsewhere, but this is {}",
                 held.described(),

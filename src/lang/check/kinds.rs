@@ -104,11 +104,6 @@ impl Typed {
     pub fn text(&self) -> String {
         brief(self.span.text())
     }
-
-    fn is_not(&self, wanted: &str) -> Diagnostic {
-        let message = format!("`{}` is {}, but {wanted}", self.text(), self.ty.described());
-        Diagnostic::error(message).at(&self.span)
-    }
 }
 
 impl<'a> Checker<'a> {
@@ -158,10 +153,25 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Notes a value of the wrong kind. If an override gave it to inherited code, that is to blame.
+    fn unfit(&mut self, value: &Typed, needed: &str, hint: impl Into<String>) {
+        let (text, is) = (value.text(), value.ty.described());
+        if let Some(name) = self.own_override(value) {
+            let place = value.span.seen_from(&name.span);
+            let changed = format!("this override gives {is}, but {place} needs {needed}");
+            let hint = "give the same kind of value as the function that it replaces";
+            return self
+                .mistakes
+                .note(Diagnostic::error(changed).at(&name.span).hint(hint));
+        }
+        let wrong = format!("`{text}` is {is}, but {needed} is needed here");
+        self.misfit(Diagnostic::error(wrong).at(&value.span).hint(hint));
+    }
+
     pub fn as_number(&mut self, value: Typed) -> Expr {
         if value.ty.kind() == Kind::Label {
             let hint = "labels are only compared with `==`, `!=` and `in`; to give each a number, use `match`";
-            self.misfit(value.is_not("a number is needed here").hint(hint));
+            self.unfit(&value, "a number", hint);
         }
         value.single().expr()
     }
@@ -178,10 +188,10 @@ impl<'a> Checker<'a> {
             Ty::Label(labels) => format!("{text} == \"{}\"", brief(self.label_text(labels[0]))),
             _ => format!("{text} > 0"),
         };
-        self.misfit(
-            value
-                .is_not("a condition must be true or false")
-                .hint(format!("compare it, as in `{example}`")),
+        self.unfit(
+            &value,
+            "true or false",
+            format!("compare it, as in `{example}`"),
         );
         value.expr()
     }
@@ -199,10 +209,10 @@ impl<'a> Checker<'a> {
                 "`{text}` is given a number somewhere, as by `+=`, so it holds only a sum; to add a die, write `{text} = [{text}, d6]`"
             ),
             Ty::Total => "it can also be a number, so it is only ever a sum; write `[]` for no dice, or `[6]` for one face".into(),
-            Ty::Number => format!("a pool is dice, a list such as `[{text}, 0]`, or a range such as `1..{text}`; arithmetic on dice leaves only their sum"),
+            Ty::Number => "arithmetic on dice leaves only their sum; a pool is dice such as `3d6`, a list such as `[1, 2]`, or a range such as `1..3`".into(),
             Ty::Truth | Ty::Label(_) => "a pool is dice such as `3d6`, a list such as `[1, 2]`, or a range such as `1..3`".into(),
         };
-        self.misfit(value.is_not("a pool is needed here").hint(hint));
+        self.unfit(&value, "a pool", hint);
         value.expr()
     }
 
@@ -231,6 +241,6 @@ impl<'a> Checker<'a> {
             }
             _ => return,
         };
-        self.misfit(value.is_not("a pool holds only numbers").hint(hint));
+        self.unfit(&value, "a face", hint);
     }
 }

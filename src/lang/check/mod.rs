@@ -37,7 +37,7 @@ use crate::limits::{INSTRUCTIONS, NESTING, grouped};
 use crate::source::Span;
 
 /// Steps of checking for one rule, all its passes and files together.
-const EFFORT: usize = 30 * INSTRUCTIONS;
+const EFFORT: usize = 12 * INSTRUCTIONS;
 /// Nesting as counted through calls. It leaves room to call a function that is at the limit itself.
 const DEPTH: usize = 2 * NESTING;
 
@@ -110,13 +110,21 @@ impl<'a> Checker<'a> {
     fn spend(&mut self, instructions: usize, span: &Span) -> bool {
         self.frame.size += instructions;
         self.effort += 1;
-        if self.refusal.is_none() && (self.frame.size > INSTRUCTIONS || self.effort > EFFORT) {
+        if self.refusal.is_none() && self.frame.size > INSTRUCTIONS {
             let large = format!(
                 "this rule grows past {} instructions, the limit",
                 grouped(INSTRUCTIONS)
             );
             let hint = "each call counts as all of the function that it calls; use a loop in place of repeated lines or calls";
             self.refusal = Some(Diagnostic::error(large).at(span).hint(hint));
+        }
+        if self.refusal.is_none() && self.effort > EFFORT {
+            let tangled = format!(
+                "checking this rule takes more than {} steps, the limit",
+                grouped(EFFORT)
+            );
+            let hint = "start each variable with the kind of value that it ends up holding, and use fewer files and labels";
+            self.refusal = Some(Diagnostic::error(tangled).at(span).hint(hint));
         }
         self.refusal.is_none()
     }

@@ -18,14 +18,20 @@ impl<'a> Checker<'a> {
         if !std::ptr::eq(history().next()?, written) {
             return None;
         }
-        if self.globals.contains_key(&*name.text) {
+        if let Some(param) = self.declared.params.history(&name.text).next() {
             let shown = brief(&name.text);
             let taken = Diagnostic::error(format!(
-                "`{shown}` is a parameter, so it cannot also name an output"
+                "`{shown}` cannot name both a parameter and an output"
             ));
-            self.note(taken.at(&name.span).hint(format!(
-                "choose another name, as in `output final_{shown} = ...`"
-            )));
+            self.mistakes.note(if param.unit > self.frame.unit {
+                taken
+                    .at(&param.written.name.span)
+                    .hint("choose another name for the parameter")
+            } else {
+                taken.at(&name.span).hint(format!(
+                    "choose another name, as in `output final_{shown} = ...`"
+                ))
+            });
         }
         let value = self.expression(&written.value).single();
         let labels = match (

@@ -83,6 +83,17 @@ impl<'a> Parser<'a> {
         seen
     }
 
+    /// Whether the text starts with `if`, and neither sets nor records anything.
+    pub fn is_bare_if(&self) -> bool {
+        self.lexemes[0].token == Token::Symbol("if")
+            && !(self.lexemes.iter()).any(|lexeme| {
+                matches!(
+                    lexeme.token,
+                    Token::Symbol("output" | "let" | "param" | "fn")
+                )
+            })
+    }
+
     pub fn at_end(&self) -> bool {
         *self.token(0) == Token::End
     }

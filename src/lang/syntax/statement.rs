@@ -21,7 +21,15 @@ struct Place {
 pub fn parse_file(text: &Span, mistakes: &mut Mistakes) -> File {
     let mut parser = Parser::new(text, mistakes);
     let mut file = File::default();
-    if let Ok(value) = parser.lone_expression() {
+    let lone = parser.lone_expression();
+    // Read as statements, the branches of a faulty bare `if` would each be a mistake of their own.
+    if let Err(mistake) = &lone
+        && parser.is_bare_if()
+    {
+        parser.mistakes.note(mistake.clone());
+        return file;
+    }
+    if let Ok(value) = lone {
         let span = value.span.clone();
         let name = Word {
             text: "value".into(),
@@ -401,7 +409,8 @@ impl Parser<'_> {
                 },
             )?
         } else {
-            return Err(self.unexpected("`=` or `{`", example));
+            let bodiless = Diagnostic::error("expected `=` or `{` after the function's arguments");
+            return Err(bodiless.at(&self.span(-1)).hint(example));
         };
         file.functions.push(Function {
             name,
