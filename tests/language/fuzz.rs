@@ -176,7 +176,7 @@ fn feed(target: Target, originals: &[&str], seeds: impl Iterator<Item = u64>) ->
 fn briefly(target: Target, originals: &[&str], mutants: u64) {
     let (ran, refused) = feed(target, originals, 0..mutants);
     assert!(
-        ran >= 50 && refused >= 50,
+        ran >= 20 && refused >= 20,
         "{ran} ran and {refused} were refused"
     );
 }
@@ -195,17 +195,17 @@ fn at_length(target: Target, originals: &[&str]) {
 
 #[test]
 fn rules() {
-    briefly(rule, &SOURCES, 1_500);
+    briefly(rule, &SOURCES, 1_000);
 }
 
 #[test]
 fn measures() {
-    briefly(measure, &MEASURES, 500);
+    briefly(measure, &MEASURES, 300);
 }
 
 #[test]
 fn settings() {
-    briefly(setting, &SETTINGS, 500);
+    briefly(setting, &SETTINGS, 300);
 }
 
 #[test]

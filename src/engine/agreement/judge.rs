@@ -26,8 +26,8 @@ pub enum Agreement {
     /// Too large for `exact`, and the others agree.
     Sampled,
     Faulted,
-    /// One evaluator found a fault that is too rare for `trace` to confirm.
-    FaultTooRare,
+    /// One evaluator names a fault that `trace` did not meet: a rare one, or the later of two.
+    FaultUnconfirmed,
 }
 
 /// The disagreement, if there is one.
@@ -81,12 +81,12 @@ pub fn judge(case: &Case) -> Result<Agreement, String> {
     for [(name, found), (other_name, other)] in all().array_combinations() {
         let difference = match (found, other) {
             (Ok(found), Ok(other)) => difference(found, other, case.steady),
-            (Err(fault), Err(other)) if !case.steady || same_fault(fault, other) => None,
+            
             (Err(fault), Ok(_)) if case.steady || other_name == "exact" => {
                 Some(format!("only the first faults:\n{fault}"))
             }
             (Ok(_), Err(fault)) if case.steady => Some(format!("only the second faults:\n{fault}")),
-            (Err(fault), Err(other)) => Some(format!("their faults are:\n{fault}\n{other}")),
+            
             _ => None,
         };
         if let Some(difference) = difference {
@@ -102,7 +102,8 @@ pub fn judge(case: &Case) -> Result<Agreement, String> {
         });
     }
     if case.steady {
-        return Ok(Agreement::Faulted);
+        let are_alike = faults().tuple_windows().all(|(a, b)| same_fault(a, b));
+        return Ok(if are_alike { Agreement::Faulted } else { Agreement::FaultUnconfirmed });
     }
 
     // Single trials show how often each evaluator faults, and which faults there are.
@@ -134,7 +135,7 @@ pub fn judge(case: &Case) -> Result<Agreement, String> {
     Ok(if faults().all(is_confirmed) {
         Agreement::Faulted
     } else {
-        Agreement::FaultTooRare
+        Agreement::FaultUnconfirmed
     })
 }
 

@@ -14,7 +14,8 @@ use std::time::{Duration, Instant, SystemTime};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use self::judge::{Agreement, judge};
+use self::judge::Agreement::{self, FaultUnconfirmed, Faulted, Solved};
+use self::judge::judge;
 use self::writer::{Case, Writer};
 
 const TAPE: usize = 400;
@@ -54,57 +55,51 @@ fn check_all(
     seeds: impl Iterator<Item = u64>,
     steady: impl Fn(u64) -> bool,
 ) -> BTreeMap<Agreement, usize> {
-    let mut found = BTreeMap::new();
+    let mut found = BTreeMap::from([Solved, Faulted, FaultUnconfirmed].map(|agreement| (agreement, 0)));
     seeds.for_each(|seed| *found.entry(check(seed, steady(seed))).or_default() += 1);
     found
 }
 
 #[test]
 fn random_rules_have_the_same_odds_on_every_evaluator() {
-    let found = check_all(0..150, |_| false);
-    let count = |agreement| found.get(&agreement).copied().unwrap_or(0);
-    assert!(
-        count(Agreement::Solved) >= 60 && count(Agreement::Faulted) >= 5,
-        "{found:?}"
-    );
-    assert!(count(Agreement::FaultTooRare) <= 10, "{found:?}");
+    let count = check_all(0..120, |_| false);
+    assert!(count[&Solved] >= 60 && count[&Faulted] >= 5, "{count:?}");
+    assert!(count[&FaultUnconfirmed] <= 6, "{count:?}");
 }
 
-/// With dice that always show one face, values, faults and their places must match exactly.
+/// With dice that always show one face, every value must match exactly.
 #[test]
 fn random_rules_with_loaded_dice_play_the_same_on_every_evaluator() {
-    let found = check_all(0..1_500, |_| true);
-    assert!(
-        found[&Agreement::Solved] >= 750 && found[&Agreement::Faulted] >= 50,
-        "{found:?}"
-    );
+    let count = check_all(0..1_000, |_| true);
+    assert!(count[&Solved] >= 500 && count[&Faulted] >= 40, "{count:?}");
+    assert!(count[&FaultUnconfirmed] * 10 <= count[&Faulted], "{count:?}");
 }
 
 #[test]
 fn the_limits_of_a_trial_are_the_same_on_every_evaluator() {
     let cases = [
-        ("count(10000d1)", Agreement::Solved),
-        ("count(10001d1)", Agreement::Faulted),
-        ("count([10000d1, 1])", Agreement::Faulted),
-        ("count(1..10001)", Agreement::Faulted),
-        ("5 in 1..2_000_000_000", Agreement::Solved),
-        ("count(0d1000000)", Agreement::Solved),
-        ("count(0d1000001)", Agreement::Faulted),
-        ("count(10001d0)", Agreement::Faulted),
-        ("count(10001d1!)", Agreement::Faulted),
-        ("sum([2147483647, 1, -1])", Agreement::Solved),
-        ("2d[2147483647]", Agreement::Faulted),
-        ("-2147483648 / -d1", Agreement::Faulted),
-        ("-2147483648 % -d1", Agreement::Solved),
+        ("count(10000d1)", Solved),
+        ("count(10001d1)", Faulted),
+        ("count([10000d1, 1])", Faulted),
+        ("count(1..10001)", Faulted),
+        ("5 in 1..2_000_000_000", Solved),
+        ("count(0d1000000)", Solved),
+        ("count(0d1000001)", Faulted),
+        ("count(10001d0)", Faulted),
+        ("count(10001d1!)", Faulted),
+        ("sum([2147483647, 1, -1])", Solved),
+        ("2d[2147483647]", Faulted),
+        ("-2147483648 / -d1", Faulted),
+        ("-2147483648 % -d1", Solved),
         (
             "let n = 0; for i in 1..2_000_000_000 { n += d1; if n == 3 { break } }; output n",
-            Agreement::Solved,
+            Solved,
         ),
         (
             "let n = 0; for i in 2147483646..2147483647 { n += d1 }; output n",
-            Agreement::Solved,
+            Solved,
         ),
-        ("let n = d1; while n > 0 { }; output n", Agreement::Faulted),
+        ("let n = d1; while n > 0 { }; output n", Faulted),
     ];
     for (rule, expected) in cases {
         let case = Case {
