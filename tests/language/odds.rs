@@ -58,16 +58,13 @@ fn hold_simulated(cells: Vec<Vec<Row>>) {
     let mut misses = Vec::new();
     for rows in cells {
         let measures = rows.iter().map(|row| &*row.measure).collect_vec();
-        let results = run(
-            &rows[0].rule,
-            &rows[0].settings,
-            &measures,
-            &simulated(TRIALS),
+        let trials = if rows[0].rule == "duel" { 8 * TRIALS } else { TRIALS };
+        let results = run(&rows[0].rule, &rows[0].settings, &measures, &simulated(trials),
         )
         .unwrap();
         for row in &rows {
             let found = estimate(&results, &row.measure);
-            let covered = found.share() * TRIALS as f64;
+            let covered = found.share() * trials as f64;
             let error = match found.interval() {
                 _ if row.measure.starts_with("chance") => {
                     (row.exact * (1.0 - row.exact) / covered).sqrt()
@@ -84,9 +81,10 @@ fn hold_simulated(cells: Vec<Vec<Row>>) {
     assert!(misses.is_empty(), "{}", misses.join("\n"));
 }
 
+/// A duel has too many outcomes for the exact engine, so it is only simulated, with more trials.
 #[test]
 fn the_games_are_solved_to_their_reference_odds() {
-    hold_exactly(cells(GAMES));
+    hold_exactly(cells(GAMES).into_iter().filter(|rows| rows[0].rule != "duel"));
 }
 
 #[test]

@@ -56,7 +56,7 @@ impl<'a> Trial<'a, '_> {
         let count = self.code(&dice.count)?.max(0) as usize;
         let die = self.die(dice)?;
         let faces = die.flaw().map_or_else(|| self.throw(&die, count), Err);
-        self.tell(|teller| teller.rolled(span));
+        self.tell(|teller| teller.rolled(count, die.listed.is_none().then_some(die.sides), span));
         faces.map_err(|fault| Halt::Fault(fault, span))
     }
 

@@ -1,6 +1,7 @@
 //! One trial, told line by line in the rule's own names.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::trial::{Held, Trial};
 use crate::engine::{Job, Progress, Stream};
@@ -55,7 +56,7 @@ pub fn tell(job: Job, stream: Stream, progress: &Progress) -> Story {
         omitted: 0,
         depth: 0,
         faces: String::new(),
-        calls: Vec::new(),
+        calls: Vec::new(), explained: FxHashSet::default(),
     });
     let error = trial.play().err().map(|halt| halt.into_error(job));
     let (lines, omitted) = trial
@@ -94,6 +95,8 @@ pub struct Teller<'a> {
     faces: String,
     /// For each call under way, how many lines there were once it had been announced.
     calls: Vec<usize>,
+    /// The calls told so far, with their arguments.
+    explained: FxHashSet<String>,
 }
 
 impl Teller<'_> {
@@ -139,16 +142,14 @@ impl Teller<'_> {
         }
     }
 
-    pub fn rolled(&mut self, dice: &Span) {
+    /// Dice whose count or sides are worked out are told as they came out, such as `3d6`.
+    pub fn rolled(&mut self, count: usize, sides: Option<i32>, dice: &Span) {
         let faces = std::mem::take(&mut self.faces);
         let more = if faces.len() < LINE_BYTES { "" } else { "…" };
-        let faces = if faces.is_empty() {
-            "no dice"
-        } else {
-            faces.trim_end_matches(", ")
-        };
-        self.say(Event::Roll, dice, |_| {
-            format!("{} rolls {faces}{more}", brief(dice.text()))
+        let faces = if faces.is_empty() { "nothing" } else { faces.trim_end_matches(", ") };
+        self.say(Event::Roll, dice, |_| match sides {
+            Some(sides) if dice.text().contains('(') => format!("{count}d{sides} rolls {faces}{more}"),
+            _ => format!("{} rolls {faces}{more}", brief(dice.text())),
         });
     }
 
@@ -209,16 +210,23 @@ impl Teller<'_> {
         self.indent();
     }
 
-    /// A call with nothing else to tell takes one line.
+    /// A call takes one line if it has nothing else to tell, or only the same working as before.
     pub fn returned(&mut self, answer: &Held, call: &Expr) {
         let gives = |teller: &Self| format!("gives {}", teller.show(call.kind, answer));
-        if self.calls.pop() == Some(self.lines.len()) && self.omitted == 0 {
-            let gives = gives(self);
-            if let Some(line) = self.lines.last_mut() {
+        let start = self.calls.pop().filter(|_| self.omitted == 0);
+        let is_old = start.is_some_and(|start| {
+            let rolls = self.lines[start..].iter().any(|line| line.event == Event::Roll);
+            let is_new = self.explained.insert(self.lines[start - 1].text.clone());
+            start == self.lines.len() || !(rolls || is_new)
+        });
+        match start {
+            Some(start) if is_old => {
+                let gives = gives(self);
+                self.lines.truncate(start);
+                let line = &mut self.lines[start - 1];
                 (line.event, line.text) = (Event::Value, format!("{} {gives}", line.text));
             }
-        } else {
-            self.say(Event::Value, &call.span, gives);
+            _ => self.say(Event::Value, &call.span, gives),
         }
         self.outdent();
     }
@@ -261,6 +269,14 @@ mod tests {
             "while total < 2: no",
             "output result = \"even\"",
         ];
+        assert_eq!(lines.collect_vec(), expected);
+    }
+
+    #[test]
+    fn the_same_working_is_told_once() {
+        let source = "fn one() = 1\nfn size() = one() + 1\noutput x = (size())d1 + size()";
+        let lines = told(source, 1).lines.into_iter().map(|line| line.text);
+        let expected = ["size()", "one() gives 1", "gives 2", "2d1 rolls 1, 1", "size() gives 2", "output x = 4"];
         assert_eq!(lines.collect_vec(), expected);
     }
 
