@@ -58,8 +58,16 @@ fn hold_simulated(cells: Vec<Vec<Row>>) {
     let mut misses = Vec::new();
     for rows in cells {
         let measures = rows.iter().map(|row| &*row.measure).collect_vec();
-        let trials = if rows[0].rule == "duel" { 8 * TRIALS } else { TRIALS };
-        let results = run(&rows[0].rule, &rows[0].settings, &measures, &simulated(trials),
+        let trials = if rows[0].rule == "duel" {
+            8 * TRIALS
+        } else {
+            TRIALS
+        };
+        let results = run(
+            &rows[0].rule,
+            &rows[0].settings,
+            &measures,
+            &simulated(trials),
         )
         .unwrap();
         for row in &rows {
@@ -84,7 +92,11 @@ fn hold_simulated(cells: Vec<Vec<Row>>) {
 /// A duel has too many outcomes for the exact engine, so it is only simulated, with more trials.
 #[test]
 fn the_games_are_solved_to_their_reference_odds() {
-    hold_exactly(cells(GAMES).into_iter().filter(|rows| rows[0].rule != "duel"));
+    hold_exactly(
+        cells(GAMES)
+            .into_iter()
+            .filter(|rows| rows[0].rule != "duel"),
+    );
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub enum Agreement {
     /// Too large for `exact`, and the others agree.
     Sampled,
     Faulted,
-    /// One evaluator names a fault that `trace` did not meet: a rare one, or the later of two.
+    /// One evaluator names a fault that `trace` did not meet: a rare one.
     FaultUnconfirmed,
 }
 
@@ -81,12 +81,12 @@ pub fn judge(case: &Case) -> Result<Agreement, String> {
     for [(name, found), (other_name, other)] in all().array_combinations() {
         let difference = match (found, other) {
             (Ok(found), Ok(other)) => difference(found, other, case.steady),
-            
+
             (Err(fault), Ok(_)) if case.steady || other_name == "exact" => {
                 Some(format!("only the first faults:\n{fault}"))
             }
             (Ok(_), Err(fault)) if case.steady => Some(format!("only the second faults:\n{fault}")),
-            
+
             _ => None,
         };
         if let Some(difference) = difference {
@@ -102,8 +102,12 @@ pub fn judge(case: &Case) -> Result<Agreement, String> {
         });
     }
     if case.steady {
-        let are_alike = faults().tuple_windows().all(|(a, b)| same_fault(a, b));
-        return Ok(if are_alike { Agreement::Faulted } else { Agreement::FaultUnconfirmed });
+        if faults().tuple_windows().all(|(a, b)| same_fault(a, b)) {
+            return Ok(Agreement::Faulted);
+        }
+        let named =
+            all().filter_map(|(name, found)| Some(format!("{name}: {}", found.as_ref().err()?)));
+        return Err(format!("the faults differ:\n{}", named.format("\n")));
     }
 
     // Single trials show how often each evaluator faults, and which faults there are.

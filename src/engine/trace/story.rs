@@ -56,7 +56,8 @@ pub fn tell(job: Job, stream: Stream, progress: &Progress) -> Story {
         omitted: 0,
         depth: 0,
         faces: String::new(),
-        calls: Vec::new(), explained: FxHashSet::default(),
+        calls: Vec::new(),
+        explained: FxHashSet::default(),
     });
     let error = trial.play().err().map(|halt| halt.into_error(job));
     let (lines, omitted) = trial
@@ -146,9 +147,15 @@ impl Teller<'_> {
     pub fn rolled(&mut self, count: usize, sides: Option<i32>, dice: &Span) {
         let faces = std::mem::take(&mut self.faces);
         let more = if faces.len() < LINE_BYTES { "" } else { "…" };
-        let faces = if faces.is_empty() { "nothing" } else { faces.trim_end_matches(", ") };
+        let faces = if faces.is_empty() {
+            "nothing"
+        } else {
+            faces.trim_end_matches(", ")
+        };
         self.say(Event::Roll, dice, |_| match sides {
-            Some(sides) if dice.text().contains('(') => format!("{count}d{sides} rolls {faces}{more}"),
+            Some(sides) if dice.text().contains('(') => {
+                format!("{count}d{sides} rolls {faces}{more}")
+            }
             _ => format!("{} rolls {faces}{more}", brief(dice.text())),
         });
     }
@@ -215,7 +222,9 @@ impl Teller<'_> {
         let gives = |teller: &Self| format!("gives {}", teller.show(call.kind, answer));
         let start = self.calls.pop().filter(|_| self.omitted == 0);
         let is_old = start.is_some_and(|start| {
-            let rolls = self.lines[start..].iter().any(|line| line.event == Event::Roll);
+            let rolls = self.lines[start..]
+                .iter()
+                .any(|line| line.event == Event::Roll);
             let is_new = self.explained.insert(self.lines[start - 1].text.clone());
             start == self.lines.len() || !(rolls || is_new)
         });
@@ -276,7 +285,14 @@ mod tests {
     fn the_same_working_is_told_once() {
         let source = "fn one() = 1\nfn size() = one() + 1\noutput x = (size())d1 + size()";
         let lines = told(source, 1).lines.into_iter().map(|line| line.text);
-        let expected = ["size()", "one() gives 1", "gives 2", "2d1 rolls 1, 1", "size() gives 2", "output x = 4"];
+        let expected = [
+            "size()",
+            "one() gives 1",
+            "gives 2",
+            "2d1 rolls 1, 1",
+            "size() gives 2",
+            "output x = 4",
+        ];
         assert_eq!(lines.collect_vec(), expected);
     }
 
