@@ -149,7 +149,17 @@ impl Effect<'_> {
                 return format!("{variant} {verb} {measure} {}.", self.span(peak));
             }
             let subject = if counts.is_empty() { measure } else { "it" };
-            counts.push(format!("{verb} {subject} in {}", self.part(moved.len())));
+            // In the other cells it may well move too, by less than the trials can show.
+            let unseen = |row: &&Difference| !row.change.real && !row.change.difference.is_exact();
+            let surely = if self.rows.iter().any(unseen) {
+                " beyond noise"
+            } else {
+                ""
+            };
+            counts.push(format!(
+                "{verb} {subject}{surely} in {}",
+                self.part(moved.len())
+            ));
             let (place, span) = (place(self.scenario, peak.cell), self.span(peak));
             peaks.push(format!(" The largest {noun} is at {place}: {span}."));
         }

@@ -16,6 +16,6 @@ pub use findings::{Wording, findings, place};
 pub use noise::Change;
 pub use ranges::Stretch;
 pub use targets::{Check, Verdict, targets};
-pub use tune::{Answer, Pick, Tuning, tune};
+pub use tune::{Answer, Tuning, tune};
 pub use units::Units;
 pub use worth::{Step, Worth, worth};

@@ -59,7 +59,13 @@ impl<'a> Ladder<'a> {
         while let Some(far) = self.rung(up, height)? {
             let left = self.gauge.compare(far.1, change.after).difference.value;
             if left.is_some_and(|left| left * moved <= 0.0) {
-                return Ok(self.between(near, far, change));
+                return Ok(match self.between(near, far, change) {
+                    // The unit did its part, and then ran flat.
+                    Units::Unsure if height > 1 => {
+                        Units::Beyond(i64::from(near.0) - i64::from(start.0))
+                    }
+                    units => units,
+                });
             }
             (near, height) = (far, height + 1);
         }

@@ -47,10 +47,8 @@ fn a_goal_that_nothing_reaches_is_missed_with_the_closest_value() {
         let ran = folder().run(&format!(
             "tune check.rules --vary bonus=0..4 --goal '{goal}'"
         ));
-        ran.exits(1).prints(&[
-            &format!("4 70.00% {verdict}"),
-            "No value tried reaches the goal",
-        ]);
+        ran.exits(1)
+            .prints(&[&format!("4 70.00% {verdict}"), "The goal is out of reach"]);
     }
 }
 

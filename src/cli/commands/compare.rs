@@ -11,6 +11,7 @@ use crate::cli::text::{Text, faint, strong};
 use crate::cli::view::{self, Engines};
 use crate::cli::{Context, stored};
 use crate::error::{Diagnostic, Result};
+use crate::report::figures::words;
 use crate::report::{self, Extras, Field, Holds, Table, with_interval};
 use crate::scenario::{Setting, VariantDraft};
 
@@ -62,9 +63,9 @@ impl Compare {
             stored::holds_results(path) || path.is_dir() && !is_bundled(word)
         };
         // A bundled name stays a rule beside a folder of its results, unless both sides are folders.
-        let words = || [&self.rule].into_iter().chain(&self.other);
-        if words().all(is_run) && self.other.is_some()
-            || words().any(|word| is_run(word) && !is_bundled(word))
+        let sides = || [&self.rule].into_iter().chain(&self.other);
+        if sides().all(is_run) && self.other.is_some()
+            || sides().any(|word| is_run(word) && !is_bundled(word))
         {
             return self.runs(context);
         }
@@ -110,7 +111,15 @@ impl Compare {
             }
             terminal.data(&report::differences(scenario, &differences), format);
         } else {
-            view::heading(terminal, scenario);
+            let others = scenario.variants[1..]
+                .iter()
+                .map(|variant| variant.name.clone());
+            let against = format!(" against {}", words::list(&others.collect::<Vec<_>>()));
+            terminal.say(
+                strong(&scenario.rule().name)
+                    .then(faint(view::fixed(scenario)))
+                    .then(strong(against)),
+            );
             view::changes(terminal, study, &differences);
             terminal.gap();
             report::findings(scenario, &differences)

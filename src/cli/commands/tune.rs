@@ -122,10 +122,11 @@ impl Tune {
         {
             0 => None,
             _ if all == 1 => Some(String::new()),
+            some if some == all => Some(" in every cell".into()),
             some => Some(format!(" in {} of {} cells", grouped(some), grouped(all))),
         };
         let unreached = cells(&|answer| answer.fails(false)).map(|cells| {
-            format!("No value tried reaches the goal{cells}; the closest is shown. Try a wider `--vary`, or another parameter.")
+            format!("The goal is out of reach of the values tried{cells}; the closest is shown. Try a wider `--vary`, or another parameter.")
         });
         let between = cells(&|answer| answer.verdict() == Verdict::Nearest && answer.straddled);
         let between = between.map(|cells| {

@@ -146,7 +146,9 @@ fn tell(terminal: &Terminal, name: &str, scenario: &Scenario, found: &Verificati
             .not_checked
             .iter()
             .map(|(cell, _)| scenario.describe(*cell));
-        list(places.filter(|place| !place.is_empty()).collect());
+        if found.checked > 0 {
+            list(places.collect());
+        }
     }
 }
 

@@ -15,6 +15,8 @@ use crate::study::{Row, Study};
 /// With more values than this, the ends that together are as rare as [`TAIL`] become a row each.
 const ROWS_IN_FULL: usize = 60;
 const TAIL: f64 = 0.0005;
+/// The same for a shorter list whose ends trail off: one that is simulated, or has no last value.
+const FAR_TAIL: f64 = 0.00005;
 /// With more than this left, as many as a d% has, neighbours share a row.
 const MOST_ROWS: usize = 102;
 const LONGEST_BAR: usize = 40;
@@ -94,12 +96,15 @@ fn gather(output: &Output, rows: &[Row], basis: Basis) -> Vec<Bar> {
         [first, .., last] => merged(format!("{} to {}", value(first), value(last)), rows),
         _ => merged(value(&rows[0]), rows),
     };
-    if output.kind != Kind::Number || rows.len() <= ROWS_IN_FULL {
-        return rows.chunks(1).map(stretch).collect();
-    }
+    let rare = match basis {
+        _ if output.kind != Kind::Number => return rows.chunks(1).map(stretch).collect(),
+        _ if rows.len() > ROWS_IN_FULL => TAIL,
+        Basis::Exact { remainder: 0.0 } => 0.0,
+        _ => FAR_TAIL,
+    };
 
     let recorded = rows[0].at_least.value.unwrap_or(1.0);
-    let is_rare = |tail: &Estimate| tail.value.is_some_and(|chance| chance < TAIL * recorded);
+    let is_rare = |tail: &Estimate| tail.value.is_some_and(|chance| chance < rare * recorded);
     let tail = |length: usize| if length > 1 { length } else { 0 };
     let below = tail(rows.iter().take_while(|row| is_rare(&row.at_most)).count());
     let above = tail(

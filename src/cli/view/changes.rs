@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::figure::{Engines, bracketed_share, largest_error, share_note, small_print};
 use super::grid::{grid, key_values, keyed, telling, telling_axes};
-use super::measures::{footnote, headline};
+use super::measures::{footnote, headline, short_name};
 use crate::balance::{Change, Difference};
 use crate::cli::columns::Columns;
 use crate::cli::terminal::Terminal;
@@ -91,7 +91,7 @@ impl View<'_> {
     fn one_cell<'d>(&self, rows: impl Iterator<Item = &'d Difference>) {
         let (mut table, mut shown) = (self.with_sides(Columns::default().left("")), Vec::new());
         for row in rows {
-            let name = Text::from(&self.scenario.measures[row.measure].text);
+            let name = Text::from(short_name(self.scenario, row.measure));
             table.push([name].into_iter().chain(self.figures(row)));
             shown.extend([row.change.before, row.change.after]);
         }

@@ -31,13 +31,25 @@ pub fn drift(terminal: &Terminal, drift: &Drift, names: [&str; 2], engines: Engi
             .right("change")
             .left("");
         let shown = &moved[..moved.len().min(MOST)];
+        // What all the rows share is said once, in the title.
+        let mut shared = shown
+            .first()
+            .map_or(Keys::new(), |(row, _)| row.keys.clone());
+        shared.retain(|key| shown.iter().all(|(row, _)| row.keys.contains(key)));
         for (row, change) in shown {
+            let own = row
+                .keys
+                .iter()
+                .filter(|key| !shared.contains(key))
+                .cloned()
+                .collect();
             let figures = before_and_after(change, row.statistic, engines);
-            table.push([named(&row.keys, &row.measure)].into_iter().chain(figures));
+            table.push([named(&own, &row.measure)].into_iter().chain(figures));
         }
+        let at = if shared.is_empty() { "" } else { " at " };
         section(
             terminal,
-            &format!("{title}, largest change first"),
+            &format!("{title}{at}{}, largest change first", place(&shared)),
             &table,
             moved.len(),
         );

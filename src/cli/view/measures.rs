@@ -13,6 +13,9 @@ use crate::scenario::{MeasureId, Reading, Scenario};
 use crate::stats::Estimate;
 use crate::study::Study;
 
+/// Figures that differ by less than this, one in a million, are the same at the table.
+const FLAT: f64 = 1e-6;
+
 /// The measures that were named, or else each output's chances or mean. Where each takes much
 /// room, `few` leaves out those of labels.
 pub fn headline(scenario: &Scenario, few: bool) -> Vec<MeasureId> {
@@ -29,6 +32,14 @@ pub fn headline(scenario: &Scenario, few: bool) -> Vec<MeasureId> {
         usual.retain(|&id| label(scenario, id).is_none());
     }
     usual
+}
+
+/// A measure as it was typed, or for a label's chance that nobody typed, the label.
+pub fn short_name(scenario: &Scenario, measure: MeasureId) -> String {
+    let figure = &scenario.measures[measure];
+    label(scenario, measure)
+        .filter(|_| !figure.named)
+        .unwrap_or_else(|| figure.text.clone())
 }
 
 /// The label whose chance a measure is, with its output's name if another output has labels too.
@@ -82,6 +93,19 @@ impl<'s> Series<'s> {
         cells.filter_map(|(cell, estimate)| Some((cell, estimate.as_ref()?, (*estimate)?.value?)))
     }
 
+    /// What every cell shows, or `about` that, if a grid of them would tell the reader nothing.
+    fn flat(&self, engines: Engines) -> Option<String> {
+        let ((_, low), (_, high)) = self.lowest(1.0).zip(self.lowest(-1.0))?;
+        let whole = self
+            .by_cell
+            .iter()
+            .all(|figure| figure.is_some_and(|figure| figure.share == 1.0));
+        let spread = high.value? - low.value?;
+        let about = if spread > 0.0 { "about " } else { "" };
+        let shown = engines.figure(low, Rounding::of(self.statistic, [low]));
+        (whole && spread < FLAT).then(|| format!("{about}{shown}"))
+    }
+
     /// The first cell with the lowest figure, or with a `sign` of −1 the highest.
     fn lowest(&self, sign: f64) -> Option<(usize, &Estimate)> {
         let least = self
@@ -119,11 +143,10 @@ fn list(terminal: &Terminal, study: &Study, cells: &[usize]) {
         .iter()
         .map(|&measure| Series::of(study, measure))
         .collect_vec();
-    let head = |(&measure, series): (&MeasureId, &Series)| {
-        let short = label(scenario, measure).filter(|_| !scenario.measures[measure].named);
-        short.unwrap_or_else(|| series.name.into())
-    };
-    let heads = measures.iter().zip(&all).map(head).collect_vec();
+    let heads = measures
+        .iter()
+        .map(|&measure| short_name(scenario, measure))
+        .collect_vec();
     // With many measures there is no room to spell out the rare ones.
     let spelt_out = all.len() <= 2;
     let add = |table: Columns, head| table.right(head).right("");
@@ -180,6 +203,12 @@ fn spread(terminal: &Terminal, study: &Study, cells: &[usize], measure: MeasureI
     let (scenario, series) = (&*study.scenario, Series::of(study, measure));
     let engines = Engines::of(study);
     terminal.gap();
+    if let Some(flat) = series
+        .flat(engines)
+        .filter(|_| !scenario.measures[measure].named)
+    {
+        return terminal.say(strong(series.name).then(format!(" is {flat} in every cell.")));
+    }
     terminal.say(strong(series.name));
     grid(terminal, scenario, cells, |cell| {
         engines.entry(series.by_cell[cell].as_ref(), series.rounding)
