@@ -21,26 +21,26 @@ const UNMEASURED: &str = "{spinner:.cyan} {msg}";
 impl Context {
     /// Plays trials under a bar that estimates the time left.
     pub(super) fn playing<T>(&self, runner: &Runner, what: &str, work: impl FnOnce() -> T) -> T {
-        self.attend(runner, what, MEASURED, work)
+        self.attend(runner, what, true, work)
     }
 
     /// Does work whose length cannot be known, under a spinner.
     pub(super) fn working<T>(&self, runner: &Runner, what: &str, work: impl FnOnce() -> T) -> T {
-        self.attend(runner, what, UNMEASURED, work)
+        self.attend(runner, what, false, work)
     }
 
     fn attend<T>(
         &self,
         runner: &Runner,
         what: &str,
-        template: &str,
+        measured: bool,
         work: impl FnOnce() -> T,
     ) -> T {
         let attendant = Attendant {
             watch: &runner.watch(),
             interrupt: &self.progress,
             label: self.terminal.shows_progress().then_some(what),
-            template,
+            measured,
         };
         thread::scope(|scope| {
             let (_working, ended) = mpsc::channel();
@@ -55,7 +55,8 @@ struct Attendant<'a> {
     interrupt: &'a Progress,
     /// `None` shows nothing.
     label: Option<&'a str>,
-    template: &'a str,
+    /// Whether the watch's progress is that of the whole work.
+    measured: bool,
 }
 
 impl Attendant<'_> {
@@ -68,22 +69,30 @@ impl Attendant<'_> {
             }
             if let Some(label) = self.label.filter(|_| start.elapsed() > PATIENCE) {
                 let (done, all) = self.watch.progress();
-                let bar = bar.get_or_insert_with(|| self.bar(label, done));
-                bar.set_length(all.max(1));
-                bar.set_position(done);
+                let bar = bar.get_or_insert_with(|| spinner(label));
+                // Until some work is done there is no pace to judge by.
+                if self.measured && done > 0 && bar.length().is_none() {
+                    bar.set_style(style(MEASURED));
+                    bar.set_length(all);
+                    bar.set_position(done);
+                    bar.reset_eta();
+                } else if bar.length().is_some() {
+                    bar.set_length(all);
+                    bar.set_position(done);
+                }
                 bar.tick();
             }
         }
     }
+}
 
-    fn bar(&self, label: &str, done: u64) -> ProgressBar {
-        let style = ProgressStyle::with_template(self.template).expect("a valid template");
-        let bar = ProgressBar::no_length()
-            .with_style(style)
-            .with_position(done);
-        // The head start is no guide to the pace.
-        bar.reset_eta();
-        bar.with_message(printable(label).into_owned())
-            .with_finish(ProgressFinish::AndClear)
-    }
+fn spinner(label: &str) -> ProgressBar {
+    ProgressBar::no_length()
+        .with_style(style(UNMEASURED))
+        .with_message(printable(label).into_owned())
+        .with_finish(ProgressFinish::AndClear)
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("a valid template")
 }

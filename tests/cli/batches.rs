@@ -118,20 +118,31 @@ fn run_tells_a_rule_from_a_scenario() {
     folder.run("run ritual").refused(&["is a rule"]);
 }
 
+/// One for each game, and the balancing ones. The rest take minutes to solve in a test build.
 #[test]
-fn the_shipped_scenarios_pass_verify() {
+fn shipped_scenarios_pass_verify() {
     let folder = Scratch::default();
     folder.run("examples").ok();
+    let names = [
+        "preparation",
+        "sorcery",
+        "occult",
+        "balancing/spell-prices",
+        "balancing/worth-in-dice",
+    ];
+    let paths = names.map(|name| format!("scenarios/{name}.toml")).join(" ");
     let rows = folder
-        .run("verify scenarios --trials 2000 --format csv")
+        .run(&format!("verify {paths} --trials 500 --format csv"))
         .ok()
         .rows();
-    let shipped = folder
-        .files()
-        .into_iter()
-        .filter(|file| file.ends_with(".toml"));
-    assert_eq!(rows.len(), shipped.count());
-    assert!(rows.iter().map(|row| number(row, "checked")).sum::<f64>() > 500.0);
+    assert_eq!(rows.len(), names.len());
+    for row in rows {
+        assert_eq!(
+            (&*row["verdict"], &*row["not_checked"]),
+            ("agrees", "0"),
+            "{row:?}"
+        );
+    }
 }
 
 #[test]

@@ -165,11 +165,9 @@ fn converse(folder: &Scratch, exchange: &str, status: i32) -> Result<(), String>
         return Ok(());
     }
     let output = run(folder, arguments, status)?;
-    let words = output.split_whitespace().join(" ");
-    let mut rest = &format!(" {words} ")[..];
+    let mut rest = &spaced(&output)[..];
     for line in expected.lines().filter(|line| !line.trim().is_empty()) {
-        // The spaces at its ends keep `16.6` from passing for `16.67`.
-        for part in format!(" {} ", line.split_whitespace().join(" ")).split("...") {
+        for part in spaced(line).split("...") {
             let Some(start) = rest.find(part) else {
                 return Err(format!(
                     "`{command}` does not print `{}` there. It prints:\n{output}",
@@ -180,6 +178,14 @@ fn converse(folder: &Scratch, exchange: &str, status: i32) -> Result<(), String>
         }
     }
     Ok(())
+}
+
+/// With one space round each word or field of a CSV row, so that `16.6` cannot pass for `16.67`.
+fn spaced(text: &str) -> String {
+    format!(
+        " {} ",
+        text.replace(',', " , ").split_whitespace().join(" ")
+    )
 }
 
 /// Both streams, as a terminal would mix them.

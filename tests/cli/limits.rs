@@ -56,7 +56,10 @@ fn nesting_on_one_huge_line() {
     holds(rule(&format!("1{}", " + d6".repeat(100_000)), ""), "256");
     holds(
         rule(
-            &format!("{}{{ 0 }}", "if d2 == 1 { 1 } else ".repeat(10_000)),
+            &format!(
+                "output a = {}{{ 0 }}",
+                "if d2 == 1 { 1 } else ".repeat(10_000)
+            ),
             "",
         ),
         "256",
@@ -103,9 +106,14 @@ fn cells() {
 
 #[test]
 fn rows_written() {
-    let wide = "param a = 0\noutput total = d90000 + a";
+    let outputs: String = (0..250)
+        .map(|n| format!("output hit_{n} = d6 > a\n"))
+        .collect();
     holds(
-        rule(wide, "a=1..230 --engine exact --format csv"),
+        rule(
+            &format!("param a = 0\n{outputs}"),
+            "a=1..100000 --out reports",
+        ),
         "20,000,000",
     );
 }

@@ -195,3 +195,45 @@ fn row(name: &str, found: &Verification) -> Row {
         .chain(biases)
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cli::flags::typed;
+    use crate::scenario::{Draft, Flags};
+
+    /// A sound engine cannot be made to disagree from the command line.
+    #[test]
+    fn a_disagreement_is_told_and_is_status_one() {
+        let flags = Flags {
+            trials: Some(1000),
+            ..Flags::default()
+        };
+        let scenario = Draft::new(typed("d4")).check(&flags).unwrap();
+        let mut found = crate::study::Runner::new(Some(1))
+            .unwrap()
+            .verify(&scenario)
+            .unwrap();
+        assert_eq!(
+            (status_of(&found), verdict(&found).1),
+            (Status::Done, "agrees")
+        );
+
+        found.disagreements.push(Disagreement {
+            cell: Some(0),
+            engine: "simulate",
+            subject: "value = 4".into(),
+            count: 3_000,
+            trials: 10_000,
+            exact: 0.25,
+        });
+        assert_eq!(
+            (status_of(&found), verdict(&found).1),
+            (Status::Missed, "disagrees")
+        );
+        assert_eq!(
+            disagreement(&scenario, &found.disagreements[0]),
+            "simulate gave value = 4 in 3,000 of 10,000 trials, and exact odds give 2500"
+        );
+    }
+}

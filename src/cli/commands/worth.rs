@@ -8,9 +8,9 @@ use crate::cli::flags::{self, Answering, typed};
 use crate::cli::status::Status;
 use crate::cli::view::{self, Engines};
 use crate::error::{Diagnostic, Result};
-use crate::lang::{Kind, Statistic};
+use crate::lang::{Kind, Statistic, Value};
 use crate::limits::{self, grouped};
-use crate::report::chart::{Chart, Datum, Ranking};
+use crate::report::chart::{Chart, Datum, Ranking, caption};
 use crate::report::figures::{self, Rounding, words};
 use crate::report::{self, Extras, Field, Holds, Listing, Table, with_interval};
 use crate::scenario::{Figure, Scenario};
@@ -197,7 +197,7 @@ impl Shown<'_> {
             let after = self.engines.figure(&step.change.after, rounding)
                 + &view::bracketed_share(&step.change.after);
             let cells = [
-                name(step),
+                name(step, str::to_owned),
                 after,
                 self.engines.figure(&step.change.difference, by),
             ];
@@ -217,7 +217,7 @@ impl Shown<'_> {
             let noise = if exact { "" } else { " beyond noise" };
             notes.push(format!(
                 "No change{noise}: {}.",
-                idle.iter().map(|step| name(step)).join("; ")
+                idle.iter().map(|step| name(step, str::to_owned)).join("; ")
             ));
         }
         if let Some(unit) = self.worth.unit.as_ref().filter(|_| {
@@ -263,34 +263,23 @@ impl Shown<'_> {
     }
 
     fn chart(&self, place: usize, all: usize) -> Option<Chart> {
-        let (statistic, base) = (self.measure().statistic, &self.worth.base);
         let bar = |step: &Step| {
             let units = step
                 .units
                 .zip(self.worth.unit.as_ref())
                 .filter(|_| step.change.real);
-            let units = units.map_or(String::new(), |(units, unit)| {
-                format!(" ({} {})", in_units(units), words::name(unit))
-            });
+            let units =
+                units.map(|(units, unit)| format!(" ({} {})", in_units(units), words::name(unit)));
+            let datum = Datum {
+                estimate: step.change.difference,
+                noise: !step.change.real,
+            };
             (
-                name(step).replace('_', " ") + &units,
-                Datum {
-                    estimate: step.change.difference,
-                    noise: !step.change.real,
-                },
+                words::capital(&name(step, words::name)) + &units.unwrap_or_default(),
+                datum,
             )
         };
-        let bars = self.worth.steps.iter().map(bar).collect_vec();
         let measure = words::measure(self.scenario, self.worth.measure);
-        let share = figures::share(base.share)
-            .map_or(String::new(), |share| format!(", over {share} of trials"));
-        let differences = self.worth.steps.iter().map(|step| &step.change.difference);
-        let error = view::largest_error(differences, statistic)
-            .map_or(String::new(), |error| format!(" The largest is {error}."));
-        let engines = self
-            .engines
-            .unmarked()
-            .sentence(Some(self.scenario.options.seed));
         let ranking = Ranking {
             stem: if all == 1 {
                 "worth".into()
@@ -298,18 +287,30 @@ impl Shown<'_> {
                 format!("worth-{}", place + 1)
             },
             title: format!("What one step is worth{}", self.place()),
-            subject: format!("Change in {}", uncapital(&measure)),
-            caption: format!(
-                "{}{}. {measure} starts at {}{share}. {engines}{error}",
-                self.scenario.heading(),
-                view::fixed(self.scenario),
-                figures::figure(base, statistic)
-            ),
-            statistic,
-            bars,
+            subject: format!("Change in the {}", uncapital(&measure)),
+            caption: self.caption(&measure),
+            statistic: self.measure().statistic,
+            bars: self.worth.steps.iter().map(bar).collect(),
             style: self.scenario.style.clone(),
         };
         (!ranking.bars.is_empty()).then(|| ranking.into())
+    }
+
+    fn caption(&self, measure: &str) -> String {
+        let (rule, statistic) = (self.scenario.rule(), self.measure().statistic);
+        let title = rule.title.as_ref().unwrap_or(&rule.name);
+        let start = format!(
+            "{title}{}. {measure} before any step: {}.",
+            view::fixed(self.scenario),
+            figures::figure(&self.worth.base, statistic)
+        );
+        let differences = || self.worth.steps.iter().map(|step| &step.change.difference);
+        let basis = caption::basis(differences(), statistic, self.worth.steps.len());
+        let covered = caption::covered(differences().map(|difference| difference.share));
+        [Some(start), basis, covered]
+            .into_iter()
+            .flatten()
+            .join(" ")
     }
 }
 
@@ -323,15 +324,13 @@ fn uncapital(text: &str) -> String {
         .collect()
 }
 
-/// `pool 10 → 11`, or a variant's name.
-fn name(step: &Step) -> String {
-    match step.name.as_str() {
-        "variant" => step.to.to_string(),
-        name => format!(
-            "{name} {} → {}",
-            words::value(&step.from),
-            words::value(&step.to)
-        ),
+/// `pool 10 → 11`, `reroll_ones on`, or a variant's name, with names spelt by `spell`.
+fn name(step: &Step, spell: fn(&str) -> String) -> String {
+    let name = spell(&step.name);
+    match &step.to {
+        variant if step.name == "variant" => variant.to_string(),
+        Value::Truth(on) => format!("{name} {}", if *on { "on" } else { "off" }),
+        to => format!("{name} {} → {}", words::value(&step.from), words::value(to)),
     }
 }
 

@@ -34,14 +34,6 @@ impl Engines {
         Self::among((0..study.scenario.cells.len()).map(|cell| study.trials(cell)))
     }
 
-    /// For a chart, whose figures bear no marks: it can claim no more than its simulated ones.
-    pub fn unmarked(self) -> Self {
-        Self {
-            any_exact: self.trials.is_none(),
-            ..self
-        }
-    }
-
     /// The sentence that ends every answer.
     pub fn sentence(self, seed: Option<u64>) -> String {
         let trials = match self.trials {

@@ -16,6 +16,6 @@ mod theme;
 
 pub use data::{Axis, Chart, Datum, Form, Panel, Tally};
 pub use drawing::{Area, Drawing, Spot};
-pub use plan::Plan;
+pub use plan::{Plan, caption};
 pub use ranking::Ranking;
 pub use theme::{Colour, Palette};

@@ -1,6 +1,6 @@
 //! Which charts a scenario gets, and which cells go on each.
 
-mod caption;
+pub mod caption;
 mod fill;
 mod output;
 mod usual;
