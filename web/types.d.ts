@@ -89,7 +89,13 @@ interface Answers {
   catalog: Catalog;
   open: View;
   controls: Controls;
-  results: { method: string; findings: string[]; figures: Figure[]; problems: Problem[] };
+  results: {
+    method: string;
+    headline: { label: string; figure: string }[];
+    findings: string[];
+    figures: Figure[];
+    problems: Problem[];
+  };
   download: { name: string; base64: string };
   goal: Listing;
   roll: {

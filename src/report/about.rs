@@ -1,14 +1,16 @@
 //! A study in words and small tables: how it was run, what was set, and what stands out.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::Listing;
 use super::figures::{self, MISSING, Rounding, words};
 use super::record::values_taken;
 use crate::balance::{self, Check, Difference, Verdict, Wording};
-use crate::lang::{Statistic, Value};
+use crate::lang::{Kind, Param, Statistic, Value};
 use crate::limits::grouped;
-use crate::scenario::{MeasureId, Scenario};
+use crate::scenario::{KeyId, MeasureId, Role, Scenario};
 use crate::stats::Estimate;
 use crate::study::Study;
 
@@ -94,11 +96,16 @@ pub fn values(values: &[Value]) -> String {
     }
 }
 
-/// A cell's place on each axis: `presence 8, aspect 11`.
-fn place(scenario: &Scenario, cell: usize) -> String {
-    let axes = scenario.axes().iter().enumerate();
-    axes.map(|(key, axis)| words::setting(&axis.name, scenario.value(cell, key)))
-        .join(", ")
+/// A cell's place on each axis from this one on: `presence 8, aspect 11`.
+fn place(scenario: &Scenario, cell: usize, first: KeyId) -> String {
+    let mut axes = (scenario.axes().iter().enumerate().skip(first)).map(|(key, axis)| {
+        let value = scenario.value(cell, key);
+        match axis.role {
+            Role::Variant | Role::Case => value.to_string(),
+            Role::Swept | Role::Derived => words::setting(&axis.name, value),
+        }
+    });
+    axes.join(", ")
 }
 
 /// A figure, with the share of trials that it covers if that is not all.
@@ -120,99 +127,99 @@ fn leading_measures(scenario: &Scenario) -> Vec<MeasureId> {
     }
 }
 
-/// One cell's figures, or where each measure is lowest and highest.
+/// For each measure and variant: its one figure, or where it is lowest and highest.
 pub fn headline(study: &Study) -> Listing {
-    match study.outcomes.len() {
-        1 => one_cell(study),
-        _ => extremes(study),
-    }
-}
-
-fn one_cell(study: &Study) -> Listing {
     let scenario = &*study.scenario;
-    let columns = [
-        ("Measure", false),
-        ("Figure", true),
-        ("95% interval", true),
-        ("Odds", true),
-        ("Trials covered", true),
-    ];
-    let row = |measure: MeasureId| {
-        let (estimate, statistic) = (
-            study.estimate(0, measure)?,
-            scenario.measures[measure].statistic,
-        );
-        let rounding = Rounding::of(statistic, [&estimate]);
-        Some(vec![
-            words::measure(scenario, measure),
-            rounding.show(&estimate),
-            figures::interval(&estimate, rounding).unwrap_or_default(),
-            figures::one_in(&estimate)
-                .filter(|_| statistic == Statistic::Chance)
-                .unwrap_or_default(),
-            figures::share(estimate.share).unwrap_or_default(),
-        ])
+    let variants = &scenario.variants;
+    let each = scenario.cells.len() / variants.len();
+    let columns = match each {
+        1 => [
+            ("Figure", true),
+            ("95% interval", true),
+            ("Odds", true),
+            ("Trials covered", true),
+        ],
+        _ => [
+            ("Lowest", true),
+            ("At", false),
+            ("Highest", true),
+            ("At", false),
+        ],
     };
-    let rows = leading_measures(scenario)
+    let row = |(measure, variant): (MeasureId, usize)| {
+        let cells = variant * each..(variant + 1) * each;
+        let figures = match each {
+            1 => one_figure(study, measure, cells.start)?,
+            _ => extremes(study, measure, cells)?,
+        };
+        let name = if variants.len() > 1 {
+            &variants[variant].name
+        } else {
+            ""
+        };
+        Some(
+            [words::measure(scenario, measure), name.into()]
+                .into_iter()
+                .chain(figures)
+                .collect(),
+        )
+    };
+    let pairs = leading_measures(scenario)
         .into_iter()
-        .filter_map(row)
-        .collect();
+        .cartesian_product(0..variants.len());
+    let columns = [&[("Measure", false), ("Variant", false)], &columns[..]].concat();
     Listing {
-        rows,
+        rows: pairs.filter_map(row).collect(),
         ..Listing::new("", &columns)
     }
     .compact()
 }
 
-fn extremes(study: &Study) -> Listing {
+fn one_figure(study: &Study, measure: MeasureId, cell: usize) -> Option<[String; 4]> {
+    let estimate = study.estimate(cell, measure)?;
+    let statistic = study.scenario.measures[measure].statistic;
+    let rounding = Rounding::of(statistic, [&estimate]);
+    Some([
+        rounding.show(&estimate),
+        figures::interval(&estimate, rounding).unwrap_or_default(),
+        figures::one_in(&estimate)
+            .filter(|_| statistic == Statistic::Chance)
+            .unwrap_or_default(),
+        figures::share(estimate.share).unwrap_or_default(),
+    ])
+}
+
+fn extremes(study: &Study, measure: MeasureId, cells: Range<usize>) -> Option<[String; 4]> {
     let scenario = &*study.scenario;
-    let columns = [
-        ("Measure", false),
-        ("Lowest", true),
-        ("At", false),
-        ("Highest", true),
-        ("At", false),
-    ];
-    let row = |measure: MeasureId| {
-        let figure = |cell| {
-            let estimate = study.estimate(cell, measure)?;
-            Some((estimate.value?, cell, estimate))
-        };
-        let all: Vec<_> = (0..scenario.cells.len()).filter_map(figure).collect();
-        let mut row = vec![words::measure(scenario, measure)];
-        let Some((low, high)) = all.iter().map(|figure| figure.0).minmax().into_option() else {
-            row.extend([MISSING, "no trial records it", MISSING, ""].map(String::from));
-            return row;
-        };
-        let ends = [low, high].map(|end| {
-            all.iter()
-                .filter(|figure| (figure.0 - end).abs() <= 1e-12)
-                .collect_vec()
-        });
-        let rounding = Rounding::of(
-            scenario.measures[measure].statistic,
-            ends.iter().map(|tied| &tied[0].2),
-        );
-        for tied in &ends {
-            let (_, cell, estimate) = tied[0];
-            let at = match tied.len() {
-                count if count == scenario.cells.len() => "every cell".into(),
-                1 => place(scenario, *cell),
-                count => format!(
-                    "{}, and {} more",
-                    place(scenario, *cell),
-                    grouped(count - 1)
-                ),
-            };
-            row.extend([covered(estimate, rounding), at]);
-        }
-        row
+    study.estimate(cells.start, measure)?;
+    let figure = |cell| {
+        let estimate = study.estimate(cell, measure)?;
+        Some((estimate.value?, cell, estimate))
     };
-    let rows = leading_measures(scenario).into_iter().map(row).collect();
-    Listing {
-        rows,
-        ..Listing::new("", &columns)
-    }
+    let all: Vec<_> = cells.clone().filter_map(figure).collect();
+    let Some((low, high)) = all.iter().map(|figure| figure.0).minmax().into_option() else {
+        return Some([MISSING, "no trial records it", MISSING, ""].map(String::from));
+    };
+    let ends = [low, high].map(|end| {
+        all.iter()
+            .filter(|figure| (figure.0 - end).abs() <= 1e-12)
+            .collect_vec()
+    });
+    let rounding = Rounding::of(
+        scenario.measures[measure].statistic,
+        ends.iter().map(|tied| &tied[0].2),
+    );
+    let [(lowest, low_at), (highest, high_at)] = ends.map(|tied| {
+        let (_, cell, estimate) = tied[0];
+        let first = place(scenario, *cell, usize::from(scenario.variants.len() > 1));
+        let at = match tied.len() {
+            1 => first,
+            count if count == cells.len() => "every cell".into(),
+            count => format!("{first}, and {} more", grouped(count - 1)),
+        };
+        (covered(estimate, rounding), at)
+    });
+    Some([lowest, low_at, highest, high_at])
 }
 
 /// How each target fared, then its checks from the worst down.
@@ -267,7 +274,7 @@ pub fn verdicts(scenario: &Scenario, checks: &[Check]) -> [Listing; 2] {
             .extend((check.verdict == Verdict::Missed).then_some(row));
         each.rows.push(vec![
             target.text.clone(),
-            place(scenario, check.cell),
+            place(scenario, check.cell, 0),
             covered(&check.estimate, rounding),
             figures::interval(&check.estimate, rounding).unwrap_or_default(),
             check.verdict.name().into(),
@@ -292,7 +299,7 @@ fn taken(scenario: &Scenario, variant: usize, param: usize) -> Vec<Value> {
 
 /// Every parameter of the rule of `base`.
 pub fn parameters(scenario: &Scenario) -> Listing {
-    let row = |(place, param): (usize, &crate::lang::Param)| {
+    let row = |(place, param): (usize, &Param)| {
         let taken = taken(scenario, 0, place);
         let changed = taken != [param.default.clone()];
         vec![
@@ -318,6 +325,37 @@ pub fn parameters(scenario: &Scenario) -> Listing {
         ..Listing::new("", &columns)
     }
     .compact()
+}
+
+/// The parameters that differ from case to case. It has no rows if none does.
+pub fn cases(scenario: &Scenario) -> Listing {
+    let (rule, params) = (scenario.rule(), scenario.rule().params.iter().enumerate());
+    let Some(axis) = scenario.keys.iter().position(|key| key.role == Role::Case) else {
+        return Listing::default();
+    };
+    let cells = || (0..scenario.keys[axis].values.len()).map(|case| scenario.along(0, axis, case));
+    let code = |cell: usize, param: usize| scenario.cells[cell].settings[param];
+    let differs = |&(place, param): &(usize, &Param)| {
+        scenario.key(&param.name).is_none() && !cells().map(|cell| code(cell, place)).all_equal()
+    };
+    let params: Vec<_> = params.filter(differs).collect();
+    let row = |cell| {
+        let values = params
+            .iter()
+            .map(|&(place, param)| rule.decode(param.kind, code(cell, place)));
+        let values = [scenario.value(cell, axis).clone()]
+            .into_iter()
+            .chain(values);
+        values.map(|value| words::value(&value)).collect()
+    };
+    let own = params
+        .iter()
+        .map(|(_, param)| (&*param.name, param.kind == Kind::Number));
+    let columns: Vec<_> = [("Case", false)].into_iter().chain(own).collect();
+    Listing {
+        rows: cells().filter(|_| !params.is_empty()).map(row).collect(),
+        ..Listing::new("", &columns)
+    }
 }
 
 /// What sets a variant apart from `base`: `the rule capped, with naturals = true`.

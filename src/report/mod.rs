@@ -30,7 +30,7 @@ pub use listing::Listing;
 pub use record::Digest;
 pub use table::{Column, Field, Holds, Row, Rows, Table};
 pub use tables::{grid_csv, listings};
-pub use write::{Written, document, write};
+pub use write::{document, write};
 
 /// A user's notes as paragraphs. A blank line parts two, and so does a line that starts like a list's item.
 fn paragraphs(notes: &str) -> Vec<String> {

@@ -9,7 +9,7 @@ use super::grid::{Entry, Grid, Section};
 use super::{Listing, markdown};
 
 pub const SHARE_HEADING: &str = "Share of trials covered";
-const SHARE_NOTE: &str = "In brackets: the share of trials that the figure covers.";
+const SHARE_NOTE: &str = "In brackets: the share of trials that the figure covers, if under 99.9%.";
 const NOISE_NOTE: &str = "† Too small to tell from noise.";
 /// Above this the caption's word on the share is enough.
 const NEARLY_ALL: f64 = 0.999;
@@ -34,12 +34,9 @@ fn share(entry: &Entry) -> String {
 
 /// One table for each of a chart's panels. The last has the caption under it.
 pub fn listings(chart: &Chart, grid: &Grid) -> Vec<Listing> {
-    // The means under a distribution can be partial where its chances are not.
-    let shared = [false, true]
-        .map(|summary| entries(grid).any(|entry| entry.summary == summary && is_partial(entry)));
     let shown = |entry: &Entry| {
         let text = format!("{}{}", if entry.noise { "† " } else { "" }, entry.text);
-        match shared[usize::from(entry.summary)] && entry.value.is_some() {
+        match is_partial(entry) {
             true => format!("{text} ({})", share(entry)),
             false => text,
         }
@@ -75,7 +72,7 @@ pub fn listings(chart: &Chart, grid: &Grid) -> Vec<Listing> {
             &*subject,
         ),
         (!chart.caption.is_empty(), &*chart.caption),
-        (shared.contains(&true), SHARE_NOTE),
+        (has_shares(grid), SHARE_NOTE),
         (entries(grid).any(|entry| entry.noise), NOISE_NOTE),
     ];
     if let Some(last) = listings.last_mut() {

@@ -10,7 +10,7 @@ use super::view::{View, checked, without_fonts};
 use crate::balance;
 use crate::error::{Diagnostic, Result};
 use crate::report::chart::{Chart, Datum, Form, Plan};
-use crate::report::figures::{self, Rounding};
+use crate::report::figures::{self, Rounding, words};
 use crate::report::grid::Grid;
 use crate::report::{self, Extras, Listing};
 use crate::scenario::Format;
@@ -30,9 +30,17 @@ pub struct Showing {
 #[derive(Serialize)]
 pub struct Results {
     method: String,
+    /// With no axes, the measure's figure for each variant.
+    headline: Vec<Headline>,
     findings: Vec<String>,
     figures: Vec<Figure>,
     problems: Vec<Problem>,
+}
+
+#[derive(Serialize)]
+struct Headline {
+    label: String,
+    figure: String,
 }
 
 #[derive(Serialize)]
@@ -161,10 +169,35 @@ pub fn results(root: &Root, Showing { view, pages }: &Showing, runner: &Runner) 
     }
     Ok(Results {
         method: report::method(&study),
+        headline: headline(&study, &view.measure).unwrap_or_default(),
         findings: report::findings(&study.scenario, &balance::differences(&study)),
         figures,
         problems: problems(warnings.iter().unique_by(|warning| &warning.message), view),
     })
+}
+
+fn headline(study: &Study, measure: &str) -> Option<Vec<Headline>> {
+    let (scenario, variants) = (&*study.scenario, &study.scenario.variants);
+    let measure = scenario
+        .measure(measure)
+        .filter(|_| scenario.cells.len() == variants.len())?;
+    let statistic = scenario.measures[measure].statistic;
+    let each = variants.iter().enumerate().filter_map(|(cell, variant)| {
+        let estimate = study.estimate(cell, measure)?;
+        let aside = [
+            (variants.len() > 1).then(|| variant.name.clone()),
+            figures::error(&estimate, statistic),
+            figures::share(estimate.share).map(|share| format!("in {share} of trials")),
+        ];
+        Some(Headline {
+            label: [words::measure(scenario, measure)]
+                .into_iter()
+                .chain(aside.into_iter().flatten())
+                .join(" · "),
+            figure: figures::figure(&estimate, statistic),
+        })
+    });
+    Some(each.collect())
 }
 
 /// A figure to all the digits that mean anything, and how far to trust it.

@@ -361,9 +361,6 @@ impl View {
             true => chart.push(("facet", "variant")),
             false => chart.extend(axes.get(roles.len()).map(|&axis| ("facet", axis))),
         }
-        if compared && self.width.is_empty() {
-            chart.push(("width", "250mm"));
-        }
         let mut difference = vec![
             ("name", "difference"),
             ("kind", "difference"),
@@ -372,6 +369,12 @@ impl View {
         let second = if self.kind == "line" { "series" } else { "y" };
         difference.extend(["x", second].into_iter().zip(axes.iter().copied()));
 
+        // Two panels side by side need more room than one.
+        if compared && self.width.is_empty() {
+            for keys in [&mut chart, &mut difference] {
+                keys.push(("width", "210mm"));
+            }
+        }
         let charts = [chart].into_iter().chain(compared.then_some(difference));
         charts
             .map(|keys| {

@@ -32,7 +32,7 @@ fn it_tells_all_that_a_reader_needs() {
         "For the playtesters.",
         "Exact odds",
         "easy raises success in every cell",
-        "Chance of success 33.33% variant: base, bonus 0",
+        "Chance of success base 33.33% bonus 0 83.33% bonus 3",
         "success >= 10% 8 0 0",
         "bonus 0 to 3",
         "Bonus to the roll",
@@ -56,7 +56,7 @@ fn it_tells_all_that_a_reader_needs() {
         .filter(|entry| entry.level == 1)
         .map(|entry| &*entry.title)
         .collect();
-    let wanted = "Findings, Headline figures, Targets, Rule and settings, Charts, Tables, How to repeat this run, The rule in full";
+    let wanted = "Findings, Headline figures, Targets, Rule and settings, Charts, Tables, How to repeat this run, The rule as written";
     assert_eq!(sections.join(", "), wanted);
     for entry in contents.iter().filter(|entry| entry.level == 1) {
         assert!(
@@ -88,7 +88,7 @@ fn a_table_keeps_its_header_and_every_row_across_pages_and_parts() {
     // Each goal is reached on exactly half the faces by one bonus.
     let tables = pages.concat();
     assert_eq!(
-        tables[tables.find("Wide(part1of").unwrap()..]
+        tables[tables.find("Wide,part1of").unwrap()..]
             .matches("50.00%")
             .count(),
         20
@@ -103,6 +103,11 @@ fn its_paper_is_as_asked_and_its_fonts_are_inside_it() {
     ));
     let report = report(&folder);
     assert!(pages(&report)[0].starts_with(&tight(AWKWARD)));
+    assert!(
+        pages(&report)
+            .concat()
+            .contains(&tight(&format!("Case bonus {AWKWARD} 1 plain 2")))
+    );
     for page in report.get_pages().into_values() {
         let size = report
             .get_dictionary(page)

@@ -179,16 +179,14 @@ function row(param) {
   return make(
     "div",
     { id: `row-${name}`, className: `param ${swept ? "swept" : changed ? "changed" : ""}` },
+    make("div", { className: "head" }, label, beside ?? null, !param.ruled && toggle),
+    under ?? null,
     make(
       "div",
-      { className: "head" },
-      label,
+      { className: "foot" },
+      make("p", { id: `about-${name}` }, ...words),
       !swept && !param.ruled && reset,
-      beside ?? null,
-      !param.ruled && toggle,
     ),
-    under ?? null,
-    make("p", { id: `about-${name}` }, ...words),
   );
 }
 

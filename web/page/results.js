@@ -40,6 +40,8 @@ async function send() {
   flight = null;
   if (answer) {
     showFigures(answer.figures, images, pages, request);
+    const cards = answer.headline.map(({ label, figure }) => make("p", {}, make("b", {}, figure), label));
+    find("headline").replaceChildren(...cards);
     find("findings").replaceChildren(...answer.findings.map((finding) => make("li", {}, finding)));
   }
   if (waiting) return void send();
@@ -97,5 +99,6 @@ on("opened", () => {
   stop();
   pages.fill(0);
   find("results").ariaBusy = "true";
-  for (const id of ["figures", "tables", "findings", "problems", "method"]) find(id).replaceChildren();
+  for (const id of ["headline", "figures", "tables", "findings", "problems", "method"])
+    find(id).replaceChildren();
 });

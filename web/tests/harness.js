@@ -27,6 +27,7 @@ export async function workbench(browser, { files = {}, profile = "debug", width 
   const folder = mkdtempSync(join(tmpdir(), "sortilege-"));
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
   const server = spawn(program, ["serve", folder, "--port", "0"], { stdio: ["ignore", "pipe", "ignore"] });
+  process.once("exit", () => server.kill());
   const [line] = await once(server.stdout, "data");
   const address = /http:\S+/.exec(String(line))?.[0] ?? assert.fail(`no address in ${line}`);
 

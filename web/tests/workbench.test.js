@@ -32,6 +32,7 @@ const LEAP = "param bonus = 0 in -5..5\nparam wet = false\noutput success = d6 +
 test("the whole job: sweep, write a house rule, mend it, compare, download, save and run", async (t) => {
   const { page, pick, sweep, settled, rows, press, read, run } = await start(t);
   await pick("ritual");
+  assert.equal(await page.locator("#headline b").textContent(), percent(ritual(-2)));
   await sweep("presence", "4..12");
   await sweep("aspect", "5..20");
   await page.getByRole("slider", { name: "Components" }).fill("10");

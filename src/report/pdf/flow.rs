@@ -161,6 +161,11 @@ impl Flow {
         self.y + height <= self.bottom + 0.01
     }
 
+    /// The height left on this page for the next thing.
+    pub fn room(&self) -> f64 {
+        self.bottom - self.y - self.waiting.as_ref().map_or(0.0, |_| self.heading_height())
+    }
+
     pub fn turn(&mut self) {
         if self.y > self.top {
             self.pages.push(Vec::new());

@@ -140,6 +140,7 @@ fn settings(flow: &mut Flow, scenario: &Scenario) {
     }
     flow.gap(0.4);
     flow.table(&about::parameters(scenario));
+    flow.table(&about::cases(scenario));
 }
 
 fn charts(flow: &mut Flow, contents: &Contents, watch: &Watch) -> Result<Vec<Drawing>> {
@@ -147,7 +148,15 @@ fn charts(flow: &mut Flow, contents: &Contents, watch: &Watch) -> Result<Vec<Dra
     let mut drawings = Vec::new();
     for (chart, _) in &contents.charts {
         watch.check()?;
-        let drawing = chart.draw_within(flow.width, flow.tallest())?;
+        let mut drawing = chart.draw_within(flow.width, flow.tallest())?;
+        // A chart that all but fits is laid out a little shorter, which saves a gap on this page.
+        let room = flow.room();
+        if (0.8 * drawing.height..drawing.height).contains(&room) && chart.style.height.is_none() {
+            let shorter = chart.draw_within(flow.width, room)?;
+            if shorter.height <= room + 0.01 {
+                drawing = shorter;
+            }
+        }
         flow.chart(
             drawings.len(),
             &chart.heading(),
@@ -209,7 +218,7 @@ fn repeating(flow: &mut Flow, contents: &Contents) {
         text += ", with each rule file at the path that it gives";
     }
     if let Cases::File(path) = &scenario.draft.cases {
-        text += &format!(", and with {}", path.text());
+        text += &format!(", with its cases in {}", path.text());
     }
     flow.paragraph(&(text + ". Then run:"), flow.body);
     let plain = file
@@ -228,7 +237,7 @@ fn repeating(flow: &mut Flow, contents: &Contents) {
 
 /// Each variant's own rule, and all else of the user's that they extend.
 fn sources(flow: &mut Flow, scenario: &Scenario) {
-    flow.section("The rule in full");
+    flow.section("The rule as written");
     let shipped = [bundled::rules(), bundled::parts()].concat();
     let (mut printed, mut named) = (Vec::new(), Vec::new());
     for rule in scenario.variants.iter().map(|variant| &variant.rule) {

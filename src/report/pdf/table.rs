@@ -5,8 +5,11 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::flow::{Flow, Ink, Mark, Pen};
+use crate::limits::grouped;
 use crate::report::listing::Listing;
 
+/// A table is cut short after this many rows, some sixty pages.
+const MOST_ROWS: usize = 3_000;
 /// An entry is cut short after this many lines.
 const ENTRY_LINES: usize = 5;
 
@@ -26,6 +29,13 @@ impl Flow {
         if listing.rows.is_empty() {
             return;
         }
+        if listing.rows.len() > MOST_ROWS {
+            let (most, all) = (grouped(MOST_ROWS), grouped(listing.rows.len()));
+            let mut start = listing.clone();
+            start.rows.truncate(MOST_ROWS);
+            start.note = format!("The first {most} of {all} rows. {}", listing.note);
+            return self.table(&start);
+        }
         let pen = self.small;
         let widths = self.column_widths(listing, pen);
         let parts = split(&widths, listing.labels, self.width, pen.size);
@@ -39,7 +49,7 @@ impl Flow {
             let title = match (parts.len(), listing.title.as_str()) {
                 (1, title) => title.into(),
                 (count, "") => format!("Part {} of {count}", place + 1),
-                (count, title) => format!("{title} (part {} of {count})", place + 1),
+                (count, title) => format!("{title}, part {} of {count}", place + 1),
             };
             Part {
                 listing,
