@@ -23,7 +23,7 @@ const LONG_CELL: u64 = 256 * BLOCK;
 /// How another thread follows and stops a runner's work.
 #[derive(Debug, Default)]
 pub struct Watch {
-    pub(super) progress: Arc<Progress>,
+    pub progress: Arc<Progress>,
     all: AtomicU64,
 }
 

@@ -5,8 +5,9 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::files::Root;
+use super::opening::picked;
 use super::problem::{Problem, problems};
-use super::view::{View, picked, without_fonts};
+use super::view::{View, without_fonts};
 use crate::error::Result;
 use crate::lang::{Allowed, Kind, Measure, Param, Rule};
 use crate::report::figures::words;

@@ -9,6 +9,7 @@ mod files;
 mod goal;
 mod guard;
 mod jobs;
+mod opening;
 mod problem;
 mod results;
 mod roll;

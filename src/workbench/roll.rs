@@ -6,9 +6,10 @@ use super::files::Root;
 use super::problem::{Problem, problems};
 use super::view::View;
 use crate::engine::trace::{self, Event};
-use crate::engine::{Job, Progress, Stream};
+use crate::engine::{Job, Stream};
 use crate::error::Result;
 use crate::scenario::Flags;
+use crate::study::Runner;
 
 #[derive(Deserialize)]
 pub struct Rolling {
@@ -33,7 +34,7 @@ struct Line {
 }
 
 /// Plays the house rule if there is one, in the middle of each axis.
-pub fn roll(root: &Root, Rolling { view, seed }: &Rolling) -> Result<Roll> {
+pub fn roll(root: &Root, Rolling { view, seed }: &Rolling, runner: &Runner) -> Result<Roll> {
     let mut draft = view.played(root)?;
     draft.charts.clear();
     let scenario = draft.check(&Flags::default())?;
@@ -51,7 +52,7 @@ pub fn roll(root: &Root, Rolling { view, seed }: &Rolling) -> Result<Roll> {
         settings: &scenario.cells[cell].settings,
         probes: &[],
     };
-    let story = trace::tell(job, Stream::new(*seed, "", job), &Progress::default());
+    let story = trace::tell(job, Stream::new(*seed, "", job), &runner.watch().progress);
     let line = |line: trace::Line| Line {
         depth: line.depth,
         event: match line.event {

@@ -18,7 +18,7 @@ use super::problem::problems;
 use super::results::{self, Fetching, Showing};
 use super::roll::{self, Rolling};
 use super::view::View;
-use super::{assets, controls, guard};
+use super::{assets, controls, guard, opening};
 use crate::error::{Cause, Result};
 use crate::limits::WORKBENCH_REQUEST_BYTES;
 use crate::study::Runner;
@@ -53,7 +53,7 @@ pub fn all(root: Root, runner: Runner, port: u16) -> Router {
             "/api/open",
             question(
                 |q: &Viewing| &q.view,
-                |root, q, _| View::open(root, &q.view.source),
+                |root, q, _| opening::open(root, &q.view.source),
             ),
         )
         .route(
@@ -72,10 +72,7 @@ pub fn all(root: Root, runner: Runner, port: u16) -> Router {
             question(|q: &Fetching| &q.showing.view, results::download),
         )
         .route("/api/goal", question(|q: &Seeking| &q.view, goal::seek))
-        .route(
-            "/api/roll",
-            question(|q: &Rolling| &q.view, |root, q, _| roll::roll(root, q)),
-        )
+        .route("/api/roll", question(|q: &Rolling| &q.view, roll::roll))
         .route(
             "/api/save",
             question(|q: &Saving| &q.view, |root, q, _| root.save(q)),

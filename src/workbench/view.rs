@@ -6,22 +6,21 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::files::{Root, is_scenario};
-use crate::error::{Diagnostic, Result, brief};
-use crate::lang::{Loader, Rule, bundled};
+use super::files::Root;
+use super::opening::{first_line, has_extends, house_of, is_needed, picked};
+use crate::error::{Diagnostic, Result};
+use crate::lang::{Loader, Measure, Rule};
 use crate::limits::{WORKBENCH_CELLS, WORKBENCH_TRIALS, grouped};
 use crate::scenario::{
-    Cases, Draft, Flags, Scenario, Setting, VariantDraft, check_stem, parse_trials, stem_from,
+    Cases, Draft, Flags, Scenario, Setting, VariantDraft, check_stem, parse_trials,
 };
-use crate::source::{self, Span};
+use crate::source::Span;
 
 /// The variant that the editor holds.
-const HOUSE: &str = "house";
+pub const HOUSE: &str = "house";
 /// The kind of chart that stands for a scenario's own.
-const SAVED: &str = "saved";
+pub const SAVED: &str = "saved";
 const WHOLE_OUTPUT: [&str; 4] = ["distribution", "at-least", "at-most", "stacked"];
-/// Few enough for a slider to stay live where the odds cannot be solved.
-const QUICK_TRIALS: u64 = 100_000;
 
 /// Every value is text, as it would be typed in a scenario. An empty one leaves the choice open.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -58,62 +57,6 @@ fn setting(name: &str, values: &[impl AsRef<str>]) -> Setting {
     }
 }
 
-fn texts(setting: &Setting) -> Vec<String> {
-    setting
-        .values
-        .iter()
-        .map(|value| value.text().into())
-        .collect()
-}
-
-fn is_house(variant: &VariantDraft) -> bool {
-    let own_file = variant
-        .rule
-        .as_ref()
-        .is_some_and(|rule| rule.text().ends_with(".rules"));
-    variant.name.text() == HOUSE && own_file && variant.set.is_empty()
-}
-
-/// The rule or scenario that was picked, as it is on disk.
-pub fn picked(root: &Root, source: &str) -> Result<Draft> {
-    let mut draft = if source.ends_with(".toml") {
-        let path = root.find(source)?;
-        if path.exists() && !is_scenario(&path) {
-            source::read(&path)?;
-            let message = format!("`{}` is not a scenario: it names no rule", brief(source));
-            return Err(Diagnostic::error(message)
-                .hint("a scenario has a line such as `rule = \"ritual\"`")
-                .into());
-        }
-        Draft::read(&path)?
-    } else {
-        let names = bundled::rules().into_iter().map(|rule| rule.name);
-        if source.ends_with(".rules") {
-            root.find(source)?;
-        } else if !names.clone().any(|name| name == source) {
-            let unknown =
-                Diagnostic::error(format!("`{}` is not a rule or a scenario", brief(source)));
-            return Err(unknown.suggest(source, names).into());
-        }
-        let mut draft = Draft::new(typed(source));
-        draft.folder.clone_from(&root.0);
-        draft
-    };
-    if let Cases::File(path) = &draft.cases
-        && ![".csv", ".tsv"]
-            .iter()
-            .any(|ending| path.text().to_lowercase().ends_with(ending))
-    {
-        let refused = Diagnostic::error("the workbench reads cases only from a .csv or .tsv file");
-        return Err(refused
-            .at(path)
-            .hint("export the sheet as CSV, and name that file")
-            .into());
-    }
-    draft.fence = Some(root.0.clone());
-    Ok(draft)
-}
-
 /// The workbench reads no file but rules, scenarios and cases, so it draws in the bundled type.
 pub fn without_fonts(mut draft: Draft) -> Draft {
     for settings in draft.charts.iter_mut().chain([&mut draft.style]) {
@@ -142,73 +85,7 @@ pub fn checked(draft: &Draft) -> Result<Arc<Scenario>> {
 }
 
 impl View {
-    /// How a rule or scenario looks when it is first picked.
-    pub fn open(root: &Root, source: &str) -> Result<Self> {
-        let draft = picked(root, source)?;
-        let scenario = without_fonts(draft.clone()).check(&Flags::default())?;
-        let stem = Path::new(source)
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy();
-        let house = draft.variants.iter().find(|variant| is_house(variant));
-        let house = house.and_then(|variant| {
-            scenario
-                .variants
-                .iter()
-                .find(|v| v.name == variant.name.text())
-        });
-        let house = house.and_then(|variant| variant.rule.sources.last());
-        let style = |key| {
-            draft
-                .style
-                .iter()
-                .find(|s| s.name.text() == key)
-                .map(|s| texts(s).concat())
-        };
-        let mut view = Self {
-            source: source.into(),
-            name: format!("my-{}", stem_from(&stem)),
-            set: draft
-                .set
-                .iter()
-                .map(|s| (s.name.text().into(), texts(s).concat()))
-                .collect(),
-            sweep: draft
-                .sweep
-                .iter()
-                .map(|s| (s.name.text().into(), texts(s)))
-                .collect(),
-            measure: scenario
-                .named_measures()
-                .next()
-                .map_or_else(String::new, |id| scenario.measures[id].text.clone()),
-            kind: "distribution".into(),
-            engine: "auto".into(),
-            trials: QUICK_TRIALS.to_string(),
-            theme: style("theme").unwrap_or_default(),
-            width: style("width").unwrap_or_default(),
-            base: draft.rule.text().into(),
-            ..Self::default()
-        };
-        if draft.path.is_some() {
-            let text = house.map_or_else(String::new, |file| file.text.replace("\r\n", "\n"));
-            view.house = text.strip_prefix(&view.extends()).unwrap_or(&text).into();
-            view.name = if check_stem(&stem).is_ok() {
-                stem.into()
-            } else {
-                view.name
-            };
-            view.kind = SAVED.into();
-            view.engine = scenario.options.engine.name().into();
-            view.trials = scenario
-                .options
-                .precision
-                .map_or_else(|| scenario.options.trials.to_string(), |_| String::new());
-        }
-        Ok(view)
-    }
-
-    fn extends(&self) -> String {
+    pub fn extends(&self) -> String {
         format!("extends \"{}\"\n", self.base)
     }
 
@@ -218,19 +95,10 @@ impl View {
 
     /// The house rule as a whole file, unless the editor holds nothing but comments.
     pub fn house_text(&self) -> Option<String> {
-        let mut lines = self
-            .house
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.is_empty() && !line.starts_with('#'));
-        let first = lines.next()?;
-        let has_own = first
-            .strip_prefix("extends")
-            .is_some_and(|rest| rest.starts_with([' ', '\t', '"']));
-        Some(if has_own {
-            self.house.clone()
-        } else {
-            self.extends() + &self.house
+        first_line(&self.house)?;
+        Some(match has_extends(&self.house) {
+            true => self.house.clone(),
+            false => self.extends() + &self.house,
         })
     }
 
@@ -238,34 +106,20 @@ impl View {
     pub fn rules(&self, root: &Root, draft: &Draft) -> Result<(Rule, Option<Result<Rule>>)> {
         let loader = || Loader::new(&draft.folder).confined_to(&root.0);
         let base = loader().load(&draft.rule)?;
-        self.check_name(&base, &draft.folder)?;
+        check_stem(&self.name)?;
+        if self.house_text().is_some() && is_needed(draft, &self.house_file()) {
+            let message = format!(
+                "the scenario uses `{}`, so the house rule cannot replace it",
+                self.house_file()
+            );
+            return Err(Diagnostic::error(message)
+                .hint("save it under another name")
+                .into());
+        }
         let house = self
             .house_text()
             .map(|text| loader().load_unsaved(Path::new(&self.house_file()), &text));
         Ok((base, house))
-    }
-
-    fn check_name(&self, base: &Rule, folder: &Path) -> Result<()> {
-        let name = &self.name;
-        check_stem(name)?;
-        let own = folder
-            .join(self.house_file())
-            .canonicalize()
-            .ok()
-            .filter(|_| self.house_text().is_some());
-        if own.is_some()
-            && base
-                .files
-                .iter()
-                .any(|file| file.canonicalize().ok() == own)
-        {
-            return Err(Diagnostic::error(format!(
-                "the house rule builds on `{name}.rules`, and cannot replace it"
-            ))
-            .hint("save it under another name")
-            .into());
-        }
-        Ok(())
     }
 
     /// The scenario, as it is saved.
@@ -296,13 +150,19 @@ impl View {
             .map(|(name, values)| setting(name, values))
             .collect();
 
-        draft.variants.retain(|variant| !is_house(variant));
+        let replaced =
+            house_of(&draft).map(|(place, _)| (place, draft.variants.remove(place).name));
         if let Some(text) = self.house_text() {
-            draft.variants.push(VariantDraft {
-                name: typed(HOUSE),
-                rule: Some(typed(self.house_file())),
-                set: Vec::new(),
-            });
+            let (place, name) = replaced.unwrap_or_else(|| (draft.variants.len(), typed(HOUSE)));
+            let rule = Some(typed(self.house_file()));
+            draft.variants.insert(
+                place,
+                VariantDraft {
+                    name,
+                    rule,
+                    set: Vec::new(),
+                },
+            );
             draft.unsaved = Some((self.house_file(), text));
         }
         let measure = self.measure.trim();
@@ -328,14 +188,16 @@ impl View {
                 .extend((!value.is_empty()).then(|| setting(key, &[value])));
         }
         if self.kind != SAVED {
-            draft.charts = self.charts(&draft);
+            // A measure of the house rule's own outputs has nothing to differ from.
+            let shared = Measure::parse(&rules[0], &typed(measure)).is_ok();
+            draft.charts = self.charts(&draft, shared);
         }
         draft.stem = Some(self.name.clone());
         Ok(draft)
     }
 
     /// The chart that was asked for and, with variants, their difference.
-    fn charts(&self, draft: &Draft) -> Vec<Vec<Setting>> {
+    fn charts(&self, draft: &Draft, shared: bool) -> Vec<Vec<Setting>> {
         let has_cases = !matches!(&draft.cases, Cases::Listed(cases) if cases.is_empty());
         let axes: Vec<_> = draft
             .sweep
@@ -375,7 +237,9 @@ impl View {
                 keys.push(("width", "210mm"));
             }
         }
-        let charts = [chart].into_iter().chain(compared.then_some(difference));
+        let charts = [chart]
+            .into_iter()
+            .chain((compared && shared).then_some(difference));
         charts
             .map(|keys| {
                 keys.iter()

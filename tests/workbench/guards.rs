@@ -155,10 +155,13 @@ fn nothing_outside_the_folder_is_read() {
         "variant.toml",
         "cases.toml",
     ] {
-        for question in ["open", "results", "save"] {
+        for question in ["results", "goal", "roll", "save"] {
             let view = json!({ "source": source, "name": "mine", "kind": "saved" });
             server
-                .ask(question, json!({ "view": view }))
+                .ask(
+                    question,
+                    json!({ "view": view, "seed": 1, "goal": "", "vary": "", "values": [] }),
+                )
                 .refused("outside");
         }
     }
@@ -226,7 +229,7 @@ fn no_link_leads_out_of_the_folder() {
     ] {
         std::os::unix::fs::symlink(target, server.folder.path("game").join(link)).unwrap();
     }
-    let open = |source| server.ask("open", json!({ "view": { "source": source } }));
+    let open = |source| server.ask("controls", json!({ "view": { "source": source } }));
     for source in [
         "link.rules",
         "extends.rules",

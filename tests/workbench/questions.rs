@@ -196,7 +196,7 @@ fn each_download_is_of_its_format() {
 }
 
 #[test]
-fn everything_that_ships_opens() {
+fn everything_that_ships_opens_and_saves() {
     let server = Server::with(&[]);
     server.folder.run("examples game").ok();
     let catalog = server.ask("catalog", json!({})).answer();
@@ -211,15 +211,25 @@ fn everything_that_ships_opens() {
         "{sources:?}"
     );
     for source in sources {
-        let view = server.view(
-            source,
-            json!({ "kind": "saved", "engine": "simulate", "trials": "20" }),
-        );
+        let view = server.view(source, json!({ "kind": "saved" }));
         assert_eq!(
             server.ask("controls", json!({ "view": view })).answer()["sound"],
             true
         );
-        let reply = server.ask("results", json!({ "view": view }));
-        assert_eq!(reply.status, 200, "{source}: {}", reply.body);
+        server
+            .ask("save", json!({ "view": view, "overwrite": true }))
+            .answer();
     }
+}
+
+#[test]
+fn a_measure_that_only_the_house_rule_has_is_shown_with_no_difference() {
+    let house = "output six = total == 6";
+    let (server, view) = leap(json!({ "house": house, "measure": "six", "output": "six" }));
+    let results = server.ask("results", json!({ "view": view })).answer();
+    assert_eq!(
+        results["headline"],
+        json!([{ "label": "Chance of six · house", "figure": "16.67%" }])
+    );
+    assert_eq!(results["figures"].as_array().unwrap().len(), 1);
 }

@@ -5,6 +5,7 @@ use serde_json::json;
 
 use crate::questions::LEAP;
 use crate::server::Server;
+use crate::support::Ran;
 
 const HOUSE: &str =
     "param cap = 1\noverride fn preparation(productive) = min(base(productive), cap)\n";
@@ -118,5 +119,51 @@ fn a_scenario_is_saved_beside_itself_with_all_that_the_page_does_not_show() {
             server.folder.read(&format!("reports/copy/{file}")),
             server.folder.read(&format!("reports/gaps/{file}"))
         );
+    }
+}
+
+#[test]
+fn the_house_rule_that_new_writes_opens_in_the_editor_even_with_a_mistake() {
+    let server = Server::with(&[]);
+    let mut new = server.folder.command("new capped --from ritual");
+    Ran::of(new.current_dir(server.folder.path("game"))).ok();
+    let written = server.folder.read("game/capped.rules");
+    server.folder.write(
+        "game/capped.rules",
+        format!("{written}\noutput more = nothing"),
+    );
+    let mut view = server.view("capped.toml", json!({ "trials": "100" }));
+    assert!(
+        view["house"]
+            .as_str()
+            .unwrap()
+            .ends_with("output more = nothing")
+    );
+
+    view["house"] = HOUSE.into();
+    let saved = server
+        .ask("save", json!({ "view": view, "overwrite": true }))
+        .answer();
+    assert_eq!(saved["written"], json!(["capped.rules", "capped.toml"]));
+    let scenario = server.folder.read("game/capped.toml");
+    assert!(
+        scenario.contains("[variants.capped]") && !scenario.contains("variants.house"),
+        "{scenario}"
+    );
+}
+
+#[test]
+fn a_house_rule_never_takes_the_place_of_another_variants_file() {
+    let scenario = "rule = 'ritual'\n[variants.other]\nrule = 'pair.rules'\nset = { aspect = 3 }";
+    let server = Server::with(&[
+        ("game/pair.toml", scenario),
+        ("game/pair.rules", "extends \"ritual\""),
+    ]);
+    assert_eq!(server.view("pair.toml", json!({}))["name"], "my-pair");
+    let view = server.view("pair.toml", json!({ "name": "pair", "house": HOUSE }));
+    for question in ["results", "save"] {
+        server
+            .ask(question, json!({ "view": view, "overwrite": true }))
+            .refused("cannot replace it");
     }
 }

@@ -57,6 +57,7 @@ function lines(text, problems) {
 /** @param {Problem[]} problems */
 export function showMistakes(problems) {
   find("backdrop").replaceChildren(...lines(box.value, problems));
+  find("extends").hidden = /^\s*extends\b/m.test(box.value);
   box.ariaInvalid = String(problems.some((problem) => !problem.warning));
   const note = (/** @type {Problem} */ problem) => {
     const { mark } = problem;

@@ -46,10 +46,14 @@ async function open(source) {
   remember("source", source);
   history.replaceState(null, "", `#${encodeURIComponent(source)}`);
   const opened = answer ?? { ...state.opened, source, set: {}, sweep: {}, house: "", base: "" };
-  const view = { ...opened, ...recall(`view:${source}`), source, base: opened.base };
+  const kept = recall(`view:${source}`);
+  const view = { ...opened, ...kept?.view, source, base: opened.base };
   Object.assign(state, { opened, view, controls: null, soundHouse: "", mistakes: [] });
   document.body.classList.toggle("unopened", !answer);
-  find("notice").textContent = "";
+  const outdated = answer && kept && JSON.stringify(kept.opened) !== JSON.stringify(opened);
+  find("notice").textContent = outdated
+    ? "The file has changed since this view. Start over to read it afresh."
+    : "";
   find("lagging").hidden = true;
   announce("opened");
   if (answer) check();
@@ -61,6 +65,7 @@ async function check() {
   const { answer, problems } = await checking.ask({ view: state.view });
   if (problems) {
     showMistakes(problems);
+    document.body.classList.toggle("unopened", !state.controls && !house);
     return settle(null, problems);
   }
   if (!answer || house !== state.view.house) return;

@@ -66,7 +66,7 @@ addEventListener("beforeunload", (event) => {
  */
 export function keep(changes) {
   state.view = { ...state.view, ...changes };
-  kept = remember(`view:${state.view.source}`, state.view);
+  kept = remember(`view:${state.view.source}`, { view: state.view, opened: state.opened });
 }
 
 /** @param {Partial<View>} changes */

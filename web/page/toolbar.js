@@ -88,7 +88,7 @@ function show() {
   find("hint").hidden = axisCount() > 0 || controls.params.length === 0;
   for (const [name, pairs] of Object.entries(OPTIONS)) {
     const choices = pairs.map(([value, label]) => ({ value, label }));
-    if (name === "trials" && !opened.trials) choices.unshift({ value: "", label: "By its precision" });
+    if (name === "trials" && !opened.trials) choices.unshift({ value: "", label: "The scenario's own" });
     offer(menu(name), choices, view[/** @type {keyof OPTIONS} */ (name)]);
   }
 }
