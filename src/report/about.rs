@@ -170,6 +170,7 @@ pub fn headline(study: &Study) -> Listing {
     let columns = [&[("Measure", false), ("Variant", false)], &columns[..]].concat();
     Listing {
         rows: pairs.filter_map(row).collect(),
+        labels: if variants.len() > 1 { 2 } else { 1 },
         ..Listing::new("", &columns)
     }
     .compact()
@@ -261,6 +262,7 @@ pub fn verdicts(scenario: &Scenario, checks: &[Check]) -> [Listing; 2] {
         ("Verdict", false),
     ];
     let mut each = Listing::new("Cell by cell", &columns);
+    each.labels += usize::from(!scenario.axes().is_empty());
     let worst_first = checks
         .iter()
         .sorted_by_key(|check| std::cmp::Reverse(check.verdict));
@@ -354,7 +356,7 @@ pub fn cases(scenario: &Scenario) -> Listing {
     let columns: Vec<_> = [("Case", false)].into_iter().chain(own).collect();
     Listing {
         rows: cells().filter(|_| !params.is_empty()).map(row).collect(),
-        ..Listing::new("", &columns)
+        ..Listing::new("Cases", &columns)
     }
 }
 

@@ -17,7 +17,11 @@ function told({ cell, lines, omitted, problems }) {
   if (omitted > 0)
     items.push(make("li", { className: "flow" }, `… and ${omitted.toLocaleString("en")} more lines`));
   const where = cell ? [make("p", { className: "aside" }, `Played at ${cell}`)] : [];
+  const outputs = lines
+    .filter(({ event }) => event === "output")
+    .map(({ text }) => text.replace(/^output /, ""));
   return [
+    make("p", { className: "result code" }, outputs.join(", ")),
     ...where,
     make("ol", { className: "code", tabIndex: 0, ariaLabel: "The trial" }, ...items),
     ...problemNotes(problems),

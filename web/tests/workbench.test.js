@@ -72,6 +72,11 @@ test("the whole job: sweep, write a house rule, mend it, compare, download, save
     .first()
     .waitFor();
 
+  assert.match(
+    (await page.locator("#story .result").textContent()) ?? "",
+    /^result = .*success = .*margin = -?\d+$/,
+  );
+
   for (const button of ["Download the chart as PDF", "Report"]) {
     const [download] = await Promise.all([page.waitForEvent("download"), press(button)]);
     assert.match(download.suggestedFilename(), /^my-ritual-.*\.pdf$/);

@@ -81,7 +81,7 @@ impl Flow {
             least.push(word.max(if listing.figures[column] {
                 entries
             } else {
-                entries.min(10.0 * pen.size)
+                entries.min(6.0 * pen.size)
             }));
         }
         let room = self.width - pen.size * widths.len() as f64;
