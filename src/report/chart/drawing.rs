@@ -50,6 +50,16 @@ impl Area {
         }
     }
 
+    /// The least box that holds both.
+    pub fn joined(&self, other: &Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
     pub fn meets(&self, other: &Self) -> bool {
         self.left < other.right
             && other.left < self.right

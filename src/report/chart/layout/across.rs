@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::scale::round_steps;
+use super::scale::round_step;
 use super::sheet::{Sheet, TOP, depth, names};
 use crate::report::chart::drawing::Pen;
-use crate::report::chart::{Area, Axis};
+use crate::report::chart::{Area, Axis, Form};
 use crate::report::figures::number;
 
 /// The least space between two labels.
@@ -104,17 +104,18 @@ impl Across {
         let place = |value: f64| inset + (value - first) * each;
 
         let need = (widest + GAP) / each;
-        let shown: Vec<f64> = if least >= need * 1.15 {
+        let even = gaps().all(|gap| gap == least);
+        // A sweep's own values are the best ticks. An output's are just those that came up.
+        let swept = !matches!(sheet.chart.form, Form::Spread(_));
+        let shown: Vec<f64> = if least >= need * 1.15 && (even || swept) {
             numbers.clone()
         } else {
-            // Ticks fall on values that are there, where those are evenly spaced.
-            let even = gaps().all(|gap| gap == least) && first % least == 0.0;
-            let mut steps = round_steps((need * 1.4).max(1.0)).take(4).peekable();
-            let smallest = *steps.peek().expect("there is always a larger step");
-            let step = steps
-                .take(2)
-                .find(|step| !even || step % least == 0.0)
-                .unwrap_or(smallest);
+            let unit = if even && first % least == 0.0 {
+                least
+            } else {
+                1.0
+            };
+            let step = unit * round_step((need * 1.4 / unit).max(1.0));
             let multiples = (first / step).ceil() as i64..=(last / step).floor() as i64;
             let shown: Vec<_> = multiples.map(|n| n as f64 * step).collect();
             match shown.len() {
@@ -165,7 +166,7 @@ impl Across {
 
 /// The places of the numbers to label, when a label takes this many bands: round ones if it can be.
 pub fn thinned(numbers: &[f64], bands: f64) -> impl Iterator<Item = usize> + use<> {
-    let every = round_steps(bands.max(1.0)).next().unwrap_or(1.0);
+    let every = round_step(bands.max(1.0));
     let stride = every * numbers.get(1).map_or(1.0, |second| second - numbers[0]);
     let round = numbers
         .iter()

@@ -6,8 +6,8 @@ use super::manner::Manner;
 use super::panels::{Heights, Panels};
 use super::scale::Scale;
 use super::sheet::{BOTTOM, Room, Sheet, value};
-use crate::report::chart::Area;
-use crate::report::chart::drawing::Pen;
+use crate::report::chart::drawing::{Pen, Shape};
+use crate::report::chart::{Area, Colour};
 
 pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
     let chart = sheet.chart;
@@ -30,24 +30,36 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
         below: foot.depth,
     };
     let (plots, end) = panels.place(sheet, room, heights, &chart.x.label);
-    let half = match foot.pitch {
-        ..2.0 => (foot.pitch / 2.0 + 0.1).max(0.3),
-        pitch => (pitch * 0.42).min(sheet.size * 3.0),
+    // Columns too thin to stand apart would shimmer, so they join up into one outline.
+    let joined = foot.pitch < 2.5;
+    let half = match joined {
+        true => (foot.pitch / 2.0).max(0.25),
+        false => (foot.pitch * 0.42).min(sheet.size * 3.0),
     };
-    let whiskers = scale.shows_errors(chart) && foot.pitch >= 2.0;
+    let whiskers = scale.shows_errors(chart) && !joined;
 
     for (panel, plot) in chart.panels.iter().zip(plots) {
         let (first, plot) = (plot.first, plot.area);
         let y = |figure: f64| scale.y(plot, scale.held(figure));
         scale.grid(sheet, plot, true);
+        let columns: Vec<_> = (panel.rows[0].iter().zip(&foot.places))
+            .map(|(datum, place)| {
+                let top = value(datum).map_or(plot.bottom, y);
+                Area::between(
+                    (plot.left + place - half, top),
+                    (plot.left + place + half, plot.bottom),
+                )
+            })
+            .collect();
+        for run in columns.chunk_by(|a, b| joined && b.left - a.right < 0.01) {
+            sheet.shapes.push(skyline(run, sheet.palette.bar()));
+        }
         let mut tops = Vec::new();
         for (place, datum) in panel.rows[0].iter().enumerate() {
             let (Some(datum), Some(figure)) = (datum, value(datum)) else {
                 continue;
             };
-            let x = plot.left + foot.places[place];
-            let column = Area::between((x - half, y(figure)), (x + half, plot.bottom));
-            sheet.fill(column, sheet.palette.bar());
+            let (column, x) = (columns[place], plot.left + foot.places[place]);
             sheet.spot(
                 panel,
                 0,
@@ -99,4 +111,23 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
         foot.draw(sheet, plot, false);
     }
     end
+}
+
+/// Columns that touch, as one shape.
+fn skyline(columns: &[Area], colour: Colour) -> Shape {
+    let (first, last) = (columns[0], columns[columns.len() - 1]);
+    if columns.len() == 1 {
+        return Shape::Block(first, colour);
+    }
+    let starts = columns
+        .iter()
+        .skip(1)
+        .map(|next| next.left)
+        .chain([last.right]);
+    let tops = columns
+        .iter()
+        .zip(starts)
+        .flat_map(|(column, end)| [(column.left, column.top), (end, column.top)]);
+    let base = [(last.right, last.bottom), (first.left, first.bottom)];
+    Shape::Polygon(tops.chain(base).collect(), colour)
 }

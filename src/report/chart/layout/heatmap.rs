@@ -11,56 +11,29 @@ use super::sheet::{LEFT, MIDDLE, Room, Sheet, TOP_LEFT, depth, value};
 use crate::report::chart::drawing::{Pen, Shape};
 use crate::report::chart::{Area, Colour, Panel};
 use crate::report::figures::MISSING;
+use crate::report::font::tidy;
 
 pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
     let chart = sheet.chart;
-    let scale = Scale::of(chart, 4);
+    let scale = Scale::of(chart, 8);
     key(sheet, &mut room, &scale);
 
-    let (across, rows) = (
-        chart.x.values.len() as f64,
-        chart.series.values.len() as f64,
-    );
     let down = Down::new(sheet, &chart.series, room.width());
     let manners = Manner::all(sheet);
     // The name of the rows stands beside them where they are tall enough, and else above them.
-    let name = crate::report::font::tidy(&chart.series.label);
-    let free = room.bottom.map_or(PAGE, |bottom| bottom - room.top);
-    let beside =
-        sheet.width(&name, sheet.body()) <= (rows * 12.0).min(free - 60.0) && !name.is_empty();
-    if !beside && !name.is_empty() {
+    let name = tidy(&chart.series.label);
+    let (mut panels, mut wished) = arrange(sheet, room, &down, &manners, sheet.size + 6.0);
+    let tall = room
+        .bottom
+        .map_or(wished * panels.rows as f64 + 10.0, |bottom| {
+            bottom - room.top - 70.0
+        });
+    let beside = !name.is_empty() && sheet.width(&name, sheet.body()) <= tall;
+    if !beside {
         sheet.paragraph(&name, sheet.body(), &mut room);
         room.top += 2.0;
+        (panels, wished) = arrange(sheet, room, &down, &manners, 0.0);
     }
-    let gutter = down.gutter + if beside { sheet.size + 6.0 } else { 0.0 };
-
-    let extras = sheet.size * 4.0;
-    let arrange = |columns: usize| {
-        let mut panels = Panels::in_columns(sheet, room, columns, gutter, 0.0);
-        panels.width = panels.width.min(across * sheet.size * 10.0);
-        let cell = panels.width / across;
-        let manner = manners.iter().position(|manner| manner.width <= cell);
-        let each = free / panels.rows as f64 - extras;
-        let row = (cell * 0.62).min(sheet.size * 2.6).min(each / rows);
-        let height = match manner.is_some() || chart.series.numbers().is_none() {
-            true => down.height(row.max(sheet.size * 1.25)),
-            false => (rows * cell.min(sheet.size * 2.0))
-                .min(each)
-                .max(down.least_height(sheet)),
-        };
-        // Fuller figures are worth some height, but not more than a page.
-        let total = (height + extras) * panels.rows as f64;
-        let empty = panels.rows * columns - chart.panels.len();
-        let cost = manner.map_or(9.0, |manner| manner as f64 * 0.5)
-            + 3.5 * total / room.width()
-            + 25.0 * (total / free - 1.0).max(0.0)
-            + 0.7 * empty as f64;
-        (cost, panels, height)
-    };
-    let most =
-        (((room.width() - gutter) / (sheet.size * 8.0)) as usize).clamp(1, chart.panels.len());
-    let best = (1..=most).map(arrange).min_by(|a, b| a.0.total_cmp(&b.0));
-    let (_, panels, wished) = best.expect("one column is always tried");
 
     let foot = Across::banded(sheet, &chart.x, panels.width);
     let heights = Heights {
@@ -71,7 +44,10 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
     };
     let (plots, end) = panels.place(sheet, room, heights, &chart.x.label);
     let upwards = chart.series.numbers().is_some();
-    let cell = (foot.pitch, plots[0].area.height() / rows);
+    let cell = (
+        foot.pitch,
+        plots[0].area.height() / chart.series.values.len() as f64,
+    );
     let manner = manners
         .iter()
         .find(|manner| manner.width <= cell.0 && manner.style.size + 0.5 <= cell.1);
@@ -99,6 +75,52 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
     end
 }
 
+/// The columns of panels that read best, and the height that suits each plot then. Fuller figures
+/// are worth some height, but not more than a page.
+fn arrange(
+    sheet: &Sheet,
+    room: Room,
+    down: &Down,
+    manners: &[Manner],
+    margin: f64,
+) -> (Panels, f64) {
+    let chart = sheet.chart;
+    let (across, rows) = (
+        chart.x.values.len() as f64,
+        chart.series.values.len() as f64,
+    );
+    let (gutter, extras) = (down.gutter + margin, sheet.size * 4.0);
+    let free = room.bottom.map_or(PAGE, |bottom| bottom - room.top);
+    let in_columns = |columns: usize| {
+        let mut panels = Panels::in_columns(sheet, room, columns, gutter, 0.0);
+        panels.width = panels.width.min(across * sheet.size * 10.0);
+        let cell = panels.width / across;
+        let manner = manners.iter().find(|manner| manner.width <= cell);
+        let each = free / panels.rows as f64 - extras;
+        let row = (cell * 0.62).min(sheet.size * 2.6).min(each / rows);
+        let height = match manner.is_some() || chart.series.numbers().is_none() {
+            true => down.height(row.max(sheet.size * 1.25)),
+            false => (rows * cell.min(sheet.size * 2.0))
+                .min(each)
+                .max(down.least_height(sheet)),
+        };
+        let total = (height + extras) * panels.rows as f64;
+        let empty = panels.rows * columns - chart.panels.len();
+        let cost = manner.map_or(10.0, |manner| manner.loss)
+            + 3.5 * total / room.width()
+            + 25.0 * (total / free - 1.0).max(0.0)
+            + 0.7 * empty as f64;
+        (cost, panels, height)
+    };
+    let most =
+        (((room.width() - gutter) / (sheet.size * 8.0)) as usize).clamp(1, chart.panels.len());
+    let best = (1..=most)
+        .map(in_columns)
+        .min_by(|a, b| a.0.total_cmp(&b.0));
+    let (_, panels, height) = best.expect("one column is always tried");
+    (panels, height)
+}
+
 fn colour(sheet: &Sheet, scale: &Scale, figure: f64) -> Colour {
     match sheet.chart.rounding.signed {
         true => sheet
@@ -118,6 +140,18 @@ fn cells(
     let palette = sheet.palette;
     for (row, data) in panel.rows.iter().enumerate() {
         for (column, datum) in data.iter().enumerate() {
+            let filled = |(row, column): (usize, usize)| {
+                panel
+                    .rows
+                    .get(row)
+                    .and_then(|data| value(data.get(column)?))
+                    .is_some()
+            };
+            let next = [(row + 1, column + 1), (row + 1, column), (row, column + 1)];
+            let under = next
+                .into_iter()
+                .all(filled)
+                .then(|| area(row + 1, column + 1));
             let area = area(row, column);
             sheet.spot(panel, row, column, area);
             let (Some(datum), Some(figure)) = (datum, value(datum)) else {
@@ -131,15 +165,18 @@ fn cells(
                 }
                 continue;
             };
-            // Large cells are parted by a hairline of paper. Small ones overlap, or seams would show.
-            let edge = if area.width().min(area.height()) >= 5.0 {
-                -0.25
-            } else {
-                0.25
-            };
-            let fill = colour(sheet, scale, if datum.noise { 0.0 } else { figure });
+            // Large cells are parted by a hairline of paper. A small one runs on under those that are
+            // drawn after it, or seams would show.
+            let large = area.width().min(area.height()) >= 5.0;
+            let edge = if large { -0.25 } else { 0.1 };
             let tile = area.grown(edge, edge);
-            sheet.fill(tile, fill);
+            let fill = colour(sheet, scale, if datum.noise { 0.0 } else { figure });
+            sheet.fill(
+                under
+                    .filter(|_| !large)
+                    .map_or(tile, |under| tile.joined(&under)),
+                fill,
+            );
             let signed = sheet.chart.rounding.signed;
             if palette.colourless && signed && figure < 0.0 && !datum.noise {
                 let cut = (area.width().min(area.height()) * 0.45).min(4.0);

@@ -202,9 +202,21 @@ impl Search<'_> {
                 .any(|other| other.area.grown(apart.0, apart.1).meets(&area))
             || clearance(self.rules, area) < 0.5
             || (!self.on_line && clearance(&self.courses[series], area) < 1.0);
-        if blocked {
+        // A name on a line never hides an end of it, and keeps off its other points if it can.
+        let near = area.grown(2.0, 2.5);
+        let hides = |point: &Point| self.on_line && near.holds(&Area::between(*point, *point));
+        let own = &self.courses[series];
+        if blocked
+            || own
+                .iter()
+                .any(|part| hides(&part[0]) || hides(&part[part.len() - 1]))
+        {
             return None;
         }
+        let on_point = own
+            .iter()
+            .any(|part| part.len() <= 60 && part.iter().any(hides));
+
         let others = self
             .courses
             .iter()
@@ -223,7 +235,7 @@ impl Search<'_> {
         (spare > 0.0).then_some(Choice {
             label,
             area,
-            clear: spare.min(5.0),
+            clear: spare.min(5.0) - if on_point { 1.0 } else { 0.0 },
         })
     }
 

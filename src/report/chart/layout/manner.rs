@@ -16,6 +16,8 @@ pub struct Manner {
     pub width: f64,
     /// The width of the widest figure itself.
     pub tight: f64,
+    /// How much worse it reads than the fullest: a few units is much worse.
+    pub loss: f64,
 }
 
 impl Manner {
@@ -32,13 +34,16 @@ impl Manner {
         };
         let most = own.decimals.min(fewest + 1);
         let mut manners = Vec::new();
-        for (decimals, percent_sign) in [(most, true), (fewest, true), (fewest, false)] {
+        for (decimals, percent_sign, loss) in
+            [(most, true, 0.0), (fewest, true, 0.6), (fewest, false, 3.8)]
+        {
             let mut manner = Self {
                 rounding: Rounding { decimals, ..own },
                 percent_sign,
                 style: sheet.label(),
                 width: 0.0,
                 tight: 0.0,
+                loss,
             };
             // Digits are all as wide as each other, so few figures need measuring.
             let pattern = |datum| {
@@ -63,6 +68,7 @@ impl Manner {
                 manner.tight = widest * size;
                 manner.width = manner.tight + padding;
                 manners.push(manner);
+                manner.loss += 0.8;
             }
         }
         manners

@@ -16,11 +16,15 @@ pub struct Scale {
     pub ticks: Vec<f64>,
 }
 
-/// The steps that people count in, rising from about this size: 1, 2, 5, 10, 20, 25, 50 and on.
-pub fn round_steps(least: f64) -> impl Iterator<Item = f64> {
+/// The steps that people count in, rising from about this size: 1, 2, 5, 10, 20, 50 and on.
+fn round_steps(least: f64) -> impl Iterator<Item = f64> {
     let powers = (least.log10().floor() as i32..).map(|power| 10_f64.powi(power));
     let steps = powers.flat_map(|power| [1.0, 2.0, 5.0].map(|step| step * power));
     steps.filter(move |&step| step >= least * (1.0 - 1e-9))
+}
+
+pub fn round_step(least: f64) -> f64 {
+    round_steps(least).next().unwrap_or(least)
 }
 
 impl Scale {

@@ -15,8 +15,6 @@ use crate::study::{Row, Study};
 
 /// A tail is trimmed where it holds less than this of every cell's trials.
 const TAIL: f64 = 0.001;
-/// No tail is trimmed from values that span less than this.
-const SHORT_SPAN: i64 = 21;
 /// A stacked bar of numbers has at most this many parts, each a range if it must be.
 const MOST_PARTS: i64 = 8;
 
@@ -98,7 +96,8 @@ impl<'a> Shown<'a> {
         // A trim must be worth its footnote.
         let span = i64::from(last) - i64::from(first);
         let worth = |from: i32, to: i32| {
-            span >= SHORT_SPAN && (i64::from(to) - i64::from(from)) * 12 > span
+            let length = i64::from(to) - i64::from(from);
+            length >= 3 && length * 12 > span
         };
         shown.trimmed = (
             worth(first, low).then_some(low),

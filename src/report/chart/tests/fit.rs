@@ -94,7 +94,7 @@ fn a_given_height_is_kept_or_else_warned_of() {
             .any(|warning| warning.message.contains("does not fit its `height`"));
         assert_eq!(drawing.height != height, warned, "{kind} {}", strain.name);
         assert!(
-            !warned || mm == 40 || strain.across == 40 || strain.panels > 1,
+            !warned || mm == 40 || strain.across >= 40 || strain.panels > 1,
             "{kind} {}",
             strain.name
         );

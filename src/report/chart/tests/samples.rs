@@ -43,7 +43,7 @@ pub const PLAIN: Strain = Strain {
     trials: 1_000_000,
 };
 
-pub const STRAINS: [Strain; 12] = [
+pub const STRAINS: [Strain; 13] = [
     PLAIN,
     Strain {
         name: "single",
@@ -100,6 +100,12 @@ pub const STRAINS: [Strain; 12] = [
         name: "rough",
         series: 3,
         trials: 300,
+        ..PLAIN
+    },
+    Strain {
+        name: "dense",
+        across: 120,
+        series: 1,
         ..PLAIN
     },
     Strain {
