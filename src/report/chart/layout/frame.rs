@@ -187,7 +187,7 @@ impl Frame<'_> {
                 .iter()
                 .all(|&side| row.get(side).and_then(value).is_none());
             let due = if stroke.is_marked() {
-                (place + series) % every == 0
+                (place + series).is_multiple_of(every)
             } else {
                 dotted
             };

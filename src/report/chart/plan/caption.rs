@@ -20,7 +20,7 @@ pub fn closed(text: String) -> String {
 }
 
 /// `Open the vault. Skill 3; alarm: silent; locks = skill + 2.`
-pub fn settings(scenario: &Scenario, request: &Request, cells: &[usize]) -> Option<String> {
+pub(super) fn settings(scenario: &Scenario, request: &Request, cells: &[usize]) -> Option<String> {
     // A difference rests on the cells of `base` too, and a setting is fixed only if they share it.
     let difference = request.asked.kind == crate::scenario::ChartKind::Difference;
     let bases = cells
