@@ -294,3 +294,44 @@ fn stem(path: &Path) -> String {
 fn folder_of(path: &Path) -> PathBuf {
     path.parent().unwrap_or(path).into()
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::fs;
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+
+    #[test]
+    fn a_fence_keeps_extends_inside_its_folder() {
+        let scratch = tempfile::tempdir().unwrap();
+        let open = scratch.path().join("open");
+        fs::create_dir_all(open.join("inner")).unwrap();
+        for file in ["outside.rules", "open/inside.rules", "open/notes.txt"] {
+            fs::write(scratch.path().join(file), "output x = d6").unwrap();
+        }
+        symlink("../outside.rules", open.join("link.rules")).unwrap();
+        symlink("../missing.rules", open.join("dangling.rules")).unwrap();
+        symlink("notes.txt", open.join("notes.rules")).unwrap();
+        let extend = |path: &str| {
+            let mut loader = Loader::new(&open).confined_to(&open);
+            loader.load_unsaved(
+                Path::new("inner/new.rules"),
+                &format!("extends \"../{path}\""),
+            )
+        };
+
+        assert_eq!(extend("inside.rules").unwrap().outputs[0].name, "x");
+        for (path, expected) in [
+            ("../outside.rules", "is outside the folder"),
+            ("../missing.rules", "is outside the folder"),
+            ("link.rules", "is outside the folder"),
+            ("dangling.rules", "is outside the folder"),
+            ("notes.rules", "a link to another type of file"),
+            ("missing.rules", "does not exist"),
+        ] {
+            let message = extend(path).unwrap_err().to_string();
+            assert!(message.contains(expected), "{path}: {message}");
+        }
+    }
+}

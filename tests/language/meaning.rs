@@ -137,6 +137,10 @@ fn statements() {
             321,
         ),
         (
+            "fn few() = 1..3; let value = 0; for f in few() { value = value * 10 + f }; output value",
+            321,
+        ),
+        (
             "let value = 0; for f in 1..3 { value = value * 10 + f }; output value",
             123,
         ),

@@ -225,11 +225,12 @@ impl Writer<'_> {
         }
     }
 
-    /// What a loop walks.
+    /// What a loop walks, which is seldom long.
     pub fn short_pool(&mut self, depth: usize) -> String {
         match self.below(3) {
             0 => format!("({}..{})", self.pick(&[1, 0, 2]), self.few(depth)),
-            _ => format!("highest({}, 4)", self.pool(depth)),
+            1 => format!("highest({}, 4)", self.pool(depth)),
+            _ => self.pool(depth),
         }
     }
 

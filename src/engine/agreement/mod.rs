@@ -18,7 +18,7 @@ use self::judge::Agreement::{self, FaultUnconfirmed, Faulted, Solved};
 use self::judge::judge;
 use self::writer::{Case, Writer};
 
-const TAPE: usize = 400;
+const TAPE: usize = 2_048;
 
 fn check(seed: u64, steady: bool) -> Agreement {
     let mut tape = vec![0; TAPE];
@@ -35,7 +35,7 @@ fn check(seed: u64, steady: bool) -> Agreement {
 }
 
 fn shrink(mut tape: Vec<u8>, fails: impl Fn(&[u8]) -> bool) -> Vec<u8> {
-    for width in [128, 32, 8, 4, 2, 1, 1] {
+    for width in [512, 128, 32, 8, 5, 4, 3, 2, 1, 3, 2, 1] {
         for start in (0..tape.len()).step_by(width).rev() {
             let stretch = start..tape.len().min(start + width);
             let (mut cut, mut zeroed) = (tape.clone(), tape.clone());

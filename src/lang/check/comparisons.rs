@@ -161,6 +161,12 @@ impl<'a> Checker<'a> {
         Typed::new(test, Ty::Truth, &written.span).expr()
     }
 
+    /// What the subject of the latest test of labels can be, if it stands here.
+    pub fn labels_last_tested(&self, place: &Span) -> Option<&[i32]> {
+        let (span, ty) = &self.label_tests.last()?.subject;
+        (span == place).then(|| ty.labels())
+    }
+
     pub fn judge_label_tests(&mut self) {
         let tests = std::mem::take(&mut self.label_tests);
         let mut by_place: IndexMap<usize, Vec<&LabelTest>> = IndexMap::new();

@@ -7,8 +7,8 @@ use super::declarations::SUGGESTIONS;
 use super::kinds::{Ty, Typed};
 use crate::error::{Diagnostic, brief, nearest};
 use crate::lang::Output;
-use crate::lang::syntax::ast::{self, Word};
-use crate::lang::tree::Action;
+use crate::lang::syntax::ast::{self, Form, Infix, Word};
+use crate::lang::tree::{Action, Expr, Op};
 
 impl<'a> Checker<'a> {
     /// Nothing, if another output takes this one's place.
@@ -34,6 +34,7 @@ impl<'a> Checker<'a> {
             });
         }
         let value = self.expression(&written.value).single();
+        self.refuse_list_after_value(written, &value);
         let labels = match (
             &written.labels,
             history().find_map(|earlier| earlier.labels.as_ref()),
@@ -53,6 +54,35 @@ impl<'a> Checker<'a> {
         };
         self.outputs.insert(place, output);
         Some(Action::Record(place, value.expr()))
+    }
+
+    /// `output x = e in [every label]` is meant to order the labels, but reads as a test.
+    fn refuse_list_after_value(&mut self, written: &ast::Output, value: &Typed) {
+        let (Form::Infix(Infix::In, subject, list), Op::In(_, listed)) =
+            (&written.value.form, &value.op)
+        else {
+            return;
+        };
+        let (Op::List(listed), Some(held)) = (&listed.op, self.labels_last_tested(&subject.span))
+        else {
+            return;
+        };
+        let code = |item: &Expr| {
+            if let Op::Const(code) = item.op {
+                Some(code)
+            } else {
+                None
+            }
+        };
+        let listed: IndexSet<i32> = listed.iter().filter_map(code).collect();
+        if held.iter().all(|label| listed.contains(label)) {
+            let name = brief(&written.name.text);
+            let always = Diagnostic::error("after `=`, this `in` is a test, and it is always true")
+                .at(&list.span);
+            self.note(always.hint(format!(
+                "to order the labels, write `let {name} = ...`, and then `output {name} in [...]`"
+            )));
+        }
     }
 
     /// Labels that are new come last.

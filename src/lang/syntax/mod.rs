@@ -3,6 +3,7 @@
 mod advice;
 pub mod ast;
 mod cursor;
+mod declaration;
 mod dice;
 mod expression;
 mod lexer;

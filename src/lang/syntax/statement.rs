@@ -1,13 +1,12 @@
 //! Statements. One that cannot be read is noted and skipped, so that the rest are still checked.
 
 use super::advice;
-use super::ast::{Action, Expr, File, Function, Infix, Output, Param, Stmt, Word};
+use super::ast::{Action, Expr, File, Infix, Output, Stmt, Word};
 use super::cursor::{Parsed, Parser};
 use super::lexer::{KEYWORDS, Token};
 use crate::error::{Diagnostic, brief, nearest};
 use crate::lang::mistakes::Mistakes;
 use crate::lang::tree::Binary;
-use crate::lang::{Allowed, Value};
 use crate::source::Span;
 
 /// What a statement stands inside.
@@ -80,14 +79,14 @@ impl Parser<'_> {
         }
     }
 
-    fn at_statement_end(&self) -> bool {
+    pub fn at_statement_end(&self) -> bool {
         matches!(
             self.token(0),
             Token::End | Token::LineEnd | Token::Symbol(";" | "}")
         )
     }
 
-    fn end(&self) -> Parsed<()> {
+    pub fn end(&self) -> Parsed<()> {
         if self.at_statement_end() {
             return Ok(());
         }
@@ -105,7 +104,7 @@ impl Parser<'_> {
                 Token::Symbol("{") => braces += 1,
                 Token::Symbol("}") => braces = braces.saturating_sub(1),
                 Token::Word | Token::Symbol("extends") => {
-                    drop(file.doubtful.insert(self.text(0).to_lowercase()))
+                    file.doubtful.insert(self.text(0).to_lowercase());
                 }
                 _ => {}
             }
@@ -121,6 +120,16 @@ impl Parser<'_> {
         let body = self.nested(|parser| Ok(parser.statements(file, place)))?;
         self.close(&opening, "}")?;
         Ok(body)
+    }
+
+    pub fn function_block(&mut self, file: &mut File) -> Parsed<Vec<Stmt>> {
+        self.block(
+            file,
+            Place {
+                function: true,
+                ..Place::default()
+            },
+        )
     }
 
     /// Declarations go into the file, and give no statement.
@@ -287,181 +296,5 @@ impl Parser<'_> {
             None => Action::If(head, body, self.block(file, inner)?),
         };
         Ok(Stmt { action, span })
-    }
-
-    fn extends(&mut self, file: &mut File) -> Parsed<()> {
-        // Only a title, or another `extends`, may come before it.
-        let mut before = (1..=self.at as isize)
-            .map(|back| self.text(-back))
-            .filter(|text| !["\n", "\r", ";"].contains(text));
-        let is_first = before.nth(1).is_none_or(|word| {
-            word == "extends"
-                || (word == "title" && (before.nth(1)).is_none_or(|word| word == "extends"))
-        });
-        let start = self.advance();
-        if !is_first {
-            self.mistakes.note(
-                Diagnostic::error("`extends` must come first in the file")
-                    .at(&start)
-                    .hint("move it to the top"),
-            );
-        }
-        let example = "write `extends \"ritual\"` or `extends \"my-rule.rules\"`";
-        file.extends.push(
-            self.quoted()
-                .ok_or_else(|| self.unexpected("a rule in quotes", example))?,
-        );
-        Ok(())
-    }
-
-    fn title(&mut self, file: &mut File) -> Parsed<()> {
-        let word = self.name("")?;
-        let title = self.quoted().ok_or_else(|| {
-            self.unexpected(
-                "text in quotes",
-                "write it as in `title \"Open the vault\"`",
-            )
-        })?;
-        if file.title.replace(title.text).is_some() {
-            return Err(Diagnostic::error("this file already has a title")
-                .at(&word.span)
-                .hint("keep one of them"));
-        }
-        Ok(())
-    }
-
-    fn param(&mut self, overrides: bool) -> Parsed<Param> {
-        let example = "write it as in `param skill = 3 in 0..10 \"Dice in the pool\"`";
-        self.advance();
-        let name = self.name(example)?;
-        self.expect("=", example)?;
-        let start = self.span(0);
-        let default = self.literal()?;
-        let default_span = self.since(&start);
-        let allowed = self.eat("in").then(|| self.allowed()).transpose()?;
-        let description = self.quoted().map(|description| description.text);
-        if !self.at_statement_end() {
-            return Err(self.unexpected(
-                "the end of the parameter",
-                &format!("its default is one plain value; {example}"),
-            ));
-        }
-        Ok(Param {
-            name,
-            overrides,
-            default,
-            default_span,
-            allowed,
-            description,
-        })
-    }
-
-    fn allowed(&mut self) -> Parsed<Allowed> {
-        let start = self.span(0);
-        if self.eat("[") {
-            let values = self.listed(&start, "]", Self::literal)?;
-            if values.is_empty() || values.iter().any(|value| value.kind() != values[0].kind()) {
-                let mixed = Diagnostic::error("this list must hold one or more values of one kind");
-                return Err(mixed
-                    .at(&self.since(&start))
-                    .hint("write it as in `[1, 3, 5]` or `[\"silent\", \"loud\"]`"));
-            }
-            return Ok(Allowed::List(values));
-        }
-        let low = self.integer()?;
-        self.expect("..", "a range has two dots, as in `4..8`")?;
-        self.eat("+");
-        let high = self.integer()?;
-        if high < low {
-            let empty = Diagnostic::error("this range is empty").at(&self.since(&start));
-            return Err(empty.hint(format!("the low end comes first: `{high}..{low}`")));
-        }
-        Ok(Allowed::Range(low..=high))
-    }
-
-    fn function(&mut self, file: &mut File, overrides: bool) -> Parsed<()> {
-        let example = "write it as in `fn double(x) = x * 2`, or `fn roll() { ...; return total }`";
-        let start = self.advance();
-        if self.sees("d") {
-            return Err(
-                Diagnostic::error("`d(...)` is a die, so `d` cannot name a function")
-                    .at(&self.span(0))
-                    .hint("choose another name"),
-            );
-        }
-        let name = self.name(example)?;
-        let opening = self.expect("(", example)?;
-        let arguments = self.listed(&opening, ")", |parser| parser.name(example))?;
-        let skipped = file.skipped;
-        let body = if self.eat("=") {
-            let value = self.expression()?;
-            self.end()?;
-            vec![Stmt {
-                span: value.span.clone(),
-                action: Action::Return(value),
-            }]
-        } else if self.sees("{") || self.text(1) == "{" {
-            self.block(
-                file,
-                Place {
-                    function: true,
-                    ..Place::default()
-                },
-            )?
-        } else {
-            let bodiless = Diagnostic::error("expected `=` or `{` after the function's arguments");
-            return Err(bodiless.at(&self.span(-1)).hint(example));
-        };
-        file.functions.push(Function {
-            name,
-            overrides,
-            arguments,
-            body,
-            damaged: file.skipped > skipped,
-            span: self.since(&start),
-        });
-        Ok(())
-    }
-
-    fn output(&mut self, overrides: bool) -> Parsed<Output> {
-        let example = "an output has a name, as in `output damage = 2d6 \"Damage\"`";
-        self.advance();
-        if self.sees_dice() {
-            return Err(Diagnostic::error("this output has no name")
-                .at(&self.span(0))
-                .hint(example));
-        }
-        let name = self.name(example)?;
-        let (mut value, mut labels) = (Expr::name(&name), None);
-        if self.eat("=") {
-            value = self.expression()?;
-        } else if self.eat("in") {
-            let opening = self.expect(
-                "[",
-                "list the labels, as in `in [\"failure\", \"success\"]`",
-            )?;
-            labels = Some(self.listed(&opening, "]", Self::label)?);
-        }
-        let description = self.quoted().map(|description| description.text);
-        if !self.at_statement_end() {
-            return Err(self.unexpected("the end of the output", example));
-        }
-        Ok(Output {
-            name,
-            overrides,
-            value,
-            labels,
-            description,
-        })
-    }
-
-    fn label(&mut self) -> Parsed<Word> {
-        let span = self.span(0);
-        match self.literal()? {
-            Value::Label(text) => Ok(Word { text, span }),
-            _ => Err(Diagnostic::error("an output's `in` lists only labels")
-                .at(&span)
-                .hint("for a number or a truth, leave the `in` out")),
-        }
     }
 }
