@@ -11,20 +11,33 @@ use crate::timing::{Timed, best_of_each, print_heading, print_row};
 type Work<'a> = (&'a str, &'a [&'a str], u64, usize);
 
 fn time((rule, settings, trials, threads): Work) -> Option<Timed> {
-    let scenario = settings.iter().fold(Scenario::from_rule(rule), |scenario, setting| scenario.set(setting).unwrap());
+    let scenario = settings
+        .iter()
+        .fold(Scenario::from_rule(rule), |scenario, setting| {
+            scenario.set(setting).unwrap()
+        });
     let options = Options::default().trials(trials).threads(threads);
-    Some(Timed::of(|| scenario.run(&options).unwrap().cells().len() as f64))
+    Some(Timed::of(|| {
+        scenario.run(&options).unwrap().cells().len() as f64
+    }))
 }
 
 /// Times a command of the real program. Its figure is the peak memory in MB, where Linux tells it.
 fn command(arguments: &[&str]) -> Option<Timed> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_sortilege"));
-    command.args(arguments).current_dir(env!("CARGO_MANIFEST_DIR")).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .args(arguments)
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     Some(Timed::of(|| {
         let (mut child, mut peak) = (command.spawn().unwrap(), f64::NAN);
         while child.try_wait().unwrap().is_none() {
-            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-            let kibibytes = status.split_once("VmHWM:").and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
+            let status =
+                std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+            let kibibytes = status
+                .split_once("VmHWM:")
+                .and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
             peak = kibibytes.map_or(peak, |kibibytes: f64| kibibytes * 1024.0 / 1e6);
             std::thread::sleep(Duration::from_millis(1));
         }
@@ -38,17 +51,50 @@ pub fn compare() {
     const LARGE_GRID: &[&str] = &["presence=1..20", "aspect=1..50", "components=1..10"];
     const POOLS: &[&str] = &["pool=1..25", "cost=1..40", "ritual_motes=0..9"];
     let pairs: [(&str, Work, Work); 6] = [
-        ("One cell of `ritual`: 2 threads, then 1", ("ritual", &[], 500_000_000, 2), ("ritual", &[], 500_000_000, 1)),
-        ("1,000 cells of `ritual`: 2 threads, then 1", ("ritual", GRID, 500_000, 2), ("ritual", GRID, 500_000, 1)),
-        ("`ritual`: 10^8 trials, then 10^9", ("ritual", &[], 100_000_000, 1), ("ritual", &[], 1_000_000_000, 1)),
-        ("`ritual`: 1,000 cells, then 10,000", ("ritual", GRID, 100_000, 1), ("ritual", LARGE_GRID, 100_000, 1)),
-        ("10,000 cells of `ritual`: 1 trial, then 10,000", ("ritual", LARGE_GRID, 1, 1), ("ritual", LARGE_GRID, 10_000, 1)),
-        ("10,000 cells of `shaping`: 1 trial, then 10,000", ("shaping", POOLS, 1, 1), ("shaping", POOLS, 10_000, 1)),
+        (
+            "One cell of `ritual`: 2 threads, then 1",
+            ("ritual", &[], 500_000_000, 2),
+            ("ritual", &[], 500_000_000, 1),
+        ),
+        (
+            "1,000 cells of `ritual`: 2 threads, then 1",
+            ("ritual", GRID, 500_000, 2),
+            ("ritual", GRID, 500_000, 1),
+        ),
+        (
+            "`ritual`: 10^8 trials, then 10^9",
+            ("ritual", &[], 100_000_000, 1),
+            ("ritual", &[], 1_000_000_000, 1),
+        ),
+        (
+            "`ritual`: 1,000 cells, then 10,000",
+            ("ritual", GRID, 100_000, 1),
+            ("ritual", LARGE_GRID, 100_000, 1),
+        ),
+        (
+            "10,000 cells of `ritual`: 1 trial, then 10,000",
+            ("ritual", LARGE_GRID, 1, 1),
+            ("ritual", LARGE_GRID, 10_000, 1),
+        ),
+        (
+            "10,000 cells of `shaping`: 1 trial, then 10,000",
+            ("shaping", POOLS, 1, 1),
+            ("shaping", POOLS, 10_000, 1),
+        ),
     ];
     print_heading("Scaling", &["Work", "First, s", "Second, s", "Ratio"]);
     for (name, first, second) in pairs {
-        let best: Vec<f64> = best_of_each(&[&|| time(first), &|| time(second)]).iter().flatten().map(|timed| timed.seconds).collect();
-        print_row([name.into(), format!("{:.3}", best[0]), format!("{:.3}", best[1]), format!("{:.2}", best[1] / best[0])]);
+        let best: Vec<f64> = best_of_each(&[&|| time(first), &|| time(second)])
+            .iter()
+            .flatten()
+            .map(|timed| timed.seconds)
+            .collect();
+        print_row([
+            name.into(),
+            format!("{:.3}", best[0]),
+            format!("{:.3}", best[1]),
+            format!("{:.2}", best[1] / best[0]),
+        ]);
     }
 
     let folder = tempfile::tempdir().unwrap();
@@ -58,10 +104,21 @@ pub fn compare() {
         &["odds", "ritual", "--trials", "1e8"],
         &["odds", "ritual", "--trials", "1e9"],
     ];
-    print_heading("Whole commands, on every core", &["Command", "Seconds", "Peak MB"]);
+    print_heading(
+        "Whole commands, on every core",
+        &["Command", "Seconds", "Peak MB"],
+    );
     for arguments in commands {
         let best = best_of_each(&[&|| command(arguments)])[0].expect("it always runs");
-        let typed: Vec<_> = arguments.iter().copied().take_while(|&word| word != "--out").collect();
-        print_row([format!("`{}`", typed.join(" ")), format!("{:.3}", best.seconds), format!("{:.0}", best.figure)]);
+        let typed: Vec<_> = arguments
+            .iter()
+            .copied()
+            .take_while(|&word| word != "--out")
+            .collect();
+        print_row([
+            format!("`{}`", typed.join(" ")),
+            format!("{:.3}", best.seconds),
+            format!("{:.0}", best.figure),
+        ]);
     }
 }

@@ -1,6 +1,7 @@
 //! Weighted rows that merge when they are equal.
 
 use std::hash::{BuildHasher, Hasher};
+use std::ops::Range;
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
@@ -54,6 +55,20 @@ pub struct Rows {
 }
 
 impl Rows {
+    fn sized_like(other: &Self) -> Self {
+        let rows = 32 + other.len().min(1 << 16);
+        Self {
+            words: Vec::with_capacity(4 * rows),
+            rows: Vec::with_capacity(rows),
+            index: HashTable::with_capacity(rows),
+        }
+    }
+
+    /// Takes the rows, and leaves room for about as many again.
+    pub fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::sized_like(self))
+    }
+
     /// One row that is certain.
     pub fn certain(row: &[i32]) -> Self {
         let mut rows = Self::default();
@@ -98,6 +113,13 @@ impl Rows {
     pub fn get(&self, place: usize) -> (&[i32], f64) {
         let row = self.rows[place];
         (row.of(&self.words), row.weight)
+    }
+
+    /// The words of some rows, one after another, and the weight of each. There must be at least one.
+    pub fn stretch(&self, places: Range<usize>) -> (&[i32], impl Iterator<Item = f64>) {
+        let rows = &self.rows[places];
+        let words = rows[0].start as usize..rows[rows.len() - 1].end as usize;
+        (&self.words[words], rows.iter().map(|row| row.weight))
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&[i32], f64)> {

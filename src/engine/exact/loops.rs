@@ -1,5 +1,6 @@
 //! Sends rows round a loop until what is left in it is too little to matter.
 
+use super::store::store;
 use super::{Halt, Solver};
 use crate::dice::Rows;
 use crate::engine::Fault;
@@ -45,33 +46,40 @@ impl Solver<'_> {
             self.loops.last_mut().expect("a loop is open"),
         );
         let again = machine.numbers(step.ins[0]);
-        let (again, weights) = (again.read(), &self.weights);
+        let again = again.read();
+        let read = self
+            .waiting_holds
+            .iter()
+            .chain(&open.left_holds)
+            .chain(&step.ins[..1]);
+        let merged = self.merger.merge(machine, read.copied(), &self.weights);
         let lanes = |stay| {
-            weights
+            merged
                 .iter()
                 .copied()
-                .enumerate()
                 .filter(move |&(lane, _)| again.holds(lane) == stay)
         };
         open.any_leave |= lanes(false).next().is_some();
-        machine.store(
+        store(
+            machine,
             &self.waiting_holds,
             lanes(true),
             &mut self.waiting,
             &mut self.budget,
         )?;
-        machine.store(
+        Ok(store(
+            machine,
             &open.left_holds,
             lanes(false),
             &mut open.left,
             &mut self.budget,
-        )
+        )?)
     }
 
     /// Once every row has reached an end of a loop, starts the next pass or goes on past it.
     pub(super) fn turn(&mut self, turn: &Turn) -> Result<(), Halt> {
         self.budget.spend(PASS_STEPS)?;
-        let (plan, job, staying) = (self.plan, self.job, std::mem::take(&mut self.waiting));
+        let (plan, job, staying) = (self.plan, self.job, self.waiting.take());
         let endless = |begin: usize| Fault::EndlessLoop.at(plan.steps[begin].span, job);
         let (open, weight) = (
             self.loops.last_mut().expect("a loop is open"),

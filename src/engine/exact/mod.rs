@@ -5,6 +5,7 @@
 
 mod loops;
 mod rolls;
+mod store;
 mod stretch;
 
 use std::ops::Range;
@@ -21,7 +22,7 @@ use crate::error::{Diagnostic, Error, Result};
 use crate::limits::{EXACT_ROWS, grouped};
 
 /// Rows that the machine works together.
-const BATCH: usize = 256;
+const BATCH: usize = 1024;
 
 enum Halt {
     Error(Error),
@@ -54,6 +55,7 @@ struct Solver<'p> {
     plan: &'p Plan<'p>,
     progress: &'p Progress,
     budget: Budget,
+    batch: usize,
     machine: Machine<'p, i32>,
     /// The weight of the row in each lane.
     weights: Vec<f64>,
@@ -62,6 +64,7 @@ struct Solver<'p> {
     /// The rows that wait for a roll or for another pass, and the registers that they hold.
     waiting: Rows,
     waiting_holds: Vec<Id>,
+    merger: store::Merger,
     loops: Vec<loops::Open>,
     passes: Passes,
     odds: rolls::Known,
@@ -76,16 +79,19 @@ pub fn solve(job: Job, steps: u64, tables: bool, progress: &Progress) -> Result<
         Ok(plan) => plan,
         Err(mut too_long) => return Ok(Solution::TooLarge(too_long.diagnostics.remove(0))),
     };
+    let batch = plan.batch(BATCH);
     let mut solver = Solver {
         job,
         plan: &plan,
         progress,
         budget: Budget { steps },
-        machine: Machine::new(&plan, BATCH, Vector::chosen()).expect("every constant fits 32 bits"),
-        weights: Vec::with_capacity(BATCH),
+        batch,
+        machine: Machine::new(&plan, batch, Vector::chosen()).expect("every constant fits 32 bits"),
+        weights: Vec::with_capacity(batch),
         stretch: 0..0,
         waiting: Rows::default(),
         waiting_holds: Vec::new(),
+        merger: store::Merger::default(),
         loops: Vec::new(),
         passes: Passes::default(),
         odds: rolls::Known::default(),

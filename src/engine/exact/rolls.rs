@@ -1,10 +1,11 @@
 //! Multiplies the waiting rows by the outcomes of a roll or deal.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{BATCH, Halt, Solver};
+use super::{Halt, Solver};
 use crate::dice::odds::{self, Odds, ROW_STEPS, Tail, TooLarge};
 use crate::dice::{Rows, Throw, Words};
 use crate::engine::Fault;
@@ -25,14 +26,10 @@ pub struct Known {
 impl Solver<'_> {
     pub(super) fn roll(&mut self, place: usize) -> Result<(), Halt> {
         let step = &self.plan.steps[place];
-        let (rows, holds) = (
-            std::mem::take(&mut self.waiting),
-            self.waiting_holds.clone(),
-        );
+        let (rows, holds) = (self.waiting.take(), self.waiting_holds.clone());
         let all_odds = self.odds_of_each(place, &holds, &rows)?;
         let outcomes: usize = all_odds.iter().map(|odds| odds.rows.len()).sum();
         // What is sure to run out is refused before any of it is done.
-        { self.budget }.spend(outcomes as u64 * ROW_STEPS)?;
         self.budget
             .spend(outcomes as u64 * (1 + step.outs.len() as u64))?;
 
@@ -43,18 +40,36 @@ impl Solver<'_> {
             .sum::<f64>();
         self.start_stretch(place + 1);
         for ((row, weight), odds) in rows.iter().zip(&all_odds) {
-            let mut outcomes = odds.rows.iter();
-            while outcomes.len() > 0 {
-                let lanes = outcomes.len().min(BATCH - self.weights.len());
-                self.load(&holds, row, lanes);
-                for (outcome, chance) in outcomes.by_ref().take(lanes) {
-                    self.load(&step.outs, outcome, 1);
-                    self.weights.push(weight * chance);
-                }
+            let mut done = 0;
+            while done < odds.rows.len() {
+                let part = done..odds.rows.len().min(done + self.batch - self.weights.len());
+                done = part.end;
+                self.load(&holds, row, part.len());
+                self.load_outcomes(&step.outs, &odds.rows, part, weight);
                 self.flush_if_full()?;
             }
         }
         self.flush()
+    }
+
+    /// Puts some of a roll's outcomes in the next lanes, for a row of this weight.
+    fn load_outcomes(&mut self, outs: &[Id], outcomes: &Rows, part: Range<usize>, weight: f64) {
+        if outs.iter().any(|&out| self.machine.is_pool(out)) {
+            for (outcome, chance) in part.map(|place| outcomes.get(place)) {
+                self.load(outs, outcome, 1);
+                self.weights.push(weight * chance);
+            }
+            return;
+        }
+        let (words, chances) = outcomes.stretch(part);
+        for (column, &out) in outs.iter().enumerate() {
+            let mut numbers = self.machine.numbers_mut(out);
+            let lanes = numbers.write()[self.weights.len()..].iter_mut();
+            lanes
+                .zip(words.chunks_exact(outs.len()))
+                .for_each(|(lane, row)| *lane = row[column]);
+        }
+        self.weights.extend(chances.map(|chance| weight * chance));
     }
 
     fn odds_of_each(

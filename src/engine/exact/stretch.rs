@@ -1,12 +1,10 @@
 //! Takes rows through the steps between one stop and the next.
 
-use smallvec::SmallVec;
-
-use super::{BATCH, Halt, Solver};
-use crate::dice::odds::Budget;
+use super::store::store;
+use super::{Halt, Solver};
 use crate::dice::{Rows, Words};
 use crate::engine::Fault;
-use crate::engine::machine::{Machine, Stop};
+use crate::engine::machine::Stop;
 use crate::engine::plan::{Id, Op, PoolOp, Step};
 use crate::limits::{OUTPUT_VALUES, POOL_FACES};
 
@@ -51,7 +49,7 @@ impl Solver<'_> {
     }
 
     pub(super) fn flush_if_full(&mut self) -> Result<(), Halt> {
-        if self.weights.len() == BATCH {
+        if self.weights.len() == self.batch {
             self.flush()
         } else {
             Ok(())
@@ -84,12 +82,19 @@ impl Solver<'_> {
                     op: Op::Turn(_), ..
                 },
             ) => self.part(step)?,
-            Some(_) => self.machine.store(
-                &self.waiting_holds,
-                self.weights.iter().copied().enumerate(),
-                &mut self.waiting,
-                &mut self.budget,
-            )?,
+            Some(_) => {
+                let (machine, holds) = (&self.machine, &self.waiting_holds);
+                let lanes = self
+                    .merger
+                    .merge(machine, holds.iter().copied(), &self.weights);
+                store(
+                    machine,
+                    holds,
+                    lanes.iter().copied(),
+                    &mut self.waiting,
+                    &mut self.budget,
+                )?;
+            }
         }
         self.weights.clear();
         Ok(())
@@ -147,34 +152,5 @@ impl Solver<'_> {
             return Err(Stop::Fault(Fault::TooManyValues));
         }
         Ok(())
-    }
-}
-
-impl Machine<'_, i32> {
-    /// Adds what some lanes hold in these registers to a set of rows.
-    pub(super) fn store(
-        &self,
-        holds: &[Id],
-        lanes: impl Iterator<Item = (usize, f64)>,
-        rows: &mut Rows,
-        budget: &mut Budget,
-    ) -> Result<(), Halt> {
-        let columns: SmallVec<[_; 16]> = holds
-            .iter()
-            .map(|&id| (self.is_pool(id), self.numbers(id), self.pools(id)))
-            .collect();
-        let (mut row, mut count, mut words) = (Vec::with_capacity(32), 0, 0);
-        for (lane, weight) in lanes {
-            row.clear();
-            for (is_pool, numbers, pools) in &columns {
-                match is_pool {
-                    true => Words::write_pool(pools.at(lane), &mut row),
-                    false => row.push(numbers.read().at(lane)),
-                }
-            }
-            rows.add(&row, weight);
-            (count, words) = (count + 1, words + row.len());
-        }
-        Ok(budget.add_to(rows, count, words / count.max(1))?)
     }
 }

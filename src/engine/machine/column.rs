@@ -98,14 +98,9 @@ impl Pools {
         self.places[lane] = self.store(|all| all.extend_from_slice(faces));
     }
 
-    /// Puts the first trials in a new order.
-    pub fn reorder(&mut self, order: &[usize]) {
+    pub fn swap(&mut self, a: usize, b: usize) {
         if !self.is_same() {
-            let places: Vec<_> = order
-                .iter()
-                .map(|&lane| self.places[lane].clone())
-                .collect();
-            self.places[..order.len()].clone_from_slice(&places);
+            self.places.swap(a, b);
         }
     }
 

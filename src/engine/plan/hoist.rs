@@ -2,6 +2,7 @@
 //! die sooner, so the exact engine can merge the rows that differed only in them.
 
 use super::step::{Op, Step};
+use crate::engine::Fault;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
@@ -30,7 +31,10 @@ pub fn hoist(steps: &mut Vec<Step>, values: usize, reach: Reach) {
                 }
             }
         }
-        let floor = if step.forks() {
+        // A check that passes holds nothing that could part two rows, so it can wait its turn, and
+        // errors come in the rule's order. That on a pool's size must still come before the pool.
+        let waits = matches!(step.op, Op::Fail(fault) if fault != Fault::TooManyFaces);
+        let floor = if step.forks() || waits {
             stretches
         } else {
             floors[floors.len() - 1]

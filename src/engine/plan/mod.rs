@@ -20,6 +20,9 @@ use crate::error::{Diagnostic, Error, Result};
 use crate::limits::{self, grouped};
 use crate::source::Span;
 
+const MANY_FACES: usize = 2_000;
+const SMALL_BATCH: usize = 128;
+
 /// What a plan is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -33,10 +36,12 @@ pub struct Plan<'a> {
     pub registers: Vec<Register>,
     /// For each step that turns a loop, and in an exact plan for each that rolls or deals.
     pub live: Vec<Live>,
+    /// For each step, whether all that it does is tell which trials an overflow would be a fault in.
+    pub only_for_checks: Vec<bool>,
     /// Which tally each output, then each probe, reads. `None` if no trial records it.
     pub tallies: Vec<Option<usize>>,
     /// The most faces that the pools of one trial could hold together.
-    pub faces: usize,
+    faces: usize,
 }
 
 impl<'a> Plan<'a> {
@@ -51,6 +56,7 @@ impl<'a> Plan<'a> {
         if purpose == Purpose::Exact {
             hoist::hoist(&mut steps, values.len(), hoist::Reach::PastLoops);
         }
+        let only_for_checks = prune::only_for_checks(&steps, values.len());
         // Probes are left out, since this sets the batch size and so which dice a trial gets.
         let made = steps.iter().flat_map(|step| &step.outs);
         let of_trial = made.filter(|&&id| id < lowered.trial_values);
@@ -60,9 +66,19 @@ impl<'a> Plan<'a> {
             steps,
             registers,
             live,
+            only_for_checks,
             tallies: lowered.tallies,
             faces,
         })
+    }
+
+    /// How many trials to work together: the usual number, unless their pools could fill the memory.
+    pub fn batch(&self, usual: usize) -> usize {
+        if self.faces > MANY_FACES {
+            SMALL_BATCH
+        } else {
+            usual
+        }
     }
 
     pub fn tally_count(&self) -> usize {

@@ -1,5 +1,7 @@
 //! How often each value came up in a block.
 
+use std::ops::IndexMut;
+
 use rustc_hash::FxHashMap;
 
 use crate::engine::Distribution;
@@ -9,6 +11,7 @@ use crate::engine::vector::{Lane, Vector, plain};
 const FEW: i64 = 12;
 /// The widest stretch of values that is counted in an array.
 const WINDOW: i64 = 1 << 16;
+const BYTE: usize = 256;
 /// Neighbouring trials count in different copies, so that none waits for the one before.
 const COPIES: usize = 4;
 
@@ -45,16 +48,18 @@ impl Counts {
                 left -= count;
             }
             self.add(high, left);
-        } else if self.cover(low.into(), high.into()) {
-            let (first, window) = (self.first, &mut self.window[..]);
-            let place = |&value: &T| (i64::from(value.into()) - first) as usize;
-            let (groups, rest) = values.as_chunks::<COPIES>();
-            for group in groups {
-                for (copy, value) in group.iter().enumerate() {
-                    window[place(value)][copy] += 1;
-                }
+        } else if self.cover(
+            low.into(),
+            i64::from(high).max(i64::from(low) + BYTE as i64),
+        ) {
+            let window = &mut self.window[(i64::from(low) - self.first) as usize..];
+            match window.first_chunk_mut::<BYTE>() {
+                // A byte indexes this with no check.
+                Some(window) if high - low < BYTE as i32 => count_each(values, window, |value| {
+                    usize::from(value.wrapping_sub(low) as u8)
+                }),
+                _ => count_each(values, window, |value| (value - low) as usize),
             }
-            rest.iter().for_each(|value| window[place(value)][0] += 1);
         } else {
             values.iter().for_each(|&value| self.add(value.into(), 1));
         }
@@ -98,4 +103,19 @@ impl Counts {
         entries.sort_unstable_by_key(|&(value, _)| value);
         Distribution { entries }
     }
+}
+
+#[inline(never)]
+fn count_each<T: Lane, W>(values: &[T], window: &mut W, place: impl Fn(i32) -> usize)
+where
+    W: IndexMut<usize, Output = [u32; COPIES]> + ?Sized,
+{
+    let (groups, rest) = values.as_chunks::<{ 2 * COPIES }>();
+    for group in groups {
+        for (lane, &value) in group.iter().enumerate() {
+            window[place(value.into())][lane % COPIES] += 1;
+        }
+    }
+    rest.iter()
+        .for_each(|&value| window[place(value.into())][0] += 1);
 }

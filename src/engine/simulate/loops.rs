@@ -1,73 +1,32 @@
 //! Keeps the trials that are still in a loop at the front of every column, so that each pass
-//! works only on those. Trials that leave are put behind them, and stay there.
+//! works only on those. Trials that leave are swapped behind them, and stay there.
 
 use std::ops::Range;
 
+use super::BATCH;
+use super::split::{Split, whole, whole_mut};
 use crate::engine::machine::{Machine, Numbers, Pools};
 use crate::engine::plan::{Id, Live, Step, Turn};
-use crate::engine::vector::{Aligned, CHUNK, Lane, Operand};
+use crate::engine::vector::{Lane, Operand};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Loops<T> {
-    batch: usize,
     /// For each open loop, how many trials were being worked before it.
     outer: Vec<usize>,
-    /// A bit for each trial that stays, and for each that leaves.
-    stay: Vec<u32>,
-    leave: Vec<u32>,
-    scratch: Aligned<T>,
     /// Carried values wait here until all are ready, since one may be read from another's register.
     spares: Vec<(Numbers<T>, Pools)>,
 }
 
 impl<T: Lane> Loops<T> {
-    pub fn new(batch: usize) -> Self {
-        let masks = Vec::with_capacity(batch / CHUNK);
-        Self {
-            batch,
-            outer: Vec::new(),
-            stay: masks.clone(),
-            leave: masks,
-            scratch: Aligned::new(batch + CHUNK),
-            spares: Vec::new(),
-        }
-    }
-
     pub fn follow_one(&mut self) {
         self.outer.fill(1);
-    }
-
-    /// Counts the trials in which a truth holds. If that is some but not all, it notes which.
-    pub fn split(&mut self, machine: &Machine<T>, stays: Operand<T>) -> usize {
-        let Operand::Lanes(stays) = stays else {
-            return if stays.holds(0) { machine.lanes } else { 0 };
-        };
-        let chunks = machine.padded() / CHUNK;
-        self.stay.resize(chunks, 0);
-        machine.vector.masks(stays, &mut self.stay);
-        self.leave.clear();
-        self.leave.extend(self.stay.iter().map(|mask| !mask));
-        let real = u32::MAX >> (machine.padded() - machine.lanes);
-        self.stay[chunks - 1] &= real;
-        self.leave[chunks - 1] &= real;
-        machine.vector.run(
-            #[inline(always)]
-            || self.stay.iter().map(|mask| mask.count_ones()).sum::<u32>() as usize,
-        )
-    }
-
-    /// After a split, the values of the trials that stay, and then anything.
-    pub fn staying(&mut self, machine: &Machine<T>, values: &[T]) -> &[T] {
-        machine
-            .vector
-            .compress(values, &self.stay, &mut self.scratch);
-        &self.scratch
     }
 
     /// Takes either end of a loop, and gives how many trials go round.
     pub fn turn(
         &mut self,
         machine: &mut Machine<T>,
+        split: &mut Split<T>,
         turn: &Turn,
         step: &Step,
         live: &Live,
@@ -75,12 +34,14 @@ impl<T: Lane> Loops<T> {
         if turn.begins {
             self.outer.push(machine.lanes);
         }
-        let staying = self.split(machine, machine.numbers(step.ins[0]).read());
-        let leaving = staying..machine.lanes;
+        let staying = split.count(machine, machine.numbers(step.ins[0]).read());
         let (sources, (carried, results)) = (&step.ins[1..], step.outs.split_at(turn.carried));
-        if !leaving.is_empty() {
+        if staying < machine.lanes {
+            if staying > 0 {
+                split.find_swaps(machine.vector, staying);
+            }
             for (&from, &to) in sources[carried.len()..].iter().zip(results) {
-                self.leave_behind(machine, from, to, leaving.clone());
+                self.leave_behind(machine, split, from, to, staying..machine.lanes);
             }
         }
         if staying == 0 {
@@ -88,53 +49,64 @@ impl<T: Lane> Loops<T> {
             return 0;
         }
 
-        if self.spares.len() < carried.len() {
-            self.spares.resize_with(carried.len(), || {
-                (Numbers::new(self.batch), Pools::default())
-            });
-        }
-        for (spare, &from) in sources[..carried.len()].iter().enumerate() {
-            self.carry(machine, from, spare, staying);
-        }
-        for (spare, &to) in self.spares.iter_mut().zip(carried) {
-            match machine.is_pool(to) {
-                true => std::mem::swap(&mut spare.1, &mut machine.pools_mut(to)),
-                false => std::mem::swap(&mut spare.0, &mut machine.numbers_mut(to)),
+        machine.lanes = staying;
+        self.carry(machine, split, sources, carried);
+        for register in live.all() {
+            if machine.is_pool(register) {
+                let mut pools = machine.pools_mut(register);
+                split
+                    .swaps()
+                    .for_each(|(hole, filler)| pools.swap(hole, filler));
+            } else if machine.numbers(register).same.is_none() {
+                let mut numbers = machine.numbers_mut(register);
+                let lanes = whole_mut(numbers.write());
+                split
+                    .swaps()
+                    .for_each(|(hole, filler)| lanes.swap(hole, filler));
             }
         }
-        if !leaving.is_empty() {
-            live.inside
-                .iter()
-                .for_each(|&register| self.reorder(machine, register, staying, staying));
-            live.after
-                .iter()
-                .for_each(|&register| self.reorder(machine, register, staying, leaving.end));
-        }
-        machine.lanes = staying;
         staying
     }
 
-    fn carry(&mut self, machine: &Machine<T>, from: Id, spare: usize, staying: usize) {
-        let (numbers, pools) = &mut self.spares[spare];
-        let all_stay = staying == machine.lanes;
-        if !machine.is_pool(from) {
-            return match machine.numbers(from).read() {
-                Operand::Lanes(from) if !all_stay => {
-                    machine.vector.compress(from, &self.stay, numbers.write())
-                }
-                from => numbers.copy(from, machine.padded()),
-            };
+    fn carry(&mut self, machine: &Machine<T>, split: &Split<T>, sources: &[Id], carried: &[Id]) {
+        if self.spares.len() < carried.len() {
+            self.spares
+                .resize_with(carried.len(), || (Numbers::new(BATCH), Pools::default()));
         }
-        let from = machine.pools(from);
-        if all_stay || from.is_same() {
-            return pools.clone_from(&from);
+        for ((numbers, pools), &from) in self.spares.iter_mut().zip(&sources[..carried.len()]) {
+            if machine.is_pool(from) {
+                pools.clone_from(&machine.pools(from));
+                split
+                    .swaps()
+                    .for_each(|(hole, filler)| pools.swap(hole, filler));
+                continue;
+            }
+            let from = machine.numbers(from);
+            numbers.copy(from.read(), machine.padded());
+            if let Operand::Lanes(from) = from.read() {
+                let (from, to) = (whole(from), whole_mut(numbers.write()));
+                split
+                    .swaps()
+                    .for_each(|(hole, filler)| to[hole] = from[filler]);
+            }
         }
-        pools.clear();
-        set_lanes(&self.stay).for_each(|lane| pools.push(from.at(lane), 1));
+        for ((numbers, pools), &to) in self.spares.iter_mut().zip(carried) {
+            match machine.is_pool(to) {
+                true => std::mem::swap(pools, &mut machine.pools_mut(to)),
+                false => std::mem::swap(numbers, &mut machine.numbers_mut(to)),
+            }
+        }
     }
 
     /// Puts what the leaving trials hold in one register at their new places in another.
-    fn leave_behind(&mut self, machine: &Machine<T>, from: Id, to: Id, places: Range<usize>) {
+    fn leave_behind(
+        &self,
+        machine: &Machine<T>,
+        split: &Split<T>,
+        from: Id,
+        to: Id,
+        places: Range<usize>,
+    ) {
         let left_before = places.end..self.outer[self.outer.len() - 1];
         if machine.is_pool(to) {
             let (from, mut to) = (machine.pools(from), machine.pools_mut(to));
@@ -142,12 +114,14 @@ impl<T: Lane> Loops<T> {
                 to.clear();
                 to.push(&[], places.end);
             }
-            return match places.start {
-                0 => places.for_each(|lane| to.set(lane, from.at(lane))),
-                _ => set_lanes(&self.leave)
-                    .zip(places)
-                    .for_each(|(lane, place)| to.set(place, from.at(lane))),
-            };
+            let mut swaps = split.swaps().peekable();
+            for place in places {
+                let lane = swaps
+                    .next_if(|&(_, filler)| filler == place)
+                    .map_or(place, |(hole, _)| hole);
+                to.set(place, from.at(lane));
+            }
+            return;
         }
         let (from, mut to) = (machine.numbers(from), machine.numbers_mut(to));
         if from.same.is_some() && (left_before.is_empty() || from.same == to.same) {
@@ -157,48 +131,16 @@ impl<T: Lane> Loops<T> {
         if let Some(same) = to.same {
             to.write()[left_before].fill(same);
         }
-        let to = &mut to.write()[places.clone()];
+        let to = whole_mut(to.write());
         match from.read() {
-            Operand::Same(same) => to.fill(same),
-            Operand::Lanes(from) if places.start == 0 => to.copy_from_slice(&from[places]),
+            Operand::Same(same) => to[places].fill(same),
             Operand::Lanes(from) => {
-                machine
-                    .vector
-                    .compress(from, &self.leave, &mut self.scratch);
-                to.copy_from_slice(&self.scratch[..places.len()]);
+                let from = whole(from);
+                to[places.clone()].copy_from_slice(&from[places]);
+                split
+                    .swaps()
+                    .for_each(|(hole, filler)| to[filler] = from[hole]);
             }
         }
     }
-
-    /// Brings the staying trials to the front, and the leaving ones behind them if `wanted` has room.
-    fn reorder(&mut self, machine: &Machine<T>, register: Id, staying: usize, wanted: usize) {
-        if machine.is_pool(register) {
-            let order: Vec<_> = set_lanes(&self.stay)
-                .chain(set_lanes(&self.leave))
-                .collect();
-            return machine.pools_mut(register).reorder(&order);
-        }
-        let mut numbers = machine.numbers_mut(register);
-        if numbers.same.is_none() {
-            let lanes = numbers.write();
-            machine
-                .vector
-                .compress(lanes, &self.stay, &mut self.scratch);
-            if wanted > staying {
-                machine
-                    .vector
-                    .compress(lanes, &self.leave, &mut self.scratch[staying..]);
-            }
-            lanes[..wanted].copy_from_slice(&self.scratch[..wanted]);
-        }
-    }
-}
-
-/// The lanes whose bits are set.
-pub fn set_lanes(masks: &[u32]) -> impl Iterator<Item = usize> {
-    masks.iter().enumerate().flat_map(|(chunk, &mask)| {
-        let rest = std::iter::successors(Some(mask), |mask| Some(mask & mask.wrapping_sub(1)));
-        rest.take_while(|&mask| mask != 0)
-            .map(move |mask| chunk * CHUNK + mask.trailing_zeros() as usize)
-    })
 }

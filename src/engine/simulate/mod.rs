@@ -4,6 +4,7 @@ mod counts;
 mod loops;
 mod player;
 mod rolls;
+mod split;
 mod tables;
 
 use std::ops::Range;
@@ -19,6 +20,9 @@ use super::vector::{Lane, Vector};
 use super::{BLOCK, Basis, Distribution, Fault, Job, Outcome, Progress, Stream};
 use crate::error::{Error, Result};
 use crate::limits::OUTPUT_VALUES;
+
+/// Trials worked together. Changing it changes which dice a seed gives.
+const BATCH: usize = 2048;
 
 /// What all the threads that play one job share.
 struct Shared<'a> {

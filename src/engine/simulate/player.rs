@@ -1,20 +1,16 @@
 //! One thread's way through a plan.
 
-use super::Shared;
 use super::counts::Counts;
 use super::loops::Loops;
 use super::rolls::Roller;
+use super::split::Split;
+use super::{BATCH, Shared};
 use crate::engine::machine::{Machine, Passes, Stop};
 use crate::engine::plan::{Op, Step, Turn};
 use crate::engine::vector::{Lane, Operand};
 use crate::engine::{Distribution, Fault};
 use crate::error::Error;
 
-/// Trials worked together. Changing either size changes which dice a seed gives.
-const BATCH: usize = 1024;
-/// The batch for a plan whose pools could hold more faces than this, which would fill the memory.
-const SMALL_BATCH: usize = 128;
-const MANY_FACES: usize = 5_000;
 /// Passes after which a batch is first suspected of an endless loop.
 const SUSPECT: u64 = 256;
 
@@ -35,6 +31,7 @@ pub struct Player<'s, T> {
     batch: usize,
     machine: Machine<'s, T>,
     roller: Roller<'s>,
+    split: Split<T>,
     loops: Loops<T>,
     passes: Passes,
     counts: Vec<Counts>,
@@ -46,17 +43,13 @@ pub struct Player<'s, T> {
 impl<'s, T: Lane> Player<'s, T> {
     pub fn new(shared: &'s Shared<'s>) -> Option<Self> {
         let plan = &shared.plan;
-        let batch = if plan.faces > MANY_FACES {
-            SMALL_BATCH
-        } else {
-            BATCH
-        };
         Some(Self {
             shared,
-            batch,
-            machine: Machine::new(plan, batch, shared.vector)?,
-            roller: Roller::new(shared, batch),
-            loops: Loops::new(batch),
+            batch: plan.batch(BATCH),
+            machine: Machine::new(plan, BATCH, shared.vector)?,
+            roller: Roller::new(shared),
+            split: Split::new(),
+            loops: Loops::default(),
             passes: Passes::default(),
             counts: vec![Counts::default(); plan.tally_count()],
             turns: 0,
@@ -80,6 +73,8 @@ impl<'s, T: Lane> Player<'s, T> {
         let shared = self.shared;
         while let Some(step) = shared.plan.steps.get(place) {
             let done = match &step.op {
+                // Short lanes give up on any overflow, reached or not.
+                _ if T::IS_SHORT && shared.plan.only_for_checks[place] => Ok(()),
                 Op::Arith(_) | Op::Select | Op::Fail(_) => self.machine.work(step),
                 Op::Tally(tally) => Ok(self.tally(*tally, step)),
                 Op::Turn(turn) => {
@@ -108,7 +103,7 @@ impl<'s, T: Lane> Player<'s, T> {
     fn tally(&mut self, tally: usize, step: &Step) {
         let (machine, counts) = (&self.machine, &mut self.counts[tally]);
         let (guard, values) = (machine.numbers(step.ins[0]), machine.numbers(step.ins[1]));
-        let recording = self.loops.split(machine, guard.read());
+        let recording = self.split.count(machine, guard.read());
         match values.read() {
             _ if recording == 0 => {}
             Operand::Same(value) => counts.add(value.into(), recording),
@@ -116,7 +111,7 @@ impl<'s, T: Lane> Player<'s, T> {
                 counts.add_all(&values[..recording], machine.vector)
             }
             Operand::Lanes(values) => counts.add_all(
-                &self.loops.staying(machine, values)[..recording],
+                &self.split.kept(machine.vector, values)[..recording],
                 machine.vector,
             ),
         }
@@ -134,9 +129,13 @@ impl<'s, T: Lane> Player<'s, T> {
             self.passes.begin(turn.begin);
         }
         let before = self.machine.lanes;
-        let staying = self
-            .loops
-            .turn(&mut self.machine, turn, step, &plan.live[turn.begin]);
+        let staying = self.loops.turn(
+            &mut self.machine,
+            &mut self.split,
+            turn,
+            step,
+            &plan.live[turn.begin],
+        );
         let counted = self.passes.turn(staying < before, staying > 0);
         counted.map_err(|begin| Fault::EndlessLoop.at(plan.steps[begin].span, *job))?;
         if staying == 0 {

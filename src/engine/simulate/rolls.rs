@@ -5,9 +5,8 @@ use std::sync::Arc;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashMap;
 
-use super::Shared;
-use super::loops::set_lanes;
 use super::tables::Table;
+use super::{BATCH, Shared};
 use crate::dice::{Flaw, Recipe, Sampler, Throw, Words, pool};
 use crate::engine::machine::{Machine, Stop, fit};
 use crate::engine::plan::Step;
@@ -69,14 +68,14 @@ impl Used {
 }
 
 impl<'s> Roller<'s> {
-    pub fn new(shared: &'s Shared<'s>, batch: usize) -> Self {
+    pub fn new(shared: &'s Shared<'s>) -> Self {
         let mut rng = shared.stream.block(0);
         Self {
             shared,
             generator: Generator::new(&mut rng),
             rng,
-            bits: vec![Bits::default(); batch / CHUNK],
-            escapes: vec![0; batch / CHUNK],
+            bits: vec![Bits::default(); BATCH / CHUNK],
+            escapes: vec![0; BATCH / CHUNK],
             used: vec![Used::default(); shared.plan.steps.len()],
             arguments: Vec::new(),
             faces: Vec::new(),
@@ -107,10 +106,7 @@ impl<'s> Roller<'s> {
             return Ok(());
         }
         let bits = &mut self.bits[..machine.padded() / CHUNK];
-        machine.vector.run(
-            #[inline(always)]
-            || self.generator.fill(bits),
-        );
+        machine.vector.fill(&mut self.generator, bits);
 
         let (mut used, mut arguments) = (
             std::mem::take(&mut self.used[place]),
@@ -217,4 +213,15 @@ impl<'s> Roller<'s> {
             hands.push_with(|hand| pool::deal(count, decks.at(lane), &mut self.rng, hand));
         }
     }
+}
+
+/// The lanes whose bits are set.
+fn set_lanes(masks: &[u32]) -> impl Iterator<Item = usize> {
+    let set = masks.iter().enumerate().filter(|&(_, &mask)| mask != 0);
+    set.flat_map(|(chunk, &mask)| {
+        let rest = std::iter::successors(Some(mask), |mask| {
+            Some(mask & (mask - 1)).filter(|&rest| rest != 0)
+        });
+        rest.map(move |mask| chunk * CHUNK + mask.trailing_zeros() as usize)
+    })
 }

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Bits, CHUNK};
+use super::{Bits, CHUNK, Generator};
 use crate::dice::{SMALL_TABLE, SmallTable};
 
 pub fn is_available() -> bool {
@@ -25,6 +25,37 @@ fn vectors(chunk: [i16; CHUNK]) -> [__m256i; 2] {
 fn lanes(vectors: [__m256i; 2]) -> [i16; CHUNK] {
     // SAFETY: both are 64 bytes, any of which are valid.
     unsafe { transmute(vectors) }
+}
+
+#[target_feature(enable = "avx2")]
+pub fn fill(generator: &mut Generator, chunks: &mut [Bits]) {
+    // SAFETY: both are 256 bytes, any of which are valid.
+    let mut state: [[__m256i; 2]; 4] = unsafe { transmute(generator.state) };
+    for chunk in chunks {
+        let mut words = [_mm256_setzero_si256(); 2];
+        for (half, words) in words.iter_mut().enumerate() {
+            let (a, b, c, d) = (
+                state[0][half],
+                state[1][half],
+                state[2][half],
+                state[3][half],
+            );
+            let sum = _mm256_add_epi64(a, d);
+            let turned =
+                _mm256_or_si256(_mm256_slli_epi64::<23>(sum), _mm256_srli_epi64::<41>(sum));
+            *words = _mm256_add_epi64(turned, a);
+            let (c, d) = (_mm256_xor_si256(c, a), _mm256_xor_si256(d, b));
+            state[0][half] = _mm256_xor_si256(a, d);
+            state[1][half] = _mm256_xor_si256(b, c);
+            state[2][half] = _mm256_xor_si256(c, _mm256_slli_epi64::<17>(b));
+            state[3][half] =
+                _mm256_or_si256(_mm256_slli_epi64::<45>(d), _mm256_srli_epi64::<19>(d));
+        }
+        // SAFETY: both are 64 bytes, any of which are valid.
+        chunk.0 = unsafe { transmute::<[__m256i; 2], [u64; 8]>(words) };
+    }
+    // SAFETY: both are 256 bytes, any of which are valid.
+    generator.state = unsafe { transmute::<[[__m256i; 2]; 4], [[u64; 8]; 4]>(state) };
 }
 
 /// A bit for each of the bytes that packing two vectors gives, back in the order of their lanes.

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Bits, CHUNK};
+use super::{Bits, CHUNK, Generator};
 use crate::dice::{SMALL_TABLE, SmallTable};
 
 pub fn is_available() -> bool {
@@ -28,6 +28,23 @@ fn vector(chunk: [i16; CHUNK]) -> __m512i {
 fn lanes(vector: __m512i) -> [i16; CHUNK] {
     // SAFETY: both are 64 bytes, any of which are valid.
     unsafe { transmute(vector) }
+}
+
+#[target_feature(enable = "avx512bw")]
+pub fn fill(generator: &mut Generator, chunks: &mut [Bits]) {
+    // SAFETY: both are 256 bytes, any of which are valid.
+    let [mut a, mut b, mut c, mut d]: [__m512i; 4] = unsafe { transmute(generator.state) };
+    for chunk in chunks {
+        let words = _mm512_add_epi64(_mm512_rol_epi64::<23>(_mm512_add_epi64(a, d)), a);
+        // SAFETY: both are 64 bytes, any of which are valid.
+        chunk.0 = unsafe { transmute::<__m512i, [u64; 8]>(words) };
+        (c, d) = (_mm512_xor_si512(c, a), _mm512_xor_si512(d, b));
+        let shifted = _mm512_slli_epi64::<17>(b);
+        (a, b) = (_mm512_xor_si512(a, d), _mm512_xor_si512(b, c));
+        (c, d) = (_mm512_xor_si512(c, shifted), _mm512_rol_epi64::<45>(d));
+    }
+    // SAFETY: both are 256 bytes, any of which are valid.
+    generator.state = unsafe { transmute::<[__m512i; 4], [[u64; 8]; 4]>([a, b, c, d]) };
 }
 
 #[target_feature(enable = "avx512bw")]

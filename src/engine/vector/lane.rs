@@ -22,6 +22,9 @@ pub trait Lane:
     fn wrap(number: i32) -> Self;
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
+    /// These two stop at the lowest or highest number, so on overflow their sign is not the wrapped one's.
+    fn capped_plus(self, other: Self) -> Self;
+    fn capped_minus(self, other: Self) -> Self;
     /// The product's low bits, and whether it overflows.
     fn times(self, other: Self) -> (Self, bool);
     fn halve(self, times: Self) -> Self;
@@ -50,6 +53,16 @@ macro_rules! arithmetic {
         #[inline(always)]
         fn minus(self, other: Self) -> Self {
             self.wrapping_sub(other)
+        }
+
+        #[inline(always)]
+        fn capped_plus(self, other: Self) -> Self {
+            self.saturating_add(other)
+        }
+
+        #[inline(always)]
+        fn capped_minus(self, other: Self) -> Self {
+            self.saturating_sub(other)
         }
 
         #[inline(always)]

@@ -90,6 +90,15 @@ impl Vector {
         kernel!(self, run(work), work())
     }
 
+    /// Gives each chunk the next word of each generator.
+    pub fn fill(self, generator: &mut Generator, chunks: &mut [Bits]) {
+        kernel!(
+            self,
+            fill(generator, chunks),
+            plain::fill(generator, chunks)
+        )
+    }
+
     /// Sets a bit for each truth that holds.
     pub fn masks<T: Lane>(self, truths: &[T], masks: &mut [u32]) {
         match T::as_short(truths) {

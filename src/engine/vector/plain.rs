@@ -1,6 +1,7 @@
 //! Kernels in plain Rust, for any processor.
 
-use super::{Bits, CHUNK, Lane, Operand};
+use super::random::GENERATORS;
+use super::{Bits, CHUNK, Generator, Lane, Operand};
 use crate::dice::{Arith, Sampler};
 
 /// Works an operation in each lane of `out`, and says whether it overflowed in any.
@@ -15,14 +16,14 @@ pub fn arith<T: Lane>(op: Arith, a: Operand<T>, b: Operand<T>, out: &mut [T]) ->
             b,
             out,
             #[inline(always)]
-            |a, b| (a.plus(b), (a ^ a.plus(b)) & (b ^ a.plus(b))),
+            |a, b| (a.plus(b), a.plus(b) ^ a.capped_plus(b)),
         ),
         Arith::Subtract => each(
             a,
             b,
             out,
             #[inline(always)]
-            |a, b| (a.minus(b), (a ^ b) & (a ^ a.minus(b))),
+            |a, b| (a.minus(b), a.minus(b) ^ a.capped_minus(b)),
         ),
         Arith::Multiply => each(
             a,
@@ -149,6 +150,20 @@ pub fn count<T: Lane>(values: &[T], wanted: T) -> usize {
         count = count.plus((value == wanted).into());
     }
     count.into() as usize
+}
+
+pub fn fill(generator: &mut Generator, chunks: &mut [Bits]) {
+    for place in 0..GENERATORS {
+        let [mut a, mut b, mut c, mut d] = generator.state.map(|words| words[place]);
+        for Bits(words) in chunks.iter_mut() {
+            words[place] = a.wrapping_add(d).rotate_left(23).wrapping_add(a);
+            (c, d) = (c ^ a, d ^ b);
+            (a, b, c, d) = (a ^ d, b ^ c, c ^ b << 17, d.rotate_left(45));
+        }
+        for (words, word) in generator.state.iter_mut().zip([a, b, c, d]) {
+            words[place] = word;
+        }
+    }
 }
 
 pub fn masks<T: Lane>(truths: &[T], masks: &mut [u32]) {

@@ -5,7 +5,7 @@ use std::array;
 
 use rand::Rng;
 
-const GENERATORS: usize = 8;
+pub(super) const GENERATORS: usize = 8;
 
 /// Sixteen random bits for each trial of a chunk, from the low end of each word.
 #[derive(Clone, Copy, Default)]
@@ -21,7 +21,7 @@ impl Bits {
 
 #[derive(Clone)]
 pub struct Generator {
-    state: [[u64; GENERATORS]; 4],
+    pub(super) state: [[u64; GENERATORS]; 4],
 }
 
 impl Generator {
@@ -32,23 +32,5 @@ impl Generator {
         Self {
             state: array::from_fn(|word| seeds.map(|seed| seed[word])),
         }
-    }
-
-    #[inline(always)]
-    pub fn fill(&mut self, chunks: &mut [Bits]) {
-        let [mut a, mut b, mut c, mut d] = self.state;
-        for Bits(words) in chunks {
-            for i in 0..GENERATORS {
-                words[i] = a[i].wrapping_add(d[i]).rotate_left(23).wrapping_add(a[i]);
-                let shifted = b[i] << 17;
-                c[i] ^= a[i];
-                d[i] ^= b[i];
-                b[i] ^= c[i];
-                a[i] ^= d[i];
-                c[i] ^= shifted;
-                d[i] = d[i].rotate_left(45);
-            }
-        }
-        self.state = [a, b, c, d];
     }
 }

@@ -17,10 +17,7 @@ fn each_generator_is_xoshiro() {
         let mut generator = Generator::new(&mut rng());
         let mut chunks = [Bits::default(); 50];
         for part in chunks.chunks_mut(7) {
-            vector.run(
-                #[inline(always)]
-                || generator.fill(part),
-            );
+            vector.fill(&mut generator, part);
         }
         let mut seeds = rng();
         for place in 0..8 {

@@ -1,5 +1,6 @@
 //! Arithmetic, comparisons and choices.
 
+use super::value::Form;
 use super::{Bounds, Builder, Key, Shape, Value};
 use crate::dice::Arith;
 use crate::engine::Fault;
@@ -58,10 +59,40 @@ impl Builder<'_> {
         if bounds.low == bounds.high && checked == FALSE {
             return self.constant(bounds.low as i32);
         }
+        let mut value = Value::number(bounds);
+        if bounds.fits() && matches!(op, Arith::Add | Arith::Subtract) {
+            if let Some(gathered) = self.gather_constants(op, a, b) {
+                return gathered;
+            }
+            if let (Arith::Add, Some(offset)) = (op, self.known_number(b)) {
+                value.form = Form::Offset(a, offset);
+            }
+        }
         let ins = [checked, a, b];
         self.once(Key::Arith(op, ins), |this| {
-            this.emit(Op::Arith(op), &ins, Value::number(bounds))
+            this.emit(Op::Arith(op), &ins, value)
         })
+    }
+
+    /// Turns `(a + 1) - (b + 2)` into `(a - b) + -1`, so that a rule's modifiers cost one step in all.
+    fn gather_constants(&mut self, op: Arith, a: Id, b: Id) -> Option<Id> {
+        let split = |id: Id| match (self.known_number(id), self.values[id].form) {
+            (Some(number), _) => (FALSE, number),
+            (_, Form::Offset(base, offset)) => (base, offset),
+            _ => (id, 0),
+        };
+        let ((base_a, offset_a), (base_b, offset_b)) = (split(a), split(b));
+        let is_gathered = offset_a == 0 && (offset_b == 0 || op == Arith::Add && base_b == FALSE);
+        let is_negation = op == Arith::Subtract && base_a == FALSE;
+        let offset = i32::try_from(op.apply(offset_a, offset_b)).ok()?;
+        if is_gathered
+            || is_negation
+            || !Bounds::of(op, self.bounds(base_a), self.bounds(base_b)).fits()
+        {
+            return None;
+        }
+        let (base, offset) = (self.unchecked(op, base_a, base_b), self.constant(offset));
+        Some(self.unchecked(Arith::Add, base, offset))
     }
 
     /// The operand that an operation is sure to give back.
@@ -87,10 +118,36 @@ impl Builder<'_> {
             (FALSE, ..) => b,
             (_, TRUE, FALSE) => when,
             _ if a == b => a,
-            _ => self.once(Key::Select([when, a, b]), |this| {
-                let value = this.values[a].either(&this.values[b], Shape::Select(when, a, b));
-                this.emit(Op::Select, &[when, a, b], value)
+            _ => self.flatten(when, a, b).unwrap_or_else(|| {
+                self.once(Key::Select([when, a, b]), |this| {
+                    let value = this.values[a].either(&this.values[b], Shape::Select(when, a, b));
+                    this.emit(
+                        Op::Select,
+                        &[when, a, b],
+                        Value {
+                            form: Form::Select(when, a, b),
+                            ..value
+                        },
+                    )
+                })
             }),
         }
+    }
+
+    /// A variable that changes only deep inside some `if`s takes one choice, not one for each `if`.
+    fn flatten(&mut self, when: Id, a: Id, b: Id) -> Option<Id> {
+        let (changes, changed, otherwise) = match (self.values[a].form, self.values[b].form) {
+            (Form::Select(inner, changed, same), _) if same == b => {
+                (self.and(when, inner), changed, b)
+            }
+            (Form::Select(inner, same, changed), _) if same == b => {
+                (self.and_not(when, inner), changed, b)
+            }
+            (_, Form::Select(inner, changed, same)) if same == a => {
+                (self.and_not(inner, when), changed, a)
+            }
+            _ => return None,
+        };
+        Some(self.select(changes, changed, otherwise))
     }
 }

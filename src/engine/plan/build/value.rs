@@ -83,7 +83,18 @@ pub struct Value {
     pub bounds: Bounds,
     /// Whether it is a constant, which no step makes.
     pub constant: bool,
+    pub form: Form,
     pub pool: Option<Box<Pool>>,
+}
+
+/// How a number was made, where that lets a later step start from further back.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Form {
+    #[default]
+    Opaque,
+    /// Another number plus a constant.
+    Offset(Id, i32),
+    Select(Id, Id, Id),
 }
 
 #[derive(Clone, Debug)]
@@ -119,6 +130,7 @@ impl Value {
         Self {
             bounds: bounds.clamped(Bounds::ANY),
             constant: false,
+            form: Form::Opaque,
             pool: None,
         }
     }
@@ -128,6 +140,7 @@ impl Value {
         Self {
             bounds: faces,
             constant: matches!(shape, Shape::Const(_)),
+            form: Form::Opaque,
             pool: Some(Box::new(Pool {
                 size,
                 sum: faces.times(size),

@@ -1,0 +1,132 @@
+//! From the machine's lanes back to rows.
+
+use smallvec::SmallVec;
+
+use crate::dice::odds::{Budget, TooLarge};
+use crate::dice::{Rows, Words};
+use crate::engine::machine::Machine;
+use crate::engine::plan::Id;
+use crate::engine::vector::{Operand, plain};
+
+/// The most combinations of values for which a batch is merged in an array.
+const KEYS: usize = 1 << 14;
+/// Fewer lanes than this are not worth merging first.
+const FEW: usize = 32;
+
+/// Merges equal lanes of a batch before they are hashed. The outcomes of one roll for neighbouring
+/// rows overlap a great deal, and mostly differ in a few small numbers.
+#[derive(Default)]
+pub struct Merger {
+    keys: Vec<u32>,
+    /// For each key, one more than its place in `merged`.
+    places: Vec<u16>,
+    merged: Vec<(usize, f64)>,
+}
+
+impl Merger {
+    /// One lane for each set that agrees in these registers, or else every lane, with its weight.
+    pub fn merge(
+        &mut self,
+        machine: &Machine<i32>,
+        registers: impl Iterator<Item = Id>,
+        weights: &[f64],
+    ) -> &[(usize, f64)] {
+        self.merged.clear();
+        let Some(count) = self.number_lanes(machine, registers) else {
+            self.merged.extend(weights.iter().copied().enumerate());
+            return &self.merged;
+        };
+        self.places.resize(count.max(self.places.len()), 0);
+        for (lane, (&key, &weight)) in self.keys.iter().zip(weights).enumerate() {
+            match &mut self.places[key as usize] {
+                place @ 0 => {
+                    self.merged.push((lane, weight));
+                    *place = self.merged.len() as u16;
+                }
+                place => self.merged[usize::from(*place) - 1].1 += weight,
+            }
+        }
+        self.merged
+            .iter()
+            .for_each(|&(lane, _)| self.places[self.keys[lane] as usize] = 0);
+        &self.merged
+    }
+
+    /// Gives each lane a key that tells its values apart, and says how many keys there could be.
+    fn number_lanes(
+        &mut self,
+        machine: &Machine<i32>,
+        registers: impl Iterator<Item = Id>,
+    ) -> Option<usize> {
+        if machine.lanes < FEW {
+            return None;
+        }
+        self.keys.clear();
+        self.keys.resize(machine.lanes, 0);
+        let (mut count, mut seen) = (1, SmallVec::<[Id; 16]>::new());
+        for register in registers {
+            if machine.is_pool(register) {
+                return None;
+            }
+            let numbers = machine.numbers(register);
+            let Operand::Lanes(values) = numbers.read() else {
+                continue;
+            };
+            let (low, high) = machine.vector.run(
+                #[inline(always)]
+                || plain::ends(&values[..machine.lanes]),
+            );
+            if low == high || seen.contains(&register) {
+                continue;
+            }
+            seen.push(register);
+            let span = high.abs_diff(low).saturating_add(1);
+            count = (span as usize)
+                .checked_mul(count)
+                .filter(|&count| count <= KEYS)?;
+            machine.vector.run(
+                #[inline(always)]
+                || {
+                    for (key, &value) in self.keys.iter_mut().zip(values) {
+                        *key = *key * span + (value - low) as u32;
+                    }
+                },
+            );
+        }
+        Some(count)
+    }
+}
+
+/// Adds what some lanes hold in these registers to a set of rows.
+pub fn store(
+    machine: &Machine<i32>,
+    holds: &[Id],
+    lanes: impl Iterator<Item = (usize, f64)>,
+    rows: &mut Rows,
+    budget: &mut Budget,
+) -> Result<(), TooLarge> {
+    let column = |&id: &Id| {
+        (
+            machine.numbers(id),
+            machine.is_pool(id).then(|| machine.pools(id)),
+        )
+    };
+    let held: SmallVec<[_; 16]> = holds.iter().map(column).collect();
+    let columns: SmallVec<[_; 16]> = held
+        .iter()
+        .map(|(numbers, pools)| (numbers.read(), pools.as_deref()))
+        .collect();
+    let (mut row, mut count, mut words) = (Vec::with_capacity(32), 0, 0);
+    for (lane, weight) in lanes {
+        row.clear();
+        for (numbers, pools) in &columns {
+            match pools {
+                Some(pools) => Words::write_pool(pools.at(lane), &mut row),
+                None => row.push(numbers.at(lane)),
+            }
+        }
+        rows.add(&row, weight);
+        (count, words) = (count + 1, words + row.len());
+    }
+    budget.add_to(rows, count, words / count.max(1))
+}
