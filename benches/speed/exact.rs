@@ -5,7 +5,7 @@ use sortilege::{Engine, Options, Scenario};
 use crate::timing::{Timed, best_of_each, in_python, print_heading, print_row, this_program};
 
 /// Each job's name, its rule, its settings, and the measure whose sum over the cells is compared.
-const JOBS: [(&str, &str, &[&str], &str); 4] = [
+const JOBS: [(&str, &str, &[&str], &str); 5] = [
     ("keep", "10d10!!kh5", &[], "mean(value)"),
     ("best", "20d10kh2", &[], "mean(value)"),
     ("sets", "max(sets(10d10))", &[], "mean(value)"),
@@ -15,6 +15,7 @@ const JOBS: [(&str, &str, &[&str], &str); 4] = [
         &["pool=4..20", "cost=5..40"],
         "mean(turns)",
     ),
+    ("shared", "shaping", &["pool=4..20", "cost=5..40"], "mean(turns)"),
 ];
 
 /// From the rule's text to its figures, on one thread.
@@ -60,7 +61,7 @@ pub fn compare() {
                 format!("{:.0}×", theirs.seconds / ours.seconds),
             ]
         });
-        let name = format!("`{}`", [&[rule], settings].concat().join(" "));
+        let name = format!("{job}: `{}`", [&[rule], settings].concat().join(" "));
         print_row(
             [name, format!("{:.2}", ours.seconds * 1e3)]
                 .into_iter()
