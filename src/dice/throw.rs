@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rand::{Rng, RngExt};
 
 use super::die::{Die, Faces, Flaw};
-use super::{Reading, Words, pool};
+use super::{Reading, Total, Words, pool};
 use crate::limits::POOL_FACES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,7 +73,7 @@ impl Throw {
         (self.recipe.readings.iter()).map(move |reading| (reading, words.take(reading.arguments())))
     }
 
-    /// Rolls die by die into `faces`.
+    /// Rolls die by die into `faces`, for [`Self::read`].
     pub fn roll(&self, rng: &mut impl Rng, faces: &mut Vec<i32>) -> Result<(), Flaw> {
         faces.clear();
         if self.die.exploding.is_empty() {
@@ -83,7 +83,12 @@ impl Throw {
                 self.roll_chain(0, rng, faces)?;
             }
         }
-        pool::sort(faces);
+        // Sorting takes longer than rolling.
+        let is_plain_sum =
+            |reading: &Reading| reading.stages.is_empty() && reading.total == Some(Total::Sum);
+        if !self.recipe.readings.iter().all(is_plain_sum) {
+            pool::sort(faces);
+        }
         Ok(())
     }
 
