@@ -88,7 +88,9 @@ pub fn drift<'a>(first: &'a StoredRun, second: &'a StoredRun) -> Drift<'a> {
         let is_chance = is.statistic == Statistic::Chance;
         (is, noise.compare(was.estimate, is.estimate, is_chance))
     });
-    let mut moved: Vec<_> = changes.filter(|(_, change)| change.real).collect();
+    let mut moved: Vec<_> = changes
+        .filter(|(_, change)| change.real || change.share_moved)
+        .collect();
     moved.sort_by(|a, b| b.1.size().total_cmp(&a.1.size()));
     Drift {
         compared: figures.len(),

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Difference;
+use super::noise::share;
 use crate::lang::{Kind, Statistic};
 use crate::limits::grouped;
 use crate::scenario::{MeasureId, Reading, Role, Scenario};
@@ -103,7 +104,9 @@ struct Effect<'a> {
 
 impl Effect<'_> {
     fn moves(&self) -> bool {
-        self.rows.iter().any(|row| row.change.real)
+        self.rows
+            .iter()
+            .any(|row| row.change.real || row.change.share_moved)
     }
 
     fn largest(&self) -> f64 {
@@ -163,15 +166,30 @@ impl Effect<'_> {
             let (place, span) = (place(self.scenario, peak.cell), self.span(peak));
             peaks.push(format!(" The largest {noun} is at {place}: {span}."));
         }
-        let lost = |row: &&&Difference| row.change.real && row.change.difference.value.is_none();
-        let lost = self.rows.iter().filter(lost).count();
-        if lost > 0 {
-            let cells = self.part(lost);
-            counts.push(format!(
-                "gives or takes away every trial of {measure} in {cells}"
-            ));
+        if counts.is_empty() {
+            return self.share_sentence();
         }
         format!("{variant} {}.{}", counts.join(" and "), peaks.concat())
+    }
+
+    /// For a measure that stays the same, or that one side has no value for.
+    fn share_sentence(&self) -> String {
+        let (variant, measure) = (self.variant, &self.scenario.measures[self.measure].text);
+        let extent = match self.rows.as_slice() {
+            [only] => {
+                let shown = |side| (self.wording.figure)(&share(side), Statistic::Chance);
+                format!(
+                    "from {} to {}",
+                    shown(&only.change.before),
+                    shown(&only.change.after)
+                )
+            }
+            rows => format!(
+                "in {}",
+                self.part(rows.iter().filter(|row| row.change.share_moved).count())
+            ),
+        };
+        format!("{variant} changes the share of trials that {measure} covers, {extent}.")
     }
 
     fn part(&self, cells: usize) -> String {

@@ -21,6 +21,8 @@ pub struct Change {
     pub difference: Estimate,
     /// Whether it is beyond noise, allowing for how many figures were compared with it.
     pub real: bool,
+    /// The same for the share of trials that it covers, which can move while the figure stays.
+    pub share_moved: bool,
 }
 
 impl Change {
@@ -57,6 +59,8 @@ impl Noise {
         if difference.is_exact() && difference.value.is_some_and(|moved| moved.abs() <= dust) {
             (difference.value, difference.interval) = (Some(0.0), Some((0.0, 0.0)));
         }
+        let is_partial = before.share < 1.0 || after.share < 1.0;
+        let share_moved = is_partial && self.compare(share(&before), share(&after), true).real;
         let real = match (difference.value, difference.interval) {
             (Some(moved), Some((low, high))) => {
                 let towards_zero = if moved > 0.0 {
@@ -68,19 +72,20 @@ impl Noise {
             }
             (Some(_), None) => false,
             // A figure that covers no trial on one side has changed if its share has.
-            (None, _) => self.compare(share(&before), share(&after), true).real,
+            (None, _) => share_moved,
         };
         Change {
             before,
             after,
             difference,
             real,
+            share_moved,
         }
     }
 }
 
 /// The chance that a trial is one of those that a figure covers.
-fn share(figure: &Estimate) -> Estimate {
+pub(super) fn share(figure: &Estimate) -> Estimate {
     match figure.trials {
         Some(trials) => {
             let covered = (figure.share * trials as f64).round();

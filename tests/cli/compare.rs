@@ -61,6 +61,26 @@ fn a_simulated_difference_has_its_own_interval() {
     assert!((number(&rows[0], "difference") - 1.0).abs() < 2.5 * half);
 }
 
+#[test]
+fn a_change_in_how_often_a_figure_counts_is_a_change() {
+    let folder = Scratch::with(&[(
+        "hit.rules",
+        "param armour = 3\nif d6 > armour {\n output damage = d8\n}",
+    )]);
+    let ran = folder.run("compare hit.rules --to armour=4").ok();
+    ran.prints(&[
+        "its share moved",
+        "changes the share of trials that mean(damage) covers, from 50.00% to 33.33%",
+    ]);
+    folder
+        .run("compare hit.rules --to armour=6")
+        .ok()
+        .prints(&["from 50.00% to 0%"]);
+    folder
+        .run("compare hit.rules 2d6")
+        .refused(&["no output in common", "`value`"]);
+}
+
 fn two_runs(first: &str, second: &str) -> Scratch {
     let scenario = "rule = \"roll.rules\"\ntrials = 20000\nmeasures = [\"success\"]\n[style]\nformats = [\"svg\"]\n[[targets]]\ngoal = \"success >= 40%\"\n[sweep]\n";
     let folder = Scratch::default();

@@ -33,6 +33,19 @@ fn the_engine_is_always_named() {
 }
 
 #[test]
+fn a_simulated_figure_among_exact_ones_is_marked() {
+    let rule = "param n = 1\nlet a = d(n)\nlet b = d(n)\nlet c = d(n)\noutput odd = (a * b + b * c + c * a) % 2 == 1";
+    let folder = Scratch::with(&[
+        ("r.rules", rule),
+        ("s.toml", "rule = \"r.rules\"\ntrials = 1000"),
+    ]);
+    folder
+        .run("odds s.toml n=2,2000")
+        .ok()
+        .prints(&["2 50% 2000 ~", "~ marks the simulated: 1,000 trials"]);
+}
+
+#[test]
 fn a_share_stands_beside_a_figure_that_covers_some_trials() {
     let folder = Scratch::with(&[("some.rules", SOMETIMES)]);
     folder

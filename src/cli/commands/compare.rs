@@ -13,7 +13,7 @@ use crate::cli::{Context, stored};
 use crate::error::{Diagnostic, Result};
 use crate::report::figures::words;
 use crate::report::{self, Extras, Field, Holds, Table, with_interval};
-use crate::scenario::{Setting, VariantDraft};
+use crate::scenario::{Figure, Setting, VariantDraft};
 
 /// Show what a house rule changes, or what moved between two runs
 #[derive(clap::Args)]
@@ -100,6 +100,14 @@ impl Compare {
                 .into());
         }
         let mut scenario = draft.check(&self.how.effort.automatic())?;
+        let shared = |measure: &Figure| {
+            measure.readings[0].is_some() && measure.readings[1..].iter().any(Option::is_some)
+        };
+        if !scenario.measures.iter().any(shared) {
+            return Err(Diagnostic::error("the two sides have no output in common")
+                .hint("give the outputs to compare the same name; that of plain dice is `value`")
+                .into());
+        }
         scenario.stem += "-compare";
         let question = context.ask(scenario, &self.how)?;
         let (study, scenario) = (&question.study, &*question.study.scenario);

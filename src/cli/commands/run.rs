@@ -87,7 +87,7 @@ impl Run {
         let mut ready = Vec::new();
         for (path, found) in found {
             context.progress.check()?;
-            match found.and_then(|()| self.check(context, &path)) {
+            match self.check(context, &path, found) {
                 Ok(checked) => ready.push((path, checked)),
                 Err(error) => batch.record(path, Err(error))?,
             }
@@ -105,10 +105,16 @@ impl Run {
         batch.finish(index)
     }
 
-    fn check(&self, context: &Context, path: &Path) -> Result<(Scenario, Folder)> {
+    fn check(
+        &self,
+        context: &Context,
+        path: &Path,
+        found: Result<()>,
+    ) -> Result<(Scenario, Folder)> {
         if is_rule(path) {
             return Err(not_a_scenario(path));
         }
+        found?;
         let scenario = Draft::read(path)?.check(&self.effort.simulating())?;
         context.terminal.warn(&scenario.warnings);
         let folder = context.prepare(&scenario, &self.out)?;
@@ -175,7 +181,7 @@ impl Batch<'_> {
         let status = match ended {
             Ok(status) => status,
             Err(error) if error.cause == Cause::Cancelled => return Err(error),
-            Err(_) if is_rule(&path) => self.context.terminal.fail(&not_a_scenario(&path)),
+
             Err(error) => self.context.terminal.fail(&error),
         };
         self.ended.push((path, status));

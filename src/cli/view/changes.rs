@@ -56,6 +56,7 @@ pub fn before_and_after(change: &Change, statistic: Statistic, engines: Engines)
     let (by, remark) = match (change.real, change.difference.value) {
         (_, None) => (MISSING.into(), String::new()),
         (true, _) => (strong(by), error.unwrap_or_default()),
+        (false, _) if change.share_moved => (faint(by), "but its share moved".into()),
         (false, _) if change.difference.is_exact() => (faint("no change"), String::new()),
         (false, _) => (
             faint(by),

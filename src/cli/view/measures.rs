@@ -101,8 +101,12 @@ impl<'s> Series<'s> {
             .iter()
             .all(|figure| figure.is_some_and(|figure| figure.share == 1.0));
         let spread = high.value? - low.value?;
-        let about = if spread > 0.0 { "about " } else { "" };
         let shown = engines.figure(low, Rounding::of(self.statistic, [low]));
+        let about = if spread > 0.0 && !shown.contains(['<', '>']) {
+            "about "
+        } else {
+            ""
+        };
         (whole && spread < FLAT).then(|| format!("{about}{shown}"))
     }
 
