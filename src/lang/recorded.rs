@@ -48,41 +48,6 @@ fn not(test: Expr) -> Expr {
     }
 }
 
-/// Every expression directly inside one that rolls no dice and calls no function.
-fn parts(op: &Op) -> Vec<&Expr> {
-    match op {
-        Op::Unary(_, a) | Op::NoArm(a) | Op::Fold(_, a) | Op::Sets(a) => vec![a],
-        Op::Binary(_, a, b)
-        | Op::And(a, b)
-        | Op::Or(a, b)
-        | Op::In(a, b)
-        | Op::Bind(_, a, b)
-        | Op::Range(a, b)
-        | Op::Nth(a, b)
-        | Op::Keep(_, a, b)
-        | Op::Without(a, b) => vec![a, b],
-        Op::Clamp(all) => all.iter().collect(),
-        Op::List(all) => all.iter().collect(),
-        Op::Choose(arms, last) => arms
-            .iter()
-            .flat_map(|(test, value)| [test, value])
-            .chain([&**last])
-            .collect(),
-        Op::Each(each) => [&each.source, &each.value]
-            .into_iter()
-            .chain(&each.filter)
-            .collect(),
-        Op::Const(_)
-        | Op::Param(_)
-        | Op::Var(_)
-        | Op::Output(_)
-        | Op::Recorded(_)
-        | Op::Call(..)
-        | Op::Roll(_)
-        | Op::Deal(..) => Vec::new(),
-    }
-}
-
 impl Guard {
     pub fn new(rule: &Rule) -> Self {
         let mut always = vec![false; rule.outputs.len()];
@@ -165,7 +130,8 @@ impl Guard {
             }
             Op::Output(_) | Op::Each(_) | Op::Choose(..) => self.all_recorded(value),
             op => {
-                let tests: Vec<_> = parts(op)
+                let tests: Vec<_> = op
+                    .operands()
                     .into_iter()
                     .map(|part| self.has_value(part))
                     .collect::<Result<_, _>>()?;
@@ -180,7 +146,9 @@ impl Guard {
             Op::Output(output) => {
                 (!self.always[output]).then(|| truth(Op::Recorded(output), value))
             }
-            _ => parts(&value.op)
+            _ => value
+                .op
+                .operands()
                 .into_iter()
                 .filter_map(|part| self.all_recorded(part))
                 .tree_reduce(and),

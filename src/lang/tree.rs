@@ -100,6 +100,52 @@ pub enum Op {
     Deal(Box<Expr>, Box<Expr>),
 }
 
+impl Op {
+    /// Every expression directly inside it, in the order of its fields.
+    pub fn operands(&self) -> Vec<&Expr> {
+        match self {
+            Self::Const(_)
+            | Self::Param(_)
+            | Self::Var(_)
+            | Self::Output(_)
+            | Self::Recorded(_) => Vec::new(),
+            Self::Call(_, items) | Self::List(items) => items.iter().collect(),
+            Self::Unary(_, a) | Self::NoArm(a) | Self::Fold(_, a) | Self::Sets(a) => vec![a],
+            Self::Binary(_, a, b)
+            | Self::And(a, b)
+            | Self::Or(a, b)
+            | Self::In(a, b)
+            | Self::Bind(_, a, b)
+            | Self::Range(a, b)
+            | Self::Nth(a, b)
+            | Self::Keep(_, a, b)
+            | Self::Without(a, b)
+            | Self::Deal(a, b) => vec![a, b],
+            Self::Clamp(three) => three.iter().collect(),
+            Self::Choose(arms, last) => arms
+                .iter()
+                .flat_map(|(test, value)| [test, value])
+                .chain([&**last])
+                .collect(),
+            Self::Each(each) => [&each.source]
+                .into_iter()
+                .chain(&each.filter)
+                .chain([&each.value])
+                .collect(),
+            Self::Roll(dice) => {
+                let (Faces::Sides(faces) | Faces::Listed(faces)) = &dice.faces;
+                let rerolled = dice.reroll.iter().map(|reroll| &reroll.faces);
+                let exploding = dice.explode.iter().flat_map(|explode| &explode.faces);
+                [&dice.count, faces]
+                    .into_iter()
+                    .chain(rerolled)
+                    .chain(exploding)
+                    .collect()
+            }
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
     Negate,
