@@ -7,7 +7,7 @@ use super::mistakes::Mistakes;
 use super::rule::{Allowed, Kind, Output, Param, Rule, Value};
 use super::stack::with_room;
 use super::syntax::parse_expression;
-use super::tree::{Action, Function, Op, Stmt};
+use super::tree::{Action, Function, Stmt};
 use crate::error::Result;
 use crate::source::{self, Span};
 
@@ -94,17 +94,10 @@ impl Formula {
             span: span.clone(),
         });
         (rule.labels, rule.warnings) = (checked.labels, checked.warnings);
-        let as_input = |op: &Op| {
-            if let Op::Param(input) = op {
-                Some(*input)
-            } else {
-                None
-            }
-        };
         Ok(Self {
             kind,
             labels,
-            reads: checked.reads.iter().filter_map(as_input).collect(),
+            reads: checked.reads,
             span,
             rule,
         })

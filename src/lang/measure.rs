@@ -25,19 +25,14 @@ pub struct Measure {
     pub text: String,
     pub statistic: Statistic,
     pub probe: Probe,
-    /// What is measured, as typed: `turns`, or `result == "bound"`.
-    pub subject: String,
     /// The condition after `given`, as typed.
     pub given: Option<String>,
-    /// The output, when the subject is just its name or `name == "label"`. With no `given`, that
+    /// The output, when what is measured is just its name or `name == "label"`. With no `given`, that
     /// output's distribution (and the trial count, for a chance) says all that the probe would.
     pub output: Option<usize>,
     /// The label in `name == "label"`.
     pub label: Option<String>,
-    /// Every output that the subject reads, in rising order.
-    pub reads: Vec<usize>,
     pub warnings: Vec<Diagnostic>,
-    pub span: Span,
 }
 
 impl Measure {
@@ -91,8 +86,7 @@ impl Measure {
             }
             _ => (None, None),
         };
-        let typed = |part: &Expr| part.span.text().to_owned();
-        let (subject, given) = (typed(&value), condition.as_ref().map(typed));
+        let given = condition.as_ref().map(|given| given.span.text().to_owned());
 
         let mut guard = Guard::new(rule);
         let condition = condition
@@ -114,13 +108,6 @@ impl Measure {
             }],
             ..frame.clone()
         };
-        let as_output = |op: &Op| {
-            if let Op::Output(output) = op {
-                Some(*output)
-            } else {
-                None
-            }
-        };
         Ok(Self {
             text: span.text().into(),
             statistic,
@@ -128,13 +115,10 @@ impl Measure {
                 covers: giving(covers),
                 value: giving(value),
             },
-            subject,
             given,
             output,
             label,
-            reads: checked.reads.iter().filter_map(as_output).collect(),
             warnings: checked.warnings,
-            span,
         })
     }
 
@@ -185,10 +169,7 @@ impl Measure {
             ],
         };
         let build = |(span, statistic, value)| {
-            let checked = Checked {
-                reads: vec![Op::Output(output)],
-                ..Checked::plain(value)
-            };
+            let checked = Checked::plain(value);
             Self::new(rule, span, statistic, checked).expect("one output has no conditions to nest")
         };
         measures.into_iter().map(build).collect()

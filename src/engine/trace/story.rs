@@ -32,7 +32,6 @@ pub struct Line {
     pub event: Event,
     /// Ready to print: `2d10 rolls 7, 3`, `margin = -2`.
     pub text: String,
-    pub span: Span,
 }
 
 /// What a line tells, for choosing its colour.
@@ -101,13 +100,12 @@ pub struct Teller<'a> {
 }
 
 impl Teller<'_> {
-    fn say(&mut self, event: Event, span: &Span, text: impl FnOnce(&Self) -> String) {
+    fn say(&mut self, event: Event, text: impl FnOnce(&Self) -> String) {
         if self.lines.len() < LINES {
             self.lines.push(Line {
                 depth: self.depth,
                 event,
                 text: text(self),
-                span: span.clone(),
             });
         } else {
             self.omitted += 1;
@@ -152,7 +150,7 @@ impl Teller<'_> {
         } else {
             faces.trim_end_matches(", ")
         };
-        self.say(Event::Roll, dice, |_| match sides {
+        self.say(Event::Roll, |_| match sides {
             Some(sides) if dice.text().contains('(') => {
                 format!("{count}d{sides} rolls {faces}{more}")
             }
@@ -168,19 +166,19 @@ impl Teller<'_> {
                 faces.iter().join(", ")
             }
         };
-        self.say(Event::Roll, span, |_| {
+        self.say(Event::Roll, |_| {
             format!("{} {verb} {}", brief(span.text()), faces())
         });
     }
 
-    pub fn assigned(&mut self, variable: &Variable, value: &Held, span: &Span) {
-        self.say(Event::Value, span, |teller| {
+    pub fn assigned(&mut self, variable: &Variable, value: &Held) {
+        self.say(Event::Value, |teller| {
             format!("{} = {}", variable.name, teller.show(variable.kind, value))
         });
     }
 
     pub fn tested(&mut self, holds: bool, head: &Span) {
-        self.say(Event::Flow, head, |_| {
+        self.say(Event::Flow, |_| {
             format!(
                 "{}: {}",
                 brief(head.text()),
@@ -189,13 +187,13 @@ impl Teller<'_> {
         });
     }
 
-    pub fn broke(&mut self, span: &Span) {
-        self.say(Event::Flow, span, |_| "break".into());
+    pub fn broke(&mut self) {
+        self.say(Event::Flow, |_| "break".into());
     }
 
-    pub fn recorded(&mut self, output: usize, code: i32, span: &Span) {
+    pub fn recorded(&mut self, output: usize, code: i32) {
         let output = &self.rule.outputs[output];
-        self.say(Event::Output, span, |teller| {
+        self.say(Event::Output, |teller| {
             format!(
                 "output {} = {}",
                 output.name,
@@ -204,8 +202,8 @@ impl Teller<'_> {
         });
     }
 
-    pub fn called(&mut self, function: &Function, arguments: &[Held], span: &Span) {
-        self.say(Event::Flow, span, |teller| {
+    pub fn called(&mut self, function: &Function, arguments: &[Held]) {
+        self.say(Event::Flow, |teller| {
             let mut arguments = function
                 .variables
                 .iter()
@@ -235,7 +233,7 @@ impl Teller<'_> {
                 let line = &mut self.lines[start - 1];
                 (line.event, line.text) = (Event::Value, format!("{} {gives}", line.text));
             }
-            _ => self.say(Event::Value, &call.span, gives),
+            _ => self.say(Event::Value, gives),
         }
         self.outdent();
     }

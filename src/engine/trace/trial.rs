@@ -171,7 +171,7 @@ impl<'a, 'r> Trial<'a, 'r> {
         match &statement.action {
             Action::Assign(variable, value) => {
                 let value = self.value(value)?;
-                self.assign(*variable, value, span);
+                self.assign(*variable, value);
             }
             Action::If(condition, then, otherwise) => {
                 return if self.test(condition, span)? {
@@ -191,19 +191,19 @@ impl<'a, 'r> Trial<'a, 'r> {
                 return self.repeat(span, body, |trial| {
                     let face = faces
                         .next()
-                        .inspect(|&face| trial.assign(*variable, Held::Code(face), span));
+                        .inspect(|&face| trial.assign(*variable, Held::Code(face)));
                     Ok(face.is_some())
                 });
             }
             Action::Break => {
-                self.tell(|teller| teller.broke(span));
+                self.tell(Teller::broke);
                 return Ok(Exit::Break);
             }
             Action::Return(value) => return Ok(Exit::Return(self.value(value)?)),
             Action::Record(output, value) => {
                 let code = self.code(value)?;
                 self.outputs[*output] = Some(code);
-                self.tell(|teller| teller.recorded(*output, code, span));
+                self.tell(|teller| teller.recorded(*output, code));
             }
         }
         Ok(Exit::End)
@@ -215,9 +215,9 @@ impl<'a, 'r> Trial<'a, 'r> {
         Ok(holds)
     }
 
-    fn assign(&mut self, variable: VarId, value: Held, span: &Span) {
+    fn assign(&mut self, variable: VarId, value: Held) {
         let declared = &self.function.variables[variable];
-        self.tell(|teller| teller.assigned(declared, &value, span));
+        self.tell(|teller| teller.assigned(declared, &value));
         self.variables[variable] = value;
     }
 }

@@ -63,7 +63,7 @@ impl<'a> Trial<'a, '_> {
             .iter()
             .map(|argument| self.value(argument))
             .collect::<Played<Vec<_>>>()?;
-        self.tell(|teller| teller.called(function, &arguments, &call.span));
+        self.tell(|teller| teller.called(function, &arguments));
         let answer = self.run(function, arguments)?;
         self.tell(|teller| teller.returned(&answer, call));
         Ok(answer)

@@ -241,6 +241,6 @@ impl<'a> Checker<'a> {
             }
             _ => return,
         };
-        self.unfit(&value, "a face", hint);
+        self.unfit(value, "a face", hint);
     }
 }

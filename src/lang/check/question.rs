@@ -26,8 +26,8 @@ pub struct Checked {
     pub holds: Vec<i32>,
     /// The rule's labels, then any that only the question mentions.
     pub labels: Vec<String>,
-    /// The parameters and outputs that the value reads.
-    pub reads: Vec<Op>,
+    /// The places of the parameters that it reads, in rising order.
+    pub reads: Vec<usize>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -113,12 +113,8 @@ impl Question {
         } else {
             value.expr()
         };
-        let reads = checker
-            .globals
-            .values()
-            .filter(|global| global.is_read)
-            .map(|global| global.op.clone())
-            .collect();
+        let is_read = |&place: &usize| checker.globals[&*rule.params[place].name].is_read;
+        let reads = (0..rule.params.len()).filter(is_read).collect();
         let condition = condition.map(|condition| checker.condition(condition));
         let frame = checker.frame.finish(self.noun(), Vec::new());
         let labels = checker.labels.keys().cloned().collect();
