@@ -47,6 +47,9 @@ impl CaseList {
             Cases::File(typed) => {
                 list.from_file = true;
                 from_file = spreadsheet::cases(&*mistakes.need(read(draft, typed))?, mistakes)?;
+                if from_file.is_empty() {
+                    return Err(mistakes.all());
+                }
                 &from_file
             }
         };

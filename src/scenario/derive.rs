@@ -1,5 +1,7 @@
 //! `[derive]`: names that follow others, in whatever order they are written.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
 use super::mistakes::Mistakes;
@@ -23,15 +25,23 @@ pub fn check(
         keys.push(Key::new(name, Role::Derived, rules.param(name)));
         names.declare_broken(name, Origin::Key(key));
     }
+    let reads = |setting: &Setting| {
+        let words = setting
+            .values
+            .iter()
+            .flat_map(|formula| words(formula.text()));
+        words
+            .filter_map(|word| keys.iter().position(|key| key.name == word))
+            .collect()
+    };
+    let needs: HashMap<KeyId, Vec<KeyId>> = waiting
+        .iter()
+        .map(|&(key, setting)| (key, reads(setting)))
+        .collect();
     let mut formulas = Vec::new();
     while !waiting.is_empty() {
-        let is_ready = |&(_, setting): &(KeyId, &Setting)| {
-            let mut read = setting
-                .values
-                .iter()
-                .flat_map(|formula| words(formula.text()));
-            !read.any(|word| waiting.iter().any(|(_, other)| other.name.text() == word))
-        };
+        let is_ready =
+            |(key, _): &(KeyId, _)| !waiting.iter().any(|(other, _)| needs[key].contains(other));
         let Some(ready) = waiting.iter().position(is_ready) else {
             mistakes.add(circular(&waiting))?;
             for formula in waiting.iter().flat_map(|(_, setting)| &setting.values) {

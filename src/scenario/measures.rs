@@ -163,8 +163,8 @@ fn parse(
     names: &mut Names,
 ) -> Result<Measure> {
     for word in words(text.text()) {
-        let taken = rule.find_output(word).is_ok()
-            || rule.find_param(word).is_ok()
+        let taken = rule.outputs.iter().any(|output| output.name == word)
+            || rule.params.iter().any(|param| param.name == word)
             || extras.iter().any(|extra| extra.input.name == word);
         if !taken
             && let Some(name) = names.read(word)

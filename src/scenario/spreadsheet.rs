@@ -39,6 +39,17 @@ pub fn cases(source: &Source, mistakes: &mut Mistakes) -> Result<Vec<CaseDraft>>
             )?;
         }
     }
+    if let Some(number) = headers
+        .iter()
+        .flatten()
+        .find(|header| Amount::parse(header.text()).is_some())
+    {
+        let headless =
+            Diagnostic::error("the first row holds a number, where a header should be").at(number);
+        return mistakes.need(Err(
+            headless.hint("add a row of headers above it, such as `name,cost`")
+        ));
+    }
     let mut cases = Vec::new();
     for row in rows {
         let mut set = Vec::new();
@@ -64,6 +75,26 @@ pub fn cases(source: &Source, mistakes: &mut Mistakes) -> Result<Vec<CaseDraft>>
                     .hint("a case is named by the first column")
             })?,
         }
+    }
+    let is_one_of =
+        |cell: &&Span, words: [&str; 2]| words.contains(&column_name(cell.text()).as_str());
+    if let Some(names) = headers
+        .iter()
+        .skip(first + 1)
+        .flatten()
+        .find(|header| is_one_of(header, ["name", "case"]))
+    {
+        let warning =
+            Diagnostic::warning("cases are named by the first column, and not by this one");
+        mistakes.add(warning.at(names).hint("move it to the front"))?;
+    }
+    if let Some(total) = cases
+        .last()
+        .map(|case| &case.name)
+        .filter(|name| is_one_of(name, ["total", "sum"]))
+    {
+        let warning = Diagnostic::warning("this row is played as a case like the others");
+        mistakes.add(warning.at(total).hint("if it only adds them up, delete it"))?;
     }
     Ok(cases)
 }
@@ -154,6 +185,15 @@ pub fn column_name(header: &str) -> String {
 /// A cell as a scenario would write it, where a spreadsheet's way of writing it is beyond doubt.
 pub fn tidy(cell: &str, param: Option<&Param>) -> String {
     let number = cell.replace('−', "-").replace(',', ".");
+    // A narrow column shows a small or large number as `1.5E-05`, and is saved as it shows.
+    if let Some(number) = number
+        .parse::<f64>()
+        .ok()
+        .filter(|_| number.contains(['e', 'E']) && number.contains(['+', '-']))
+        && param.is_none_or(|param| param.kind == Kind::Number)
+    {
+        return number.to_string();
+    }
     let decimals = number
         .trim_end_matches('%')
         .trim_end()

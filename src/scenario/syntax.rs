@@ -116,6 +116,12 @@ fn explain(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic {
 /// The cause of a syntax error on this line, and its remedy, where it is a familiar one.
 fn slip(line: &str, complaint: &str) -> Option<(String, String)> {
     let said = |message: &str, hint: &str| Some((message.into(), hint.into()));
+    if line.contains('\r') {
+        return said(
+            "this file's lines end in a bare carriage return",
+            "save it again with Windows or Unix line ends",
+        );
+    }
     if complaint.contains("duplicate") {
         return match line {
             "[charts]" | "[targets]" => said(

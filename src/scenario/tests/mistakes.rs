@@ -110,6 +110,14 @@ fn a_file_that_is_not_utf8_is_named_as_such() {
 }
 
 #[test]
+fn old_line_ends_are_named_as_such() {
+    assert_refused(
+        check_with("rule = 'ritual'\rseed = 1\r", &[]),
+        &["carriage return"],
+    );
+}
+
+#[test]
 fn a_command_line_has_its_slips_named_too() {
     let with = |settings: &[&str]| {
         let mut draft = Draft::new(Span::typed("RULE", "ritual"));

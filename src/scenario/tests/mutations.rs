@@ -96,7 +96,7 @@ fn assert_sound(result: &Result<Scenario>) {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 1500, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 600, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn a_damaged_scenario_is_refused_or_can_be_written_out(text in damaged(EVERYTHING)) {

@@ -40,6 +40,7 @@ Bo;;interest;no;5%;;;
         CLEAN.replace('\n', "\r"),
         CLEAN.trim_end().replace(",8,", ",\"8.0\","),
         format!("\n,,,,,\n,{}", CLEAN.replace('\n', "\n,")),
+        CLEAN.replace(",12,", ",1.20E+01,"),
         semicolons.into(),
         format!("sep=;\r\n{semicolons}"),
         semicolons.replace(';', "\t"),
@@ -91,6 +92,7 @@ fn what_is_ambiguous_is_refused_with_its_row_and_cause() {
         with("name,presence\r\n\r\n\"a\r\nb\",4\r\nc,x"),
         &["row 4, `c`"],
     );
+    assert_refused(with("Al,4\nBo,5"), &["cast.csv:1", "add a row of headers"]);
     assert_refused(with("name,presence\n"), &["no cases"]);
     assert_refused(
         check_with(SCENARIO, &[("cast.csv", b"name\nZo\xeb")]),
@@ -106,6 +108,19 @@ fn a_column_of_numbers_that_nothing_reads_draws_a_warning() {
             .message
             .contains("`Charisma` is not a parameter")
     );
+}
+
+#[test]
+fn a_misplaced_column_of_names_and_a_row_of_totals_draw_warnings() {
+    let warning = |from, to| {
+        with(&CLEAN.replace(from, to))
+            .unwrap()
+            .warnings
+            .remove(0)
+            .message
+    };
+    assert!(warning("notes", "Case").contains("named by the first column"));
+    assert!(warning("Bo", "Total").contains("played as a case"));
 }
 
 #[test]
