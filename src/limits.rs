@@ -33,7 +33,7 @@ pub const EXACT_STEPS: u64 = 1_000_000_000;
 /// Steps after which `auto` stops solving a cell and simulates it.
 pub const AUTO_STEPS: u64 = 10_000_000;
 /// Steps after which `verify` leaves a cell unchecked.
-pub const VERIFY_STEPS: u64 = 50_000_000;
+pub const VERIFY_STEPS: u64 = 20_000_000;
 /// Chart panels in one run.
 pub const PANELS: usize = 500;
 /// Pixels in one image.
