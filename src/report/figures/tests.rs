@@ -98,7 +98,7 @@ fn measures_and_axes_in_words() {
         (
             "chance(result == \"bound\")",
             Statistic::Chance,
-            "Chance that result is bound",
+            "Chance that result is “bound”",
         ),
         (
             "chance(turns <= 3)",

@@ -172,7 +172,7 @@ fn phrase(tokens: &[&str]) -> String {
             ">=" => " ≥ ".into(),
             "-" => "−".into(),
             "*" => "×".into(),
-            _ if quoted(token) => token.trim_matches(['"', '\'']).into(),
+            _ if quoted(token) => format!("“{}”", token.trim_matches(['"', '\''])),
             _ => name(token),
         }
     };

@@ -70,6 +70,7 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
     }
     if beside {
         let y = (plots[0].area.top + plots[plots.len() - 1].area.bottom) / 2.0;
+        let y = y.max(room.top + sheet.width(&name, sheet.body()) / 2.0);
         sheet.put_turned(&name, sheet.body(), (room.left, y), LEFT);
     }
     end

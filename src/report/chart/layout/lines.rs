@@ -12,6 +12,7 @@ use crate::lang::Value;
 use crate::report::chart::drawing::Pen;
 use crate::report::chart::{Area, Form, Tally};
 use crate::report::figures::words;
+use crate::report::font::tidy;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Naming {
@@ -179,7 +180,7 @@ fn name_series(
             sheet.scale_label(room);
             names = (0..names.len()).map(named).collect();
         }
-        _ => explain(sheet, room, &names[0], &strokes[0]),
+        _ => explain(sheet, room),
     }
     let whole_words = sheet.widest(names.iter().flat_map(|name| name.split(' ')), style) <= widest;
     let wrap = |name: &String| sheet.wrap(name, style, widest, 40);
@@ -192,32 +193,18 @@ fn name_series(
 
 /// A bare number on a line needs saying what it is a number of. That goes at the far end of the
 /// scale's label if there is room, and else under it.
-fn explain(sheet: &mut Sheet, room: &mut Room, first: &str, stroke: &Stroke) {
-    let (chart, style) = (sheet.chart, sheet.label());
-    let sample = sheet.width(first, style.bold()) + 18.0;
-    let left = room.right - sample - sheet.width(&chart.series.label, style) - 3.1;
-    let mut corner = Room {
-        left,
-        top: room.top + 0.8,
-        ..*room
-    };
-    let fits = room.left + sheet.width(&chart.scale_label, sheet.body()) + 12.0 <= left;
-    sheet.scale_label(room);
-    let name = std::slice::from_ref(&chart.series.label);
-    key::draw(
-        sheet,
-        if fits { &mut corner } else { room },
-        "",
-        name,
-        sample,
-        |sheet, _, area| {
-            let y = area.middle().1;
-            sheet.rule((area.left, y), (area.right, y), stroke.pen);
-            let ink = sheet.palette.legible(stroke.pen.colour);
-            sheet.put_clear(first, style.bold().coloured(ink), area.middle(), MIDDLE);
-        },
-    );
-    room.top = room.top.max(corner.top - sheet.size * 0.4);
+fn explain(sheet: &mut Sheet, room: &mut Room) {
+    let (chart, style) = (sheet.chart, sheet.body().coloured(sheet.palette.soft));
+    let words = tidy(&format!("Lines: {}", chart.series.label));
+    let both = sheet.width(&chart.scale_label, sheet.body()) + sheet.width(&words, style);
+    if chart.scale_label.is_empty() || both + 12.0 > room.width() {
+        sheet.scale_label(room);
+        sheet.paragraph(&words, style, room);
+        room.top += sheet.size * 0.35;
+    } else {
+        sheet.put(&words, style, (room.right, room.top), (1.0, 0.0));
+        sheet.scale_label(room);
+    }
 }
 
 /// Where lines have `bands`, a patch of paper behind a name would be a hole in one.

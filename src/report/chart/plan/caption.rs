@@ -68,6 +68,8 @@ pub(super) fn settings(scenario: &Scenario, request: &Request, cells: &[usize]) 
         };
         held.retain(|(param, value)| *value != param.default || !off(value) || typed(&param.name));
     }
+    // What was changed matters most.
+    held.sort_by_key(|(param, value)| *value == param.default);
     let mut parts: Vec<_> = held
         .iter()
         .map(|(param, value)| words::setting(&param.name, value))
