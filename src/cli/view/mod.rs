@@ -6,6 +6,7 @@ mod drift;
 mod figure;
 mod grid;
 mod measures;
+mod steps;
 mod verdicts;
 
 pub use bars::bars;
@@ -13,6 +14,7 @@ pub use changes::changes;
 pub use drift::drift;
 pub use figure::{Engines, bracketed_share, largest_error, remarks, share_note};
 pub use measures::{extremes, headline, measures};
+pub use steps::{Steps, in_units};
 pub use verdicts::{listing, verdicts};
 
 use itertools::Itertools;
