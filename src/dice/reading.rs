@@ -129,29 +129,49 @@ impl Reading {
     }
 
     /// The pool after every stage, built in `scratch` if it has to change.
+    #[inline]
     pub fn reshape<'a>(
         &self,
-        mut faces: &'a [i32],
+        faces: &'a [i32],
         arguments: &[i32],
         scratch: &'a mut Vec<i32>,
     ) -> &'a [i32] {
-        let mut stages = self.stages_with(arguments).peekable();
-        while let Some(&(Stage::Keep(keep), arguments)) = stages.peek() {
-            faces = &faces[pool::kept(0..faces.len(), *keep, arguments[0])];
-            stages.next();
-        }
-        if stages.peek().is_none() {
+        let (faces, kept) = self.keep_first(faces, arguments);
+        if kept == self.stages.len() {
             return faces;
         }
         scratch.clear();
         scratch.extend_from_slice(faces);
-        stages.for_each(|(stage, arguments)| stage.apply(scratch, arguments));
+        self.stages_with(arguments)
+            .skip(kept)
+            .for_each(|(stage, arguments)| stage.apply(scratch, arguments));
         scratch
     }
 
     /// The value of a reading that has a total.
+    #[inline]
     pub fn total_of(&self, faces: &[i32], arguments: &[i32], scratch: &mut Vec<i32>) -> i64 {
         let total = self.total.expect("only a reading with a total is a number");
-        total.of(self.reshape(faces, arguments, scratch))
+        let (remaining, kept) = self.keep_first(faces, arguments);
+        match &self.stages[kept..] {
+            [] => total.of(remaining),
+            [Stage::Score(score)] => pool::groups(remaining)
+                .filter_map(|(face, count)| {
+                    Some(total.of_group(score.of(face, &arguments[kept..])?, count))
+                })
+                .fold(total.of_none().into(), |a, b| total.join(a, b)),
+            _ => total.of(self.reshape(faces, arguments, scratch)),
+        }
+    }
+
+    /// The faces left by the first stages that only keep or drop, and how many stages that is.
+    #[inline(always)]
+    fn keep_first<'a>(&self, mut faces: &'a [i32], arguments: &[i32]) -> (&'a [i32], usize) {
+        let mut kept = 0;
+        while let Some(Stage::Keep(keep)) = self.stages.get(kept) {
+            faces = &faces[pool::kept(0..faces.len(), *keep, arguments[kept])];
+            kept += 1;
+        }
+        (faces, kept)
     }
 }

@@ -158,10 +158,14 @@ impl Throw {
     ) -> Result<(), Flaw> {
         row.clear();
         for (reading, arguments) in self.readings() {
-            let faces = reading.reshape(faces, arguments, scratch);
             match reading.total {
-                Some(total) => row.push(total.of(faces).try_into().map_err(|_| Flaw::Overflow)?),
-                None => Words::write_pool(faces, row),
+                Some(_) => row.push(
+                    reading
+                        .total_of(faces, arguments, scratch)
+                        .try_into()
+                        .map_err(|_| Flaw::Overflow)?,
+                ),
+                None => Words::write_pool(reading.reshape(faces, arguments, scratch), row),
             }
         }
         Ok(())

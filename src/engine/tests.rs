@@ -113,6 +113,7 @@ fn means_worked_out_on_paper() {
             "let t = d4; output x = count(f >= t + 1 for f in (t)d4)",
             0.625,
         ),
+        ("let n = d4 - 1; output x = if n > 0 { d(n) + (n)d6! } else { 0 }", 7.425),
         ("nth([d2 * 2 for i in 1..3 if i != 2], 2)", 2.5),
         ("sum(match f { 1 => 5, 2 => 1 } for f in 4d2)", 12.0),
         (

@@ -1,7 +1,5 @@
 //! What a register holds: a number or a pool for each trial of a batch.
 
-use std::ops::Range;
-
 use crate::engine::vector::{Aligned, CHUNK, Lane, Operand};
 
 #[derive(Clone, Default)]
@@ -49,8 +47,8 @@ impl<T: Lane> Numbers<T> {
 #[derive(Clone, Default)]
 pub struct Pools {
     faces: Vec<i32>,
-    /// Where each trial's faces are. With just one, every trial has that pool.
-    places: Vec<Range<u32>>,
+    /// Where each trial's faces start and end. With just one, every trial has that pool.
+    places: Vec<(u32, u32)>,
 }
 
 impl Pools {
@@ -66,8 +64,8 @@ impl Pools {
 
     #[inline]
     pub fn at(&self, lane: usize) -> &[i32] {
-        let place = &self.places[if self.is_same() { 0 } else { lane }];
-        &self.faces[place.start as usize..place.end as usize]
+        let (start, end) = self.places[if self.is_same() { 0 } else { lane }];
+        &self.faces[start as usize..end as usize]
     }
 
     /// How many faces the first trials hold between them.
@@ -105,9 +103,9 @@ impl Pools {
     }
 
     #[inline]
-    fn store(&mut self, append: impl FnOnce(&mut Vec<i32>)) -> Range<u32> {
+    fn store(&mut self, append: impl FnOnce(&mut Vec<i32>)) -> (u32, u32) {
         let start = self.faces.len() as u32;
         append(&mut self.faces);
-        start..self.faces.len() as u32
+        (start, self.faces.len() as u32)
     }
 }

@@ -57,13 +57,16 @@ impl<T: Lane> Machine<'_, T> {
         let columns: SmallVec<[_; 4]> = step.ins[2..].iter().map(|&id| self.numbers(id)).collect();
         let (mut numbers, mut pools) =
             (self.numbers_mut(step.outs[0]), self.pools_mut(step.outs[0]));
-        let (mut scratch, mut arguments) = (Vec::new(), SmallVec::<[i32; 4]>::new());
+        let columns: SmallVec<[_; 4]> = columns.iter().map(|column| column.read()).collect();
+        let (mut scratch, mut arguments) = (Vec::new(), vec![0; columns.len()]);
         pools.clear();
         let lanes = self.reaching(step);
         let once = lanes.len() == 1;
         for (lane, reaches) in lanes {
-            arguments.clear();
-            arguments.extend(columns.iter().map(|column| column.read().at(lane)));
+            arguments
+                .iter_mut()
+                .zip(&columns)
+                .for_each(|(argument, column)| *argument = column.at(lane));
             match reading.total {
                 None => pools.push(
                     if reaches {

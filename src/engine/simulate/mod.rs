@@ -1,6 +1,7 @@
 //! The tuned path: plays a plan over batches of trials, block by block, on every core.
 
 mod counts;
+mod lookup;
 mod loops;
 mod player;
 mod rolls;

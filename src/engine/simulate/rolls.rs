@@ -3,18 +3,15 @@
 use std::sync::Arc;
 
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
+use super::lookup::{ByNumber, Lookup, Used};
 use super::tables::Table;
 use super::{BATCH, Shared};
-use crate::dice::{Flaw, Recipe, Sampler, Throw, Words, pool};
+use crate::dice::{Recipe, Sampler, Throw, Words, pool};
 use crate::engine::machine::{Machine, Stop, fit};
 use crate::engine::plan::Step;
 use crate::engine::vector::{Bits, CHUNK, Generator, Lane};
-
-/// What one block may spend on the tables of a roll whose dice differ from trial to trial.
-const BLOCK_STEPS: u64 = 10_000_000;
-const BLOCK_TABLES: usize = 512;
 
 #[derive(Clone)]
 pub struct Roller<'s> {
@@ -24,47 +21,11 @@ pub struct Roller<'s> {
     rng: Xoshiro256PlusPlus,
     bits: Vec<Bits>,
     escapes: Vec<u32>,
-    /// For each step, the tables that it has used in this block.
+    /// For each step.
     used: Vec<Used>,
-    arguments: Vec<i32>,
     faces: Vec<i32>,
     scratch: Vec<i32>,
     row: Vec<i32>,
-}
-
-#[derive(Clone, Default)]
-struct Used {
-    tables: FxHashMap<Vec<i32>, Arc<Table>>,
-    steps: u64,
-}
-
-impl Used {
-    /// Calls `roll` with the table for these arguments.
-    #[inline]
-    fn with<R>(
-        &mut self,
-        shared: &Shared,
-        recipe: &Arc<Recipe>,
-        arguments: &[i32],
-        roll: impl FnOnce(&Table) -> R,
-    ) -> Result<R, Flaw> {
-        if let Some(table) = self.tables.get(arguments) {
-            return Ok(roll(table));
-        }
-        let has_room = self.tables.len() < BLOCK_TABLES;
-        let table = match shared.tables {
-            Some(tables) if has_room && self.steps < BLOCK_STEPS => {
-                tables.get(recipe, arguments)?
-            }
-            _ => Arc::new(Table::die_by_die(recipe, arguments)?),
-        };
-        self.steps += table.steps;
-        let rolled = roll(&table);
-        if has_room {
-            self.tables.insert(arguments.to_vec(), table);
-        }
-        Ok(rolled)
-    }
 }
 
 impl<'s> Roller<'s> {
@@ -77,7 +38,6 @@ impl<'s> Roller<'s> {
             bits: vec![Bits::default(); BATCH / CHUNK],
             escapes: vec![0; BATCH / CHUNK],
             used: vec![Used::default(); shared.plan.steps.len()],
-            arguments: Vec::new(),
             faces: Vec::new(),
             scratch: Vec::new(),
             row: Vec::new(),
@@ -88,10 +48,7 @@ impl<'s> Roller<'s> {
     pub fn start_block(&mut self, block: u64) {
         self.rng = self.shared.stream.block(block);
         self.generator = Generator::new(&mut self.rng);
-        for used in &mut self.used {
-            used.tables.clear();
-            used.steps = 0;
-        }
+        self.used.iter_mut().for_each(Used::clear);
     }
 
     pub fn roll<T: Lane>(
@@ -105,38 +62,86 @@ impl<'s> Roller<'s> {
             machine.skip(&step.outs, 0, machine.lanes);
             return Ok(());
         }
-        let bits = &mut self.bits[..machine.padded() / CHUNK];
-        machine.vector.fill(&mut self.generator, bits);
-
-        let (mut used, mut arguments) = (
-            std::mem::take(&mut self.used[place]),
-            std::mem::take(&mut self.arguments),
+        machine.vector.fill(
+            &mut self.generator,
+            &mut self.bits[..machine.padded() / CHUNK],
         );
-        let (shared, guard) = (self.shared, machine.numbers(step.ins[0]));
-        let mut with_table = |lane: usize, roll: &mut dyn FnMut(&Table) -> Result<(), Stop>| {
-            arguments.clear();
-            machine.write_row(&step.ins[1..], lane, &mut arguments);
-            used.with(shared, recipe, &arguments, roll)?
+
+        let mut used = std::mem::take(&mut self.used[place]);
+        let tables = &mut Lookup {
+            used: &mut used,
+            shared: self.shared,
+            machine,
+            recipe,
+            step,
         };
         if machine.are_same(&step.ins[1..]) {
-            with_table(0, &mut |table| match &table.sampler {
-                Some(sampler) => self.draw(machine, step, sampler, &table.throw),
-                None => (0..machine.lanes).try_for_each(|lane| match guard.read().holds(lane) {
-                    true => self.roll_one(machine, step, table, lane),
-                    false => Ok(machine.skip(&step.outs, lane, 1)),
-                }),
-            })?;
+            self.roll_alike(machine, step, tables.of(0)?)?;
+        } else if let Some(by_number) = tables.by_number()? {
+            self.draw_by_number(machine, step, &by_number)?;
         } else {
+            let guard = machine.numbers(step.ins[0]);
             for lane in 0..machine.lanes {
                 match guard.read().holds(lane) {
-                    true => {
-                        with_table(lane, &mut |table| self.roll_one(machine, step, table, lane))?
-                    }
+                    true => self.roll_one(machine, step, tables.of(lane)?, lane)?,
                     false => machine.skip(&step.outs, lane, 1),
                 }
             }
         }
-        (self.used[place], self.arguments) = (used, arguments);
+        self.used[place] = used;
+        Ok(())
+    }
+
+    /// Every trial rolls the same dice.
+    fn roll_alike<T: Lane>(
+        &mut self,
+        machine: &Machine<T>,
+        step: &Step,
+        table: &Table,
+    ) -> Result<(), Stop> {
+        if let Some(sampler) = &table.sampler {
+            return self.draw(machine, step, sampler, &table.throw);
+        }
+        let guard = machine.numbers(step.ins[0]);
+        for lane in 0..machine.lanes {
+            match guard.read().holds(lane) {
+                true => self.roll_one(machine, step, table, lane)?,
+                false => machine.skip(&step.outs, lane, 1),
+            }
+        }
+        Ok(())
+    }
+
+    /// Draws for each trial from the table for its number.
+    fn draw_by_number<T: Lane>(
+        &mut self,
+        machine: &Machine<T>,
+        step: &Step,
+        by: &ByNumber,
+    ) -> Result<(), Stop> {
+        machine.skip(&step.outs, 0, machine.lanes);
+        let (guard, numbers) = (machine.numbers(step.ins[0]), machine.numbers(by.register));
+        let (guard, numbers) = (guard.read(), numbers.read());
+        let mut held: SmallVec<[_; 4]> = step
+            .outs
+            .iter()
+            .map(|&out| machine.numbers_mut(out))
+            .collect();
+        let mut outs: SmallVec<[_; 4]> = held.iter_mut().map(|out| out.write()).collect();
+        for lane in (0..machine.lanes).filter(|&lane| guard.holds(lane)) {
+            let (sampler, throw) = by.table(numbers.at(lane));
+            let entry = sampler.pick(self.bits[lane / CHUNK].of(lane % CHUNK));
+            if entry == 0 {
+                sampler.read(entry, throw, &mut self.rng, &mut self.row)?;
+            }
+            for (reading, (out, values)) in outs.iter_mut().zip(&sampler.values).enumerate() {
+                out[lane] = fit(if entry == 0 {
+                    self.row[reading]
+                } else {
+                    values[usize::from(entry)]
+                })?;
+            }
+        }
         Ok(())
     }
 

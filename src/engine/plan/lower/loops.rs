@@ -13,7 +13,8 @@ use crate::source::Span;
 #[derive(Clone, Copy)]
 enum Source {
     Range(Id, Id),
-    Pool(Id),
+    /// With how many faces it has.
+    Pool(Id, Id),
 }
 
 /// A variable that a loop's body assigns.
@@ -175,14 +176,17 @@ impl<'a> Lowering<'a> {
     fn source(&mut self, source: &'a Expr) -> Result<Source> {
         Ok(match &source.op {
             Op::Range(low, high) => Source::Range(self.expression(low)?, self.expression(high)?),
-            _ => Source::Pool(self.expression(source)?),
+            _ => {
+                let pool = self.expression(source)?;
+                Source::Pool(pool, self.build.total(pool, Total::Count))
+            }
         })
     }
 
     fn has_faces(&mut self, source: Source) -> Id {
         match source {
             Source::Range(low, high) => self.build.unchecked(Arith::AtMost, low, high),
-            Source::Pool(pool) => self.build.has_faces(pool),
+            Source::Pool(_, count) => self.build.less(FALSE, count),
         }
     }
 
@@ -190,7 +194,7 @@ impl<'a> Lowering<'a> {
     fn extent(&self, source: Source) -> (Bounds, Bounds) {
         match source {
             Source::Range(low, high) => self.build.range_bounds(low, high),
-            Source::Pool(pool) => (self.build.bounds(pool), self.build.size(pool)),
+            Source::Pool(pool, _) => (self.build.bounds(pool), self.build.size(pool)),
         }
     }
 
@@ -205,7 +209,7 @@ impl<'a> Lowering<'a> {
                 (face, build.less(face, high))
             }
             // Carrying only what is left lets the exact engine merge rows that began differently.
-            Source::Pool(pool) => {
+            Source::Pool(pool, count) => {
                 let left = build.carry(
                     open,
                     pool,
@@ -213,7 +217,9 @@ impl<'a> Lowering<'a> {
                 );
                 let rest = build.reshape(left, Stage::Keep(Keep::DropHighest), &[TRUE]);
                 open.pass_on(left, rest);
-                (build.highest(left), build.has_faces(rest))
+                let count = build.carry(open, count, Value::number(Bounds::new(1, size.high)));
+                open.pass_on(count, build.unchecked(Arith::Subtract, count, TRUE));
+                (build.highest(left), build.less(TRUE, count))
             }
         }
     }
@@ -261,7 +267,7 @@ impl<'a> Lowering<'a> {
     /// A range is walked by a loop, unless it is the same in every trial.
     fn as_pool(&mut self, source: Source) -> Option<Id> {
         match source {
-            Source::Pool(pool) => Some(pool),
+            Source::Pool(pool, _) => Some(pool),
             Source::Range(low, high) => {
                 let fixed = [low, high]
                     .iter()

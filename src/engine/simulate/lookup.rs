@@ -1,0 +1,135 @@
+//! Finds the table for each trial's dice.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::Shared;
+use super::tables::Table;
+use crate::dice::{Flaw, Recipe, Sampler, Throw};
+use crate::engine::machine::Machine;
+use crate::engine::plan::{Id, Step};
+use crate::engine::vector::{Lane, Operand, plain};
+
+/// What one block may spend on the tables of a roll whose dice differ from trial to trial.
+const BLOCK_STEPS: u64 = 10_000_000;
+const BLOCK_TABLES: usize = 512;
+
+/// The tables that one step has used in this block.
+#[derive(Clone, Default)]
+pub struct Used {
+    places: FxHashMap<Vec<i32>, usize>,
+    /// Past the limit, the last place is reused.
+    tables: Vec<Arc<Table>>,
+    steps: u64,
+    arguments: Vec<i32>,
+}
+
+impl Used {
+    pub fn clear(&mut self) {
+        self.places.clear();
+        self.tables.clear();
+        self.steps = 0;
+    }
+}
+
+pub struct Lookup<'a, T> {
+    pub used: &'a mut Used,
+    pub shared: &'a Shared<'a>,
+    pub machine: &'a Machine<'a, T>,
+    pub recipe: &'a Arc<Recipe>,
+    pub step: &'a Step<'a>,
+}
+
+/// The tables of a roll that differs only in one small number, which is mostly how many dice.
+pub struct ByNumber {
+    pub register: Id,
+    lowest: i32,
+    tables: Vec<Option<Arc<Table>>>,
+}
+
+impl ByNumber {
+    #[inline]
+    pub fn table(&self, number: i32) -> (&Sampler, &Throw) {
+        let table = self.tables[(number - self.lowest) as usize].as_ref();
+        table
+            .and_then(|table| Some((table.sampler.as_ref()?, &table.throw)))
+            .expect("each trial that rolls has a table")
+    }
+}
+
+impl<T: Lane> Lookup<'_, T> {
+    #[inline]
+    pub fn of(&mut self, lane: usize) -> Result<&Arc<Table>, Flaw> {
+        let used = &mut *self.used;
+        used.arguments.clear();
+        self.machine
+            .write_row(&self.step.ins[1..], lane, &mut used.arguments);
+        if let Some(&place) = used.places.get(&used.arguments) {
+            return Ok(&used.tables[place]);
+        }
+        let place = used.places.len();
+        let table = match self.shared.tables {
+            Some(tables) if place < BLOCK_TABLES && used.steps < BLOCK_STEPS => {
+                tables.get(self.recipe, &used.arguments)?
+            }
+            _ => Arc::new(Table::die_by_die(self.recipe, &used.arguments)?),
+        };
+        used.steps += table.steps;
+        used.tables.truncate(place);
+        used.tables.push(table);
+        if place < BLOCK_TABLES {
+            used.places.insert(used.arguments.clone(), place);
+        }
+        Ok(&used.tables[place])
+    }
+
+    /// `None` if the dice differ in other ways, or some have no table.
+    pub fn by_number(&mut self) -> Result<Option<ByNumber>, Flaw> {
+        let (machine, ins) = (self.machine, &self.step.ins);
+        let varying = ins[1..]
+            .iter()
+            .copied()
+            .filter(|&id| !machine.are_same(&[id]));
+        let Some(register) = varying
+            .dedup()
+            .exactly_one()
+            .ok()
+            .filter(|&id| !machine.is_pool(id))
+        else {
+            return Ok(None);
+        };
+        let (guard, numbers) = (machine.numbers(ins[0]), machine.numbers(register));
+        let (guard, Operand::Lanes(numbers)) = (guard.read(), numbers.read()) else {
+            return Ok(None);
+        };
+        let numbers = &numbers[..machine.lanes];
+        let (lowest, highest) = machine.vector.run(
+            #[inline(always)]
+            || plain::ends(numbers),
+        );
+        let (lowest, span) = (
+            lowest.into(),
+            i32::abs_diff(highest.into(), lowest.into()) as usize,
+        );
+        if span >= BLOCK_TABLES {
+            return Ok(None);
+        }
+        let mut tables = vec![None; span + 1];
+        for (lane, &number) in numbers.iter().enumerate() {
+            let table = &mut tables[(number.into() - lowest) as usize];
+            if table.is_none()
+                && guard.holds(lane)
+                && table.insert(Arc::clone(self.of(lane)?)).sampler.is_none()
+            {
+                return Ok(None);
+            }
+        }
+        Ok(Some(ByNumber {
+            register,
+            lowest,
+            tables,
+        }))
+    }
+}
