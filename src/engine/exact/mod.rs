@@ -19,7 +19,7 @@ use super::{Basis, Distribution, Job, Outcome, Progress, Solution};
 use crate::dice::Rows;
 use crate::dice::odds::{Budget, TooLarge};
 use crate::error::{Diagnostic, Error, Result};
-use crate::limits::{EXACT_ROWS, grouped};
+use crate::limits::{AUTO_STEPS, EXACT_ROWS, grouped};
 
 /// Rows that the machine works together.
 const BATCH: usize = 1024;
@@ -75,7 +75,23 @@ struct Solver<'p> {
 }
 
 pub fn solve(job: Job, steps: u64, tables: bool, progress: &Progress) -> Result<Solution> {
-    let plan = match Plan::new(job, Purpose::Exact, tables) {
+    let attempt = |purpose, steps| solve_for(purpose, job, steps, tables, progress);
+    // Moving steps up can bring a fault ahead of one that a trial would meet first.
+    attempt(Purpose::Exact, steps).map_err(|moved| {
+        attempt(Purpose::ExactInOrder, steps.min(AUTO_STEPS))
+            .err()
+            .unwrap_or(moved)
+    })
+}
+
+fn solve_for(
+    purpose: Purpose,
+    job: Job,
+    steps: u64,
+    tables: bool,
+    progress: &Progress,
+) -> Result<Solution> {
+    let plan = match Plan::new(job, purpose, tables) {
         Ok(plan) => plan,
         Err(mut too_long) => return Ok(Solution::TooLarge(too_long.diagnostics.remove(0))),
     };

@@ -28,6 +28,8 @@ const SMALL_BATCH: usize = 128;
 pub enum Purpose {
     Simulate,
     Exact,
+    /// As `Exact`, but with its steps in the rule's order, which may take far more rows.
+    ExactInOrder,
 }
 
 pub struct Plan<'a> {

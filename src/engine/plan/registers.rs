@@ -66,7 +66,7 @@ pub fn allocate(
     for (place, step) in steps.iter_mut().enumerate() {
         let end = match step.op {
             Op::Turn(turn) => turn.begins.then_some(turn.end),
-            _ => (step.forks() && purpose == Purpose::Exact).then_some(place),
+            _ => (step.forks() && purpose != Purpose::Simulate).then_some(place),
         };
         if let Some(end) = end {
             listed += file.holders.len();
