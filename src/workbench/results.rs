@@ -159,7 +159,7 @@ pub fn results(root: &Root, Showing { view, pages }: &Showing, runner: &Runner) 
             group,
             headings: charts.iter().map(Chart::heading).collect(),
             page,
-            svg: drawing.svg(),
+            svg: drawing.screen_svg(),
             width: drawing.width,
             height: drawing.height,
             spots: spots.collect(),

@@ -233,3 +233,29 @@ fn a_measure_that_only_the_house_rule_has_is_shown_with_no_difference() {
     );
     assert_eq!(results["figures"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn the_chart_on_the_page_looks_like_the_one_that_is_downloaded() {
+    use resvg::{tiny_skia, usvg};
+    let pixels = |svg: &[u8]| {
+        let tree = usvg::Tree::from_data(svg, &usvg::Options::default()).unwrap();
+        let size = tree.size().to_int_size();
+        let mut image = tiny_skia::Pixmap::new(size.width(), size.height()).unwrap();
+        resvg::render(&tree, tiny_skia::Transform::identity(), &mut image.as_mut());
+        image.take()
+    };
+    let (server, view) = leap(json!({ "kind": "line", "sweep": { "bonus": ["-1..1"] } }));
+    let shown = &server.ask("results", json!({ "view": view })).answer()["figures"][0]["svg"];
+    let file = server
+        .ask("download", json!({ "view": view, "format": "svg" }))
+        .answer();
+    let shown = pixels(shown.as_str().unwrap().as_bytes());
+    let saved = pixels(
+        &BASE64_STANDARD
+            .decode(file["base64"].as_str().unwrap())
+            .unwrap(),
+    );
+    // Edges may be smoothed differently, but no letter may be missing or moved.
+    let apart = shown.iter().zip(&saved).map(|(a, b)| a.abs_diff(*b));
+    assert!(shown.len() == saved.len() && apart.max() < Some(128));
+}

@@ -3,6 +3,7 @@
 
 mod pdf;
 mod png;
+mod screen;
 mod shapes;
 mod svg;
 

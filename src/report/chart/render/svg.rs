@@ -104,7 +104,7 @@ impl Drawing {
 }
 
 /// The transform to a place this far along a text's baseline.
-fn start(text: &Text, along: f64) -> String {
+pub(super) fn start(text: &Text, along: f64) -> String {
     let (x, y) = text.origin();
     match text.turned {
         true => format!(
