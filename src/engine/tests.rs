@@ -113,7 +113,10 @@ fn means_worked_out_on_paper() {
             "let t = d4; output x = count(f >= t + 1 for f in (t)d4)",
             0.625,
         ),
-        ("let n = d4 - 1; output x = if n > 0 { d(n) + (n)d6! } else { 0 }", 7.425),
+        (
+            "let n = d4 - 1; output x = if n > 0 { d(n) + (n)d6! } else { 0 }",
+            7.425,
+        ),
         ("nth([d2 * 2 for i in 1..3 if i != 2], 2)", 2.5),
         ("sum(match f { 1 => 5, 2 => 1 } for f in 4d2)", 12.0),
         (
@@ -235,6 +238,18 @@ fn the_remainder_is_what_the_odds_lack() {
         assert!((outcome.outputs[0].weight(3) - 4.0 / 27.0).abs() < 1e-13);
         assert!((outcome.outputs[0].total() + remainder - 1.0).abs() < 1e-15);
     });
+}
+
+#[test]
+fn a_capped_loop_is_played_to_its_cap() {
+    for source in [
+        "let n = 0; while n < 30 and d100 == 1 { n += 1 }; output n",
+        "let n = 0; for i in 1..30 { if d100 > 1 { break }; n += 1 }; output n",
+    ] {
+        let outcome = ask(source, |job, _| solved(&engines()[0], job));
+        assert_eq!(outcome.basis, Basis::Exact { remainder: 0.0 });
+        assert!((outcome.outputs[0].weight(30) / 1e-60 - 1.0).abs() < 1e-12);
+    }
 }
 
 #[test]

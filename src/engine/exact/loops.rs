@@ -88,10 +88,9 @@ impl Solver<'_> {
         if turn.begins {
             open.entered = weight;
         }
-        let (any_leave, goes_on) = (
-            std::mem::take(&mut open.any_leave),
-            weight > CUT * open.entered,
-        );
+        // A capped loop is played out, so that reaching its cap is rare and not impossible.
+        let cut = if turn.capped { 0.0 } else { CUT * open.entered };
+        let (any_leave, goes_on) = (std::mem::take(&mut open.any_leave), weight > cut);
         self.passes.turn(any_leave, goes_on).map_err(endless)?;
 
         let (live, (carried, results)) = (

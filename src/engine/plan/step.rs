@@ -60,6 +60,8 @@ pub enum PoolOp {
 pub struct Turn {
     pub begins: bool,
     pub carried: usize,
+    /// Whether a counter is sure to end it within a few passes.
+    pub capped: bool,
     /// The places of the loop's two ends, once the plan is finished.
     pub begin: usize,
     pub end: usize,

@@ -1,9 +1,15 @@
 //! The two ends of a loop. Every trial inside one is really there, so its body starts unguarded.
 
+use itertools::iproduct;
 use smallvec::smallvec;
 
 use super::{Builder, Scope, Value};
+use crate::dice::Arith;
 use crate::engine::plan::step::{Id, Op, Step, TRUE, Turn};
+
+const FEW_PASSES: i64 = 100;
+/// A longer body is not searched for its counter.
+const STEPS_SEARCHED: usize = 1_000;
 
 /// A loop whose body is being added.
 pub struct Loop {
@@ -62,6 +68,7 @@ impl Builder<'_> {
         let moves = || open.carried.iter().chain(&open.results);
         let turn = Turn {
             carried: open.carried.len(),
+            capped: self.is_capped(&open, again),
             ..Turn::default()
         };
         let begin = &mut self.steps[open.scope.first_step];
@@ -79,6 +86,36 @@ impl Builder<'_> {
         };
         end.ins.extend(moves().map(|each| each.later));
         self.steps.push(end);
+    }
+
+    /// Whether going round again needs a rising counter to be under a constant, as in `turns < 30`.
+    fn is_capped(&self, open: &Loop, again: Id) -> bool {
+        let body = &self.steps[open.scope.first_step..];
+        let (mut needed, mut below, mut counters) = (vec![again], Vec::new(), Vec::new());
+        for step in body.iter().rev().take(STEPS_SEARCHED) {
+            match (&step.op, &step.ins[..]) {
+                (Op::Arith(Arith::And), &[_, a, b]) if needed.contains(&step.outs[0]) => {
+                    needed.extend([a, b])
+                }
+                (Op::Arith(Arith::Less | Arith::AtMost), &[_, a, b])
+                    if needed.contains(&step.outs[0]) =>
+                {
+                    below.push((a, b))
+                }
+                (Op::Arith(Arith::Add), &[_, a, b]) if self.bounds(b).low > 0 => {
+                    counters.extend(
+                        open.carried
+                            .iter()
+                            .find(|each| (each.to, each.later) == (a, step.outs[0])),
+                    );
+                }
+                _ => {}
+            }
+        }
+        iproduct!(counters, below).any(|(counter, (value, cap))| {
+            let passes = self.bounds(cap).high - self.bounds(counter.first).low;
+            [counter.to, counter.later].contains(&value) && passes <= FEW_PASSES
+        })
     }
 }
 
