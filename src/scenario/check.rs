@@ -47,8 +47,7 @@ impl Draft {
         let options = mistakes.take(Options::settle(flags, &self.options))?;
         mistakes.take(self.stem.as_deref().map_or(Ok(()), check_stem))?;
         let style = Style::check(self, &mut mistakes)?;
-        let mut loader = self.loader();
-        let rules = Rules::load(self, &mut loader, &mut mistakes)?;
+        let rules = Rules::load(self, &mut self.loader(), &mut mistakes)?;
         let cases = CaseList::check(self, &rules, &mut mistakes)?;
         self.check_clashes(&cases, &mut mistakes)?;
         let fixed = assignments(&self.set, &rules, None, &mut mistakes)?;
@@ -123,7 +122,6 @@ impl Draft {
             targets,
             charts,
             style,
-            files: self.files_with(loader),
             warnings: mistakes.warnings,
             draft: self.clone(),
         })

@@ -196,7 +196,7 @@ impl Draft {
         Ok(setting)
     }
 
-    /// The files that it names, mistakes or none: what to watch while it fails its check.
+    /// The files that it names, mistakes or none: what to watch.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut loader = self.loader();
         let variants = self
@@ -207,10 +207,6 @@ impl Draft {
             // The loader remembers what it looked for, whether or not the rule is sound.
             let _ = self.load(&mut loader, reference);
         }
-        self.files_with(loader)
-    }
-
-    pub(super) fn files_with(&self, loader: Loader) -> Vec<PathBuf> {
         let settings = self.charts.iter().flatten().chain(&self.style);
         let fonts = settings
             .filter(|s| s.name.text() == "font")

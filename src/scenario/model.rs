@@ -1,6 +1,5 @@
 //! A checked scenario.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Chart, Draft, Options, Style, Target};
@@ -31,8 +30,6 @@ pub struct Scenario {
     /// Empty when the scenario asks for none, and leaves the choice to the report.
     pub charts: Vec<Chart>,
     pub style: Style,
-    /// Every file that went into it: itself, its rules, its cases and its fonts.
-    pub files: Vec<PathBuf>,
     pub warnings: Vec<Diagnostic>,
     /// What it was made from.
     pub draft: Draft,

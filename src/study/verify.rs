@@ -245,10 +245,7 @@ fn counts(odds: &Distribution, sample: &Distribution, trials: f64) -> Vec<(Optio
         .iter()
         .merge_join_by(&sample.entries, |a, b| a.0.cmp(&b.0));
     let count = |pair: EitherOrBoth<&(i32, f64)>| {
-        let (chance, seen) = pair
-            .clone()
-            .map_any(|odds| odds.1, |sample| sample.1)
-            .or(0.0, 0.0);
+        let (chance, seen) = pair.map_any(|odds| odds.1, |sample| sample.1).or(0.0, 0.0);
         (
             Some(pair.into_left().0),
             Count {

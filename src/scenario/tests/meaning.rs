@@ -170,7 +170,8 @@ fn a_setting_goes_to_each_rule_that_has_it() {
     );
     assert!(
         scenario
-            .files
+            .draft
+            .files()
             .iter()
             .any(|file| file.ends_with("house/c.rules"))
     );
