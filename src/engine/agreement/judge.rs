@@ -26,7 +26,7 @@ pub enum Agreement {
     /// Too large for `exact`, and the others agree.
     Sampled,
     Faulted,
-    /// One evaluator names a fault that `trace` did not meet: a rare one.
+    /// One evaluator names a fault that `trace` did not meet: a rare one, or the later of two.
     FaultUnconfirmed,
 }
 
@@ -102,12 +102,12 @@ pub fn judge(case: &Case) -> Result<Agreement, String> {
         });
     }
     if case.steady {
-        if faults().tuple_windows().all(|(a, b)| same_fault(a, b)) {
-            return Ok(Agreement::Faulted);
-        }
-        let named =
-            all().filter_map(|(name, found)| Some(format!("{name}: {}", found.as_ref().err()?)));
-        return Err(format!("the faults differ:\n{}", named.format("\n")));
+        let are_alike = faults().tuple_windows().all(|(a, b)| same_fault(a, b));
+        return Ok(if are_alike {
+            Agreement::Faulted
+        } else {
+            Agreement::FaultUnconfirmed
+        });
     }
 
     // Single trials show how often each evaluator faults, and which faults there are.

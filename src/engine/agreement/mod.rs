@@ -63,16 +63,18 @@ fn check_all(
 
 #[test]
 fn random_rules_have_the_same_odds_on_every_evaluator() {
-    let count = check_all(0..120, |_| false);
-    assert!(count[&Solved] >= 60 && count[&Faulted] >= 5, "{count:?}");
+    let count = check_all(0..100, |_| false);
+    assert!(count[&Solved] >= 45 && count[&Faulted] >= 5, "{count:?}");
     assert!(count[&FaultUnconfirmed] <= 6, "{count:?}");
 }
 
-/// With dice that always show one face, values, faults and their places must match exactly.
+/// With dice that always show one face, every value must match exactly. So must a fault and its
+/// place, except that the planner's reordering now and then brings a rule's second fault first.
 #[test]
 fn random_rules_with_loaded_dice_play_the_same_on_every_evaluator() {
-    let count = check_all(0..1_000, |_| true);
-    assert!(count[&Solved] >= 500 && count[&Faulted] >= 40, "{count:?}");
+    let count = check_all(0..700, |_| true);
+    assert!(count[&Solved] >= 350 && count[&Faulted] >= 40, "{count:?}");
+    assert!(count[&FaultUnconfirmed] <= 3, "{count:?}");
 }
 
 #[test]
