@@ -119,6 +119,8 @@ pub fn covered(estimate: &Estimate, rounding: Rounding) -> String {
 /// The measures that were asked for, or else the usual ones.
 fn leading_measures(scenario: &Scenario) -> Vec<MeasureId> {
     let all = 0..scenario.measures.len();
+    // `success` and `chance(success)` are one measure, typed two ways.
+    let all = all.unique_by(|&id| words::measure(scenario, id));
     match scenario.named_measures().next() {
         Some(_) => all
             .filter(|&id| scenario.measures[id].named || !scenario.measures[id].usual)
