@@ -15,7 +15,12 @@ const JOBS: [(&str, &str, &[&str], &str); 5] = [
         &["pool=4..20", "cost=5..40"],
         "mean(turns)",
     ),
-    ("shared", "shaping", &["pool=4..20", "cost=5..40"], "mean(turns)"),
+    (
+        "shared",
+        "shaping",
+        &["pool=4..20", "cost=5..40"],
+        "mean(turns)",
+    ),
 ];
 
 /// From the rule's text to its figures, on one thread.

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::Difference;
-use super::noise::share;
 use crate::lang::{Kind, Statistic};
 use crate::limits::grouped;
 use crate::scenario::{MeasureId, Reading, Role, Scenario};
@@ -177,7 +176,8 @@ impl Effect<'_> {
         let (variant, measure) = (self.variant, &self.scenario.measures[self.measure].text);
         let extent = match self.rows.as_slice() {
             [only] => {
-                let shown = |side| (self.wording.figure)(&share(side), Statistic::Chance);
+                let shown =
+                    |side: &Estimate| (self.wording.figure)(&side.coverage(), Statistic::Chance);
                 format!(
                     "from {} to {}",
                     shown(&only.change.before),

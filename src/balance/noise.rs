@@ -2,7 +2,6 @@
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use crate::engine::Basis;
 use crate::stats::{self, Estimate};
 
 /// The chance of calling any change real, in a whole set of figures none of which has changed.
@@ -60,7 +59,8 @@ impl Noise {
             (difference.value, difference.interval) = (Some(0.0), Some((0.0, 0.0)));
         }
         let is_partial = before.share < 1.0 || after.share < 1.0;
-        let share_moved = is_partial && self.compare(share(&before), share(&after), true).real;
+        let share_moved =
+            is_partial && self.compare(before.coverage(), after.coverage(), true).real;
         let real = match (difference.value, difference.interval) {
             (Some(moved), Some((low, high))) => {
                 let towards_zero = if moved > 0.0 {
@@ -81,16 +81,5 @@ impl Noise {
             real,
             share_moved,
         }
-    }
-}
-
-/// The chance that a trial is one of those that a figure covers.
-pub(super) fn share(figure: &Estimate) -> Estimate {
-    match figure.trials {
-        Some(trials) => {
-            let covered = (figure.share * trials as f64).round();
-            stats::chance(covered, Basis::Trials(trials))
-        }
-        None => stats::chance(figure.share, Basis::Exact { remainder: 0.0 }),
     }
 }

@@ -133,6 +133,7 @@ impl<'a> Ladder<'a> {
             interval: Some((value - error, value + error)),
             share: change.difference.share,
             trials: change.difference.trials.or(stretch.difference.trials),
+            settled: false,
         })
     }
 }

@@ -46,6 +46,7 @@ fn read_one(folder: &Path, first_keys: &Keys) -> Result<StoredRun> {
                 interval: row.number("low")?.zip(row.number("high")?),
                 share: row.number("share")?.unwrap_or(1.0),
                 trials: row.number("trials")?.map(|trials| trials as u64),
+                settled: false,
             },
         })
     })?;

@@ -12,6 +12,8 @@ const EXACT_SLACK: f64 = 1e-12;
 /// Percentiles are read to this many parts of the whole, so that counts compare in whole numbers.
 const RANK_PARTS: u128 = 100_000_000_000_000;
 
+pub const WHOLLY_EXACT: Basis = Basis::Exact { remainder: 0.0 };
+
 /// One figure, with all that a reader needs to judge it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
@@ -24,6 +26,9 @@ pub struct Estimate {
     pub share: f64,
     /// All the trials played, covered or not. `None` for an exact figure.
     pub trials: Option<u64>,
+    /// Whether it is a chance that is known to be never or always. One may also come to 0 or 1
+    /// by rounding, or because its other outcomes all lie in a remainder.
+    pub settled: bool,
 }
 
 impl Estimate {
@@ -45,7 +50,8 @@ impl Estimate {
     pub fn coverage(&self) -> Self {
         match self.trials {
             Some(trials) => chance((self.share * trials as f64).round(), Basis::Trials(trials)),
-            None => chance(self.share, Basis::Exact { remainder: 0.0 }),
+            None if self.share == 1.0 => certainty(WHOLLY_EXACT),
+            None => chance(self.share, WHOLLY_EXACT),
         }
     }
 
@@ -70,6 +76,7 @@ pub fn estimate(statistic: Statistic, distribution: &Distribution, basis: Basis)
             interval: None,
             share,
             trials,
+            settled: false,
         };
     }
     let (value, interval) = match statistic {
@@ -89,6 +96,9 @@ pub fn estimate(statistic: Statistic, distribution: &Distribution, basis: Basis)
         interval: trials.map_or(Some((value, value)), |_| interval),
         share,
         trials,
+        settled: statistic == Statistic::Chance
+            && distribution.entries.len() == 1
+            && basis == WHOLLY_EXACT,
     }
 }
 
@@ -116,6 +126,15 @@ pub fn chance(weight: f64, basis: Basis) -> Estimate {
         interval: Some(interval),
         share: 1.0,
         trials: trials_of(basis),
+        settled: weight == 0.0 && basis == WHOLLY_EXACT,
+    }
+}
+
+/// The exact chance of something to which no other outcome was found.
+pub fn certainty(basis: Basis) -> Estimate {
+    Estimate {
+        settled: basis == WHOLLY_EXACT,
+        ..chance(1.0, basis)
     }
 }
 
@@ -138,6 +157,7 @@ pub fn difference(base: &Estimate, other: &Estimate) -> Estimate {
         interval: interval(),
         share: base.share.min(other.share),
         trials: base.trials.into_iter().chain(other.trials).min(),
+        settled: false,
     }
 }
 

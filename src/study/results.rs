@@ -78,8 +78,13 @@ impl Study {
         let whole = stats::share(tally, basis) == 1.0;
         let last = entries.len().saturating_sub(1);
         let chance = |weight: f64, rest_is_empty: bool| match basis {
-            Basis::Exact { .. } if whole && rest_is_empty => stats::chance(1.0, basis),
+            Basis::Exact { .. } if whole && rest_is_empty => stats::certainty(basis),
             _ => stats::chance(weight, basis),
+        };
+        // A remainder holds the longest runs, so it has nothing below the first row.
+        let tail = |weight: f64, rest_is_empty: bool, is_end: bool| match basis {
+            Basis::Exact { .. } if whole && is_end => stats::certainty(stats::WHOLLY_EXACT),
+            _ => chance(weight, rest_is_empty),
         };
         let rows = entries.iter().enumerate().map(|(i, &(code, weight))| {
             let none_below = i == 0 || at_most[i - 1] == 0.0;
@@ -88,8 +93,12 @@ impl Study {
                 value: rule.decode(output.kind, code),
                 count: matches!(basis, Basis::Trials(_)).then_some(weight as u64),
                 chance: chance(weight, none_below && none_above),
-                at_least: chance(at_least[i], none_below),
-                at_most: chance(at_most[i], none_above),
+                at_least: tail(at_least[i], none_below, i == 0),
+                at_most: tail(
+                    at_most[i],
+                    none_above,
+                    i == last && output.kind != Kind::Number,
+                ),
             }
         });
         Some(rows.collect())
@@ -110,7 +119,7 @@ fn chance_of(tally: &Distribution, basis: Basis, code: i32) -> Estimate {
         (Basis::Exact { .. }, [(only, _)])
             if *only == code && stats::share(tally, basis) == 1.0 =>
         {
-            stats::chance(1.0, basis)
+            stats::certainty(basis)
         }
         _ => stats::chance(tally.weight(code), basis),
     }

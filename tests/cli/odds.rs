@@ -128,3 +128,21 @@ fn dice_are_read_as_a_shell_hands_them_over() {
     run("odds 2d6 + 3").refused(&["in quotes: \"2d6 + 3\""]);
     run("odds 2d6 --trails 5").refused(&["--trials"]);
 }
+
+#[test]
+fn only_what_is_known_to_be_certain_reads_as_100_percent() {
+    let shown = |rule: &str, truth: &str, figure: &str| {
+        let out = run(&format!("odds '{rule}' --measure 'chance({truth})'"))
+            .ok()
+            .out;
+        assert!(out.split_whitespace().any(|word| word == figure), "{out}");
+    };
+    shown("30d6", "value >= 30", "100%");
+    shown("30d6", "value < 30", "0%");
+    // The first rounds to 1, and the others have exceptions only in the remainder.
+    shown("30d6", "value > 30", ">99.99%");
+    shown("d6!", "value < 500", ">99.99%");
+    shown("d6!", "value >= 500", "<0.01%");
+    shown("shaping", "success", ">99.99%");
+    shown("shaping", "result == \"barred\"", "0%");
+}

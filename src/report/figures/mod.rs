@@ -205,7 +205,7 @@ impl Rounding {
         if !self.chance || self.signed {
             return self.digits(value, decimals);
         }
-        if estimate.is_exact() && (value == 0.0 || value == 1.0) {
+        if estimate.settled {
             return self.digits(value, 0);
         }
         // What would round to never or always is given as the bound that the trials support.

@@ -12,6 +12,7 @@ fn exact(value: f64) -> Estimate {
         interval: Some((value, value)),
         share: 1.0,
         trials: None,
+        settled: value == 0.0 || value == 1.0,
     }
 }
 

@@ -68,7 +68,10 @@ impl<'a> Lowering<'a> {
                 self.nothing(expr.kind)
             }
 
-            Op::Roll(dice) => self.roll(dice, span)?,
+            Op::Roll(dice) => {
+                let arguments = self.all(expr.op.operands(), span)?;
+                self.build.roll(recipe_of(dice), &arguments)
+            }
             Op::List(items) => {
                 let items = self.all(items, span)?;
                 self.build.list(&items)
@@ -217,18 +220,16 @@ impl<'a> Lowering<'a> {
             Fold::Min => build.lowest(pool),
         }
     }
+}
 
-    fn roll(&mut self, dice: &'a Dice, span: &'a Span) -> Result<Id> {
-        let recipe = Recipe {
-            listed: matches!(dice.faces, Faces::Listed(_)),
-            reroll: dice.reroll.as_ref().map(|reroll| reroll.once),
-            explosion: (dice.explode.as_ref()).map(|explode| Explosion {
-                compound: explode.compound,
-                listed: explode.faces.is_some(),
-            }),
-            readings: vec![Reading::default()],
-        };
-        let arguments = self.all(dice.operands(), span)?;
-        Ok(self.build.roll(recipe, &arguments))
+fn recipe_of(dice: &Dice) -> Recipe {
+    Recipe {
+        listed: matches!(dice.faces, Faces::Listed(_)),
+        reroll: dice.reroll.as_ref().map(|reroll| reroll.once),
+        explosion: (dice.explode.as_ref()).map(|explode| Explosion {
+            compound: explode.compound,
+            listed: explode.faces.is_some(),
+        }),
+        readings: vec![Reading::default()],
     }
 }

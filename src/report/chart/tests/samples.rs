@@ -199,6 +199,7 @@ pub fn sample(form: Form, signed: bool, strain: Strain) -> Chart {
             interval: Some((value - 0.01, value + 0.01)),
             share: 1.0,
             trials: Some(trials),
+            settled: false,
         };
         Some(estimate.into())
     };

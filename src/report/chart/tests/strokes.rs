@@ -158,6 +158,7 @@ fn a_ranking_keeps_its_order_and_its_bars_are_to_scale() {
             interval: Some((value, value)),
             share: 1.0,
             trials: None,
+            settled: false,
         };
         (name.to_owned(), Datum::from(estimate))
     };
