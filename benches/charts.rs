@@ -13,13 +13,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("| Heatmap | Formats | First, ms | Median of {RUNS}, ms | Size, kB |");
     println!("|---|---|--:|--:|--:|");
     // All three formats come first, so that their first run also pays for loading the fonts.
-    let cases: [(usize, &[&str]); 5] = [
-        (20, &["pdf", "svg", "png"]),
-        (20, &["pdf"]),
-        (20, &["svg"]),
-        (20, &["png"]),
-        (10, &["svg"]),
-    ];
+    let cases: [(usize, &[&str]); 5] =
+        [(20, &["pdf", "svg", "png"]), (20, &["pdf"]), (20, &["svg"]), (20, &["png"]), (10, &["svg"])];
     for (side, formats) in cases {
         let scenario = format!(
             "rule = 'ritual'\n[sweep]\npresence = '1..{side}'\naspect = '1..{side}'\n\

@@ -121,20 +121,12 @@ pub struct Results {
 impl Results {
     /// Every combination of the axes, with the last axis changing fastest.
     pub fn cells(&self) -> impl ExactSizeIterator<Item = Cell<'_>> {
-        (0..self.study.outcomes.len()).map(|place| Cell {
-            study: &self.study,
-            place,
-        })
+        (0..self.study.outcomes.len()).map(|place| Cell { study: &self.study, place })
     }
 
     /// What looked wrong but did not stop the run, each ready to print.
     pub fn warnings(&self) -> Vec<String> {
-        let all = self
-            .study
-            .scenario
-            .warnings
-            .iter()
-            .chain(&self.study.warnings);
+        let all = self.study.scenario.warnings.iter().chain(&self.study.warnings);
         all.map(|warning| warning.render(false)).collect()
     }
 
@@ -156,14 +148,9 @@ impl Results {
     /// files are left alone.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<Vec<String>, Error> {
         let (folder, watch) = (Folder::check(folder.as_ref())?, self.runner.watch());
-        let written = self
-            .runner
-            .install(|| report::write(&self.study, &folder, Extras::default(), &watch))?;
-        Ok(written
-            .warnings
-            .iter()
-            .map(|warning| warning.render(false))
-            .collect())
+        let written =
+            self.runner.install(|| report::write(&self.study, &folder, Extras::default(), &watch))?;
+        Ok(written.warnings.iter().map(|warning| warning.render(false)).collect())
     }
 }
 
@@ -180,13 +167,7 @@ impl<'a> Cell<'a> {
     pub fn keys(&self) -> Vec<(&'a str, String)> {
         let scenario = &*self.study.scenario;
         let keys = scenario.keys.iter().enumerate();
-        keys.map(|(id, key)| {
-            (
-                key.name.as_str(),
-                scenario.value(self.place, id).to_string(),
-            )
-        })
-        .collect()
+        keys.map(|(id, key)| (key.name.as_str(), scenario.value(self.place, id).to_string())).collect()
     }
 
     /// A measure that the scenario names, as it was typed, or one of an output's usual ones, such
@@ -200,10 +181,7 @@ impl<'a> Cell<'a> {
     /// rule has no such output.
     pub fn distribution(&self, output: &str) -> Option<Vec<(String, Estimate)>> {
         let rows = self.study.distribution(self.place, output)?.into_iter();
-        Some(
-            rows.map(|row| (row.value.to_string(), Estimate(row.chance)))
-                .collect(),
-        )
+        Some(rows.map(|row| (row.value.to_string(), Estimate(row.chance))).collect())
     }
 }
 

@@ -28,19 +28,11 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn error(message: impl Into<String>) -> Self {
-        Self {
-            severity: Severity::Error,
-            message: message.into(),
-            span: None,
-            hints: Vec::new(),
-        }
+        Self { severity: Severity::Error, message: message.into(), span: None, hints: Vec::new() }
     }
 
     pub fn warning(message: impl Into<String>) -> Self {
-        Self {
-            severity: Severity::Warning,
-            ..Self::error(message)
-        }
+        Self { severity: Severity::Warning, ..Self::error(message) }
     }
 
     pub fn at(mut self, span: &Span) -> Self {
@@ -85,11 +77,7 @@ impl Diagnostic {
         }
         let help = |hint: &String| Level::HELP.message(printable(hint));
         group = group.elements(self.hints.iter().map(help));
-        let renderer = if colour {
-            Renderer::styled()
-        } else {
-            Renderer::plain()
-        };
+        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
         renderer.render(&[group])
     }
 }
@@ -170,24 +158,15 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn input(diagnostics: Vec<Diagnostic>) -> Self {
-        Self {
-            cause: Cause::Input,
-            diagnostics,
-        }
+        Self { cause: Cause::Input, diagnostics }
     }
 
     pub(crate) fn system(diagnostic: Diagnostic) -> Self {
-        Self {
-            cause: Cause::System,
-            diagnostics: vec![diagnostic],
-        }
+        Self { cause: Cause::System, diagnostics: vec![diagnostic] }
     }
 
     pub(crate) fn cancelled() -> Self {
-        Self {
-            cause: Cause::Cancelled,
-            diagnostics: vec![Diagnostic::error("stopped before the end")],
-        }
+        Self { cause: Cause::Cancelled, diagnostics: vec![Diagnostic::error("stopped before the end")] }
     }
 
     pub(crate) fn render(&self, colour: bool) -> String {

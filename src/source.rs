@@ -19,10 +19,7 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self {
-            name: name.into(),
-            text: text.into(),
-        })
+        Arc::new(Self { name: name.into(), text: text.into() })
     }
 }
 
@@ -36,39 +33,25 @@ pub struct Unreadable {
 /// Reads a user's text file, less any byte-order mark. The source is named by its path.
 pub fn read(path: &Path) -> Result<Arc<Source>, Unreadable> {
     let name = path.display().to_string();
-    let refuse = |why: String, hint| Unreadable {
-        message: format!("`{name}` {why}"),
-        hint,
-    };
+    let refuse = |why: String, hint| Unreadable { message: format!("`{name}` {why}"), hint };
     let failed = |error: io::Error| match error.kind() {
         io::ErrorKind::NotFound => refuse("does not exist".into(), "check its name and its folder"),
-        _ => refuse(
-            format!("cannot be read: {error}"),
-            "check its name, and that you may open it",
-        ),
+        _ => refuse(format!("cannot be read: {error}"), "check its name, and that you may open it"),
     };
     // Before it is opened, since opening a pipe waits for a writer.
     if !fs::metadata(path).map_err(failed)?.is_file() {
-        return Err(refuse(
-            "is not an ordinary file".into(),
-            "name a text file, not a folder or a device",
-        ));
+        return Err(refuse("is not an ordinary file".into(), "name a text file, not a folder or a device"));
     }
     let mut bytes = Vec::new();
     let file = File::open(path).map_err(failed)?;
-    file.take(FILE_BYTES + 1)
-        .read_to_end(&mut bytes)
-        .map_err(failed)?;
+    file.take(FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
     if bytes.len() as u64 > FILE_BYTES {
         return Err(too_large(&name));
     }
     let text = String::from_utf8(bytes).map_err(|_| {
         refuse("is not UTF-8 text".into(), "save it again as UTF-8: it is under Encoding in Notepad's Save As, and is \"CSV UTF-8\" in Excel")
     })?;
-    Ok(Source::new(
-        &name,
-        text.strip_prefix('\u{feff}').unwrap_or(&text),
-    ))
+    Ok(Source::new(&name, text.strip_prefix('\u{feff}').unwrap_or(&text)))
 }
 
 /// Refuses a file that is outside a folder, or of another type, once links are followed.
@@ -76,29 +59,18 @@ pub fn read(path: &Path) -> Result<Arc<Source>, Unreadable> {
 /// A missing file is judged by the nearest folder that exists, so as to tell nothing of the outside.
 pub fn confine(path: &Path, fence: &Path) -> Result<(), Unreadable> {
     let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
-    let nearest = path
-        .ancestors()
-        .find(|part| Path::new(".").join(part).symlink_metadata().is_ok());
-    let is_inside = (nearest.and_then(real).zip(real(fence)))
-        .is_some_and(|(path, fence)| path.starts_with(fence));
+    let nearest = path.ancestors().find(|part| Path::new(".").join(part).symlink_metadata().is_ok());
+    let is_inside =
+        (nearest.and_then(real).zip(real(fence))).is_some_and(|(path, fence)| path.starts_with(fence));
     let ending = |path: &Path| path.extension().map(|ending| ending.to_ascii_lowercase());
     let (why, hint) = if !is_inside {
-        (
-            "is outside the folder that is open",
-            "copy the file into that folder",
-        )
+        ("is outside the folder that is open", "copy the file into that folder")
     } else if real(path).is_some_and(|target| ending(&target) != ending(path)) {
-        (
-            "is a link to another type of file",
-            "put the file itself there, in place of the link",
-        )
+        ("is a link to another type of file", "put the file itself there, in place of the link")
     } else {
         return Ok(());
     };
-    Err(Unreadable {
-        message: format!("`{}` {why}", path.display()),
-        hint,
-    })
+    Err(Unreadable { message: format!("`{}` {why}", path.display()), hint })
 }
 
 /// Holds text that came from no file to the same limit.
@@ -111,10 +83,7 @@ pub fn check_size(text: &Span) -> Result<(), Unreadable> {
 
 fn too_large(name: &str) -> Unreadable {
     Unreadable {
-        message: format!(
-            "`{name}` is larger than 1 MiB ({} bytes), the limit",
-            grouped(FILE_BYTES)
-        ),
+        message: format!("`{name}` is larger than 1 MiB ({} bytes), the limit", grouped(FILE_BYTES)),
         hint: "check that it is the file you meant, or split it up",
     }
 }
@@ -128,10 +97,7 @@ pub struct Span {
 
 impl Span {
     pub fn new(source: &Arc<Source>, range: Range<usize>) -> Self {
-        Self {
-            source: Arc::clone(source),
-            range,
-        }
+        Self { source: Arc::clone(source), range }
     }
 
     pub fn whole(source: &Arc<Source>) -> Self {
@@ -162,10 +128,7 @@ impl Span {
 
     /// From its start to the end of a later span in the same source.
     pub fn to(&self, end: &Self) -> Self {
-        Self::new(
-            &self.source,
-            self.range.start..end.range.end.max(self.range.end),
-        )
+        Self::new(&self.source, self.range.start..end.range.end.max(self.range.end))
     }
 
     /// The line on which it starts, from 1.

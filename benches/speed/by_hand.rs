@@ -34,11 +34,7 @@ fn tally<const N: usize>(counts: &mut Counts, values: [i32; N]) {
 fn ritual(dice: &mut impl Dice, counts: &mut Counts) {
     let roll = dice.two_d10();
     let margin = roll + 8 + 1 - (dice.two_d10() + 11);
-    let result = if roll == 2 {
-        0
-    } else {
-        1 + i32::from(margin > 0)
-    };
+    let result = if roll == 2 { 0 } else { 1 + i32::from(margin > 0) };
     tally(counts, [(result == 2).into(), result, margin]);
 }
 
@@ -51,21 +47,8 @@ fn open_roll(dice: &mut impl Dice) -> (i32, bool) {
 fn spell(dice: &mut impl Dice, counts: &mut Counts) {
     let (roll, boxcars) = open_roll(dice);
     let outcome = 12 + roll - 10;
-    let result = if outcome >= 0 {
-        2
-    } else {
-        i32::from(12 + roll >= 0 && !boxcars)
-    };
-    tally(
-        counts,
-        [
-            (result == 2).into(),
-            result,
-            outcome,
-            boxcars.into(),
-            outcome.max(-1),
-        ],
-    );
+    let result = if outcome >= 0 { 2 } else { i32::from(12 + roll >= 0 && !boxcars) };
+    tally(counts, [(result == 2).into(), result, outcome, boxcars.into(), outcome.max(-1)]);
 }
 
 fn shaping(dice: &mut impl Dice, counts: &mut Counts) {
@@ -79,8 +62,7 @@ fn shaping(dice: &mut impl Dice, counts: &mut Counts) {
 }
 
 fn counterspell(dice: &mut impl Dice, counts: &mut Counts) {
-    let (mut motes, mut turns, mut willpower, mut countered, mut actions, mut cast) =
-        (0, 0, 0, 0, 0, 0);
+    let (mut motes, mut turns, mut willpower, mut countered, mut actions, mut cast) = (0, 0, 0, 0, 0, 0);
     let mut starting = 1;
     while turns < 30 {
         turns += 1;
@@ -98,17 +80,7 @@ fn counterspell(dice: &mut impl Dice, counts: &mut Counts) {
             }
         }
     }
-    tally(
-        counts,
-        [
-            cast,
-            2 + cast,
-            willpower - cast,
-            countered,
-            actions,
-            cast * turns,
-        ],
-    );
+    tally(counts, [cast, 2 + cast, willpower - cast, countered, actions, cast * turns]);
 }
 
 fn duel(dice: &mut impl Dice, counts: &mut Counts) {
@@ -131,13 +103,6 @@ fn duel(dice: &mut impl Dice, counts: &mut Counts) {
             }
         }
     }
-    let result = if wounds[0] >= 35 {
-        0
-    } else {
-        1 + i32::from(wounds[1] >= 35)
-    };
-    tally(
-        counts,
-        [(result == 2).into(), result, sequences, wounds[0].min(35)],
-    );
+    let result = if wounds[0] >= 35 { 0 } else { 1 + i32::from(wounds[1] >= 35) };
+    tally(counts, [(result == 2).into(), result, sequences, wounds[0].min(35)]);
 }

@@ -48,9 +48,7 @@ impl Dice for DieByDie {
 
     fn successes(&mut self, dice: usize) -> i32 {
         let faces = (0..dice).map(|_| self.0.random_range(1..=10));
-        faces
-            .map(|face: i32| i32::from(face >= 7) + i32::from(face == 10))
-            .sum()
+        faces.map(|face: i32| i32::from(face >= 7) + i32::from(face == 10)).sum()
     }
 }
 
@@ -60,15 +58,8 @@ struct Alias([(u32, i32, i32); 128]);
 impl Alias {
     /// Walker's table of the odds that Sortilege works out for a roll.
     fn of(roll: &str) -> Self {
-        let results = Scenario::from_rule(roll)
-            .run(&Options::default().engine(Engine::Exact))
-            .unwrap();
-        let odds = results
-            .cells()
-            .next()
-            .unwrap()
-            .distribution("value")
-            .unwrap();
+        let results = Scenario::from_rule(roll).run(&Options::default().engine(Engine::Exact)).unwrap();
+        let odds = results.cells().next().unwrap().distribution("value").unwrap();
         let mut columns = [(0.0, 0); 128];
         assert!(odds.len() <= columns.len());
         for (column, (value, chance)) in columns.iter_mut().zip(odds) {
@@ -78,11 +69,8 @@ impl Alias {
         let (mut short, mut tall): (Vec<usize>, Vec<usize>) =
             (0..128).partition(|&column| columns[column].0 < 1.0);
         while let (Some(column), Some(&donor)) = (short.pop(), tall.last()) {
-            table[column] = (
-                (columns[column].0 * 2_f64.powi(32)) as u32,
-                columns[column].1,
-                columns[donor].1,
-            );
+            table[column] =
+                ((columns[column].0 * 2_f64.powi(32)) as u32, columns[column].1, columns[donor].1);
             columns[donor].0 -= 1.0 - columns[column].0;
             if columns[donor].0 < 1.0 {
                 short.extend(tall.pop());

@@ -9,68 +9,35 @@ const JOBS: [(&str, &str, &[&str], &str); 5] = [
     ("keep", "10d10!!kh5", &[], "mean(value)"),
     ("best", "20d10kh2", &[], "mean(value)"),
     ("sets", "max(sets(10d10))", &[], "mean(value)"),
-    (
-        "grid",
-        "shaping",
-        &["pool=4..20", "cost=5..40"],
-        "mean(turns)",
-    ),
-    (
-        "shared",
-        "shaping",
-        &["pool=4..20", "cost=5..40"],
-        "mean(turns)",
-    ),
+    ("grid", "shaping", &["pool=4..20", "cost=5..40"], "mean(turns)"),
+    ("shared", "shaping", &["pool=4..20", "cost=5..40"], "mean(turns)"),
 ];
 
 /// From the rule's text to its figures, on one thread.
 pub fn time_here(job: &str) -> Timed {
-    let (_, rule, settings, measure) = JOBS
-        .into_iter()
-        .find(|(name, ..)| *name == job)
-        .expect("a known job");
+    let (_, rule, settings, measure) = JOBS.into_iter().find(|(name, ..)| *name == job).expect("a known job");
     Timed::of(|| {
         let scenario = settings
             .iter()
-            .fold(Scenario::from_rule(rule), |scenario, setting| {
-                scenario.set(setting).unwrap()
-            });
-        let results = scenario
-            .run(&Options::default().engine(Engine::Exact).threads(1))
-            .unwrap();
-        results
-            .cells()
-            .map(|cell| cell.estimate(measure).unwrap().value().unwrap())
-            .sum()
+            .fold(Scenario::from_rule(rule), |scenario, setting| scenario.set(setting).unwrap());
+        let results = scenario.run(&Options::default().engine(Engine::Exact).threads(1)).unwrap();
+        results.cells().map(|cell| cell.estimate(measure).unwrap().value().unwrap()).sum()
     })
 }
 
 pub fn compare() {
-    print_heading(
-        "Milliseconds to the exact odds",
-        &["Job", "Sortilege", "icepool", "Times as fast"],
-    );
+    print_heading("Milliseconds to the exact odds", &["Job", "Sortilege", "icepool", "Times as fast"]);
     for (job, rule, settings, _) in JOBS {
-        let best = best_of_each(&[
-            &|| Some(Timed::printed_by(this_program().args(["time-exact", job]))),
-            &|| in_python("with_icepool.py", job),
-        ]);
+        let best =
+            best_of_each(&[&|| Some(Timed::printed_by(this_program().args(["time-exact", job]))), &|| {
+                in_python("with_icepool.py", job)
+            }]);
         let ours = best[0].expect("it always runs");
         let theirs = best[1].map_or([String::new(), String::new()], |theirs| {
-            assert!(
-                (theirs.figure / ours.figure - 1.0).abs() < 1e-9,
-                "icepool disagrees on {rule}"
-            );
-            [
-                format!("{:.2}", theirs.seconds * 1e3),
-                format!("{:.0}×", theirs.seconds / ours.seconds),
-            ]
+            assert!((theirs.figure / ours.figure - 1.0).abs() < 1e-9, "icepool disagrees on {rule}");
+            [format!("{:.2}", theirs.seconds * 1e3), format!("{:.0}×", theirs.seconds / ours.seconds)]
         });
         let name = format!("{job}: `{}`", [&[rule], settings].concat().join(" "));
-        print_row(
-            [name, format!("{:.2}", ours.seconds * 1e3)]
-                .into_iter()
-                .chain(theirs),
-        );
+        print_row([name, format!("{:.2}", ours.seconds * 1e3)].into_iter().chain(theirs));
     }
 }

@@ -11,21 +11,15 @@ mod simulate;
 mod timing;
 
 fn main() {
-    let words: Vec<String> = std::env::args()
-        .skip(1)
-        .filter(|word| word != "--bench")
-        .collect();
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     match words[..] {
         ["time-simulate", rule] => return simulate::time_here(rule).print(),
         ["time-exact", job] => return exact::time_here(job).print(),
         _ => {}
     }
-    let parts: [(&str, fn()); 3] = [
-        ("simulate", simulate::compare),
-        ("exact", exact::compare),
-        ("scaling", scaling::compare),
-    ];
+    let parts: [(&str, fn()); 3] =
+        [("simulate", simulate::compare), ("exact", exact::compare), ("scaling", scaling::compare)];
     for (name, part) in parts {
         if words.is_empty() || words.contains(&name) {
             part();

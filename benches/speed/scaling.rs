@@ -11,15 +11,10 @@ use crate::timing::{Timed, best_of_each, print_heading, print_row};
 type Work<'a> = (&'a str, &'a [&'a str], u64, usize);
 
 fn time((rule, settings, trials, threads): Work) -> Option<Timed> {
-    let scenario = settings
-        .iter()
-        .fold(Scenario::from_rule(rule), |scenario, setting| {
-            scenario.set(setting).unwrap()
-        });
+    let scenario =
+        settings.iter().fold(Scenario::from_rule(rule), |scenario, setting| scenario.set(setting).unwrap());
     let options = Options::default().trials(trials).threads(threads);
-    Some(Timed::of(|| {
-        scenario.run(&options).unwrap().cells().len() as f64
-    }))
+    Some(Timed::of(|| scenario.run(&options).unwrap().cells().len() as f64))
 }
 
 /// Times a command of the real program. Its figure is the peak memory in MB, where Linux tells it.
@@ -33,8 +28,7 @@ fn command(arguments: &[&str]) -> Option<Timed> {
     Some(Timed::of(|| {
         let (mut child, mut peak) = (command.spawn().unwrap(), f64::NAN);
         while child.try_wait().unwrap().is_none() {
-            let status =
-                std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
             let kibibytes = status
                 .split_once("VmHWM:")
                 .and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
@@ -104,17 +98,10 @@ pub fn compare() {
         &["odds", "ritual", "--trials", "1e8"],
         &["odds", "ritual", "--trials", "1e9"],
     ];
-    print_heading(
-        "Whole commands, on every core",
-        &["Command", "Seconds", "Peak MB"],
-    );
+    print_heading("Whole commands, on every core", &["Command", "Seconds", "Peak MB"]);
     for arguments in commands {
         let best = best_of_each(&[&|| command(arguments)])[0].expect("it always runs");
-        let typed: Vec<_> = arguments
-            .iter()
-            .copied()
-            .take_while(|&word| word != "--out")
-            .collect();
+        let typed: Vec<_> = arguments.iter().copied().take_while(|&word| word != "--out").collect();
         print_row([
             format!("`{}`", typed.join(" ")),
             format!("{:.3}", best.seconds),

@@ -17,24 +17,10 @@ const RULES: [(&str, u64); 5] = [
 
 /// From the rule's text to its tallies, through the public library.
 pub fn time_here(rule: &str) -> Timed {
-    let trials = 10
-        * RULES
-            .iter()
-            .find(|(name, _)| *name == rule)
-            .expect("a known rule")
-            .1;
+    let trials = 10 * RULES.iter().find(|(name, _)| *name == rule).expect("a known rule").1;
     let timed = Timed::of(|| {
-        let results = Scenario::from_rule(rule)
-            .run(&Options::default().trials(trials).threads(1))
-            .unwrap();
-        results
-            .cells()
-            .next()
-            .unwrap()
-            .estimate("chance(success)")
-            .unwrap()
-            .value()
-            .unwrap()
+        let results = Scenario::from_rule(rule).run(&Options::default().trials(trials).threads(1)).unwrap();
+        results.cells().next().unwrap().estimate("chance(success)").unwrap().value().unwrap()
     });
     timed.per(trials)
 }
@@ -51,11 +37,7 @@ fn has_width(width: &str) -> bool {
 
 fn on_width(width: &str, rule: &str) -> Option<Timed> {
     has_width(width).then(|| {
-        Timed::printed_by(
-            this_program()
-                .args(["time-simulate", rule])
-                .env("SORTILEGE_VECTOR", width),
-        )
+        Timed::printed_by(this_program().args(["time-simulate", rule]).env("SORTILEGE_VECTOR", width))
     })
 }
 
@@ -64,25 +46,13 @@ fn in_rust(rule: &str, trials: u64, mut dice: impl Dice) -> Option<Timed> {
 }
 
 pub fn compare() {
-    let columns = [
-        "Rule",
-        "AVX-512",
-        "AVX2",
-        "Plain path",
-        "Rust loop",
-        "Rust loop, alias tables",
-        "NumPy",
-        "Numba",
-    ];
+    let columns =
+        ["Rule", "AVX-512", "AVX2", "Plain path", "Rust loop", "Rust loop, alias tables", "NumPy", "Numba"];
     print_heading("Nanoseconds a trial, on one thread", &columns);
     let mut rows = Vec::new();
     for (rule, trials) in RULES {
         let python = |script| {
-            if trials > 1_000_000 {
-                in_python(script, rule)
-            } else {
-                None
-            }
+            if trials > 1_000_000 { in_python(script, rule) } else { None }
         };
         let best = best_of_each(&[
             &|| on_width("avx512", rule),
@@ -96,19 +66,12 @@ pub fn compare() {
         // Five standard errors at the fewest trials that any contender plays.
         let chance = best[2].expect("every processor has the plain path").figure;
         assert!(
-            best.iter()
-                .flatten()
-                .all(|timed| (timed.figure - chance).abs() < 0.0025),
+            best.iter().flatten().all(|timed| (timed.figure - chance).abs() < 0.0025),
             "a baseline of {rule} disagrees"
         );
-        let cell = |timed: &Option<Timed>| {
-            timed.map_or("".into(), |timed| format!("{:.2}", timed.seconds * 1e9))
-        };
-        print_row(
-            [format!("`{rule}`")]
-                .into_iter()
-                .chain(best.iter().map(cell)),
-        );
+        let cell =
+            |timed: &Option<Timed>| timed.map_or("".into(), |timed| format!("{:.2}", timed.seconds * 1e9));
+        print_row([format!("`{rule}`")].into_iter().chain(best.iter().map(cell)));
         rows.push((rule, best));
     }
 
@@ -119,15 +82,11 @@ pub fn compare() {
         );
         for (rule, best) in &rows {
             let ratio = |theirs: &Option<Timed>| {
-                theirs.zip(best[width]).map_or("".into(), |(theirs, ours)| {
-                    format!("{:.1}×", theirs.seconds / ours.seconds)
-                })
+                theirs
+                    .zip(best[width])
+                    .map_or("".into(), |(theirs, ours)| format!("{:.1}×", theirs.seconds / ours.seconds))
             };
-            print_row(
-                [format!("`{rule}`")]
-                    .into_iter()
-                    .chain(best[3..].iter().map(ratio)),
-            );
+            print_row([format!("`{rule}`")].into_iter().chain(best[3..].iter().map(ratio)));
         }
     }
 }

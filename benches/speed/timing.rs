@@ -17,17 +17,11 @@ impl Timed {
     pub fn of(work: impl FnOnce() -> f64) -> Self {
         let start = Instant::now();
         let figure = work();
-        Self {
-            seconds: start.elapsed().as_secs_f64(),
-            figure,
-        }
+        Self { seconds: start.elapsed().as_secs_f64(), figure }
     }
 
     pub fn per(self, trials: u64) -> Self {
-        Self {
-            seconds: self.seconds / trials as f64,
-            ..self
-        }
+        Self { seconds: self.seconds / trials as f64, ..self }
     }
 
     pub fn print(self) {
@@ -37,20 +31,10 @@ impl Timed {
     /// What a process that times itself prints.
     pub fn printed_by(command: &mut Command) -> Self {
         let output = command.output().expect("the baseline starts");
-        assert!(
-            output.status.success(),
-            "{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         let text = String::from_utf8_lossy(&output.stdout);
-        let numbers: Vec<f64> = text
-            .split_whitespace()
-            .map(|word| word.parse().expect("a number"))
-            .collect();
-        Self {
-            seconds: numbers[0],
-            figure: numbers[1],
-        }
+        let numbers: Vec<f64> = text.split_whitespace().map(|word| word.parse().expect("a number")).collect();
+        Self { seconds: numbers[0], figure: numbers[1] }
     }
 }
 
@@ -59,11 +43,7 @@ pub fn best_of_each(contenders: &[&dyn Fn() -> Option<Timed>]) -> Vec<Option<Tim
     let mut best: Vec<Option<Timed>> = vec![None; contenders.len()];
     for _ in 0..ROUNDS {
         for (best, contender) in best.iter_mut().zip(contenders) {
-            *best = best
-                .iter()
-                .copied()
-                .chain(contender())
-                .min_by(|a, b| a.seconds.total_cmp(&b.seconds));
+            *best = best.iter().copied().chain(contender()).min_by(|a, b| a.seconds.total_cmp(&b.seconds));
         }
     }
     best
@@ -75,20 +55,12 @@ pub fn this_program() -> Command {
 
 pub fn in_python(script: &str, job: &str) -> Option<Timed> {
     let mut python = Command::new(std::env::var_os("BENCH_PYTHON")?);
-    python
-        .arg("-B")
-        .arg(format!(
-            "{}/benches/speed/{script}",
-            env!("CARGO_MANIFEST_DIR")
-        ))
-        .arg(job);
+    python.arg("-B").arg(format!("{}/benches/speed/{script}", env!("CARGO_MANIFEST_DIR"))).arg(job);
     Some(Timed::printed_by(&mut python))
 }
 
 pub fn print_row<S: AsRef<str>>(cells: impl IntoIterator<Item = S>) {
-    cells
-        .into_iter()
-        .for_each(|cell| print!("| {} ", cell.as_ref()));
+    cells.into_iter().for_each(|cell| print!("| {} ", cell.as_ref()));
     println!("|");
 }
 

@@ -23,11 +23,7 @@ pub fn differences(study: &Study) -> Vec<Difference> {
         let before = study.estimate(scenario.along(cell, 0, 0), measure)?;
         let after = study.estimate(cell, measure)?;
         let is_chance = scenario.measures[measure].statistic == Statistic::Chance;
-        Some(Difference {
-            cell,
-            measure,
-            change: noise.compare(before, after, is_chance),
-        })
+        Some(Difference { cell, measure, change: noise.compare(before, after, is_chance) })
     };
     let in_cell = |cell| (0..scenario.measures.len()).filter_map(move |id| compare(cell, id));
     cells.flat_map(in_cell).collect()

@@ -56,16 +56,12 @@ impl Drift<'_> {
         let mut sentences = vec![match self.moved.len() {
             _ if self.compared == 0 => "The two runs have no figure in common.".into(),
             0 => format!("No figure moved beyond noise, of {all} compared."),
-            some => format!(
-                "Figures that moved beyond noise: {} of {all}.",
-                grouped(some)
-            ),
+            some => format!("Figures that moved beyond noise: {} of {all}.", grouped(some)),
         }];
         let unmatched = self.unmatched.iter().map(Vec::len).sum();
-        for (what, count) in [
-            ("Verdicts that flipped", self.flipped.len()),
-            ("Rows in only one run", unmatched),
-        ] {
+        for (what, count) in
+            [("Verdicts that flipped", self.flipped.len()), ("Rows in only one run", unmatched)]
+        {
             sentences.extend((count > 0).then(|| format!("{what}: {}.", grouped(count))));
         }
         sentences.join(" ")
@@ -75,12 +71,8 @@ impl Drift<'_> {
 /// Rows are matched by their keys, in any order, and their measure or goal, however it is spaced.
 pub fn drift<'a>(first: &'a StoredRun, second: &'a StoredRun) -> Drift<'a> {
     let mut unmatched = [Vec::new(), Vec::new()];
-    let figures = pair(&first.figures, &second.figures, &mut unmatched, |row| {
-        (&row.keys, &row.measure)
-    });
-    let mut flipped = pair(&first.verdicts, &second.verdicts, &mut unmatched, |row| {
-        (&row.keys, &row.goal)
-    });
+    let figures = pair(&first.figures, &second.figures, &mut unmatched, |row| (&row.keys, &row.measure));
+    let mut flipped = pair(&first.verdicts, &second.verdicts, &mut unmatched, |row| (&row.keys, &row.goal));
     flipped.retain(|(was, is)| was.verdict != is.verdict);
 
     let noise = Noise::among(figures.len());
@@ -88,16 +80,9 @@ pub fn drift<'a>(first: &'a StoredRun, second: &'a StoredRun) -> Drift<'a> {
         let is_chance = is.statistic == Statistic::Chance;
         (is, noise.compare(was.estimate, is.estimate, is_chance))
     });
-    let mut moved: Vec<_> = changes
-        .filter(|(_, change)| change.real || change.share_moved)
-        .collect();
+    let mut moved: Vec<_> = changes.filter(|(_, change)| change.real || change.share_moved).collect();
     moved.sort_by(|a, b| b.1.size().total_cmp(&a.1.size()));
-    Drift {
-        compared: figures.len(),
-        moved,
-        flipped,
-        unmatched,
-    }
+    Drift { compared: figures.len(), moved, flipped, unmatched }
 }
 
 fn pair<'a, R>(
@@ -106,9 +91,8 @@ fn pair<'a, R>(
     unmatched: &mut [Vec<(&'a Keys, &'a str)>; 2],
     name: fn(&'a R) -> (&'a Keys, &'a str),
 ) -> Vec<(&'a R, &'a R)> {
-    let index = |rows: &'a [R]| -> IndexMap<_, _> {
-        rows.iter().map(|row| (identity(name(row)), row)).collect()
-    };
+    let index =
+        |rows: &'a [R]| -> IndexMap<_, _> { rows.iter().map(|row| (identity(name(row)), row)).collect() };
     let (first, second) = (index(first), index(second));
     for (side, (own, other)) in [(&first, &second), (&second, &first)].iter().enumerate() {
         let alone = own.iter().filter(|(id, _)| !other.contains_key(*id));

@@ -74,12 +74,7 @@ fn most_telling<'a>(effects: &'a [Effect<'a>]) -> impl Iterator<Item = &'a Effec
     };
     let moved = effects.iter().filter(|effect| effect.moves());
     moved
-        .sorted_by(|a, b| {
-            rank(a)
-                .0
-                .cmp(&rank(b).0)
-                .then(rank(a).1.total_cmp(&rank(b).1))
-        })
+        .sorted_by(|a, b| rank(a).0.cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1)))
         .unique_by(|effect| effect.output())
         .take(MOST_TOLD)
 }
@@ -103,9 +98,7 @@ struct Effect<'a> {
 
 impl Effect<'_> {
     fn moves(&self) -> bool {
-        self.rows
-            .iter()
-            .any(|row| row.change.real || row.change.share_moved)
+        self.rows.iter().any(|row| row.change.real || row.change.share_moved)
     }
 
     fn largest(&self) -> f64 {
@@ -131,19 +124,11 @@ impl Effect<'_> {
         let (mut counts, mut peaks) = (Vec::new(), Vec::new());
         for (verb, noun, sign) in ways {
             let goes = |row: &&&Difference| {
-                row.change.real
-                    && row
-                        .change
-                        .difference
-                        .value
-                        .is_some_and(|by| by * sign > 0.0)
+                row.change.real && row.change.difference.value.is_some_and(|by| by * sign > 0.0)
             };
             let moved: Vec<_> = self.rows.iter().filter(goes).collect();
             // Of equal changes, the first: rounding must not pick among them.
-            let top = moved
-                .iter()
-                .map(|row| row.change.size())
-                .fold(0.0, f64::max);
+            let top = moved.iter().map(|row| row.change.size()).fold(0.0, f64::max);
             let Some(peak) = moved.iter().find(|row| row.change.size() >= top - 1e-12) else {
                 continue;
             };
@@ -153,15 +138,8 @@ impl Effect<'_> {
             let subject = if counts.is_empty() { measure } else { "it" };
             // In the other cells it may well move too, by less than the trials can show.
             let unseen = |row: &&Difference| !row.change.real && !row.change.difference.is_exact();
-            let surely = if self.rows.iter().any(unseen) {
-                " beyond noise"
-            } else {
-                ""
-            };
-            counts.push(format!(
-                "{verb} {subject}{surely} in {}",
-                self.part(moved.len())
-            ));
+            let surely = if self.rows.iter().any(unseen) { " beyond noise" } else { "" };
+            counts.push(format!("{verb} {subject}{surely} in {}", self.part(moved.len())));
             let (place, span) = (place(self.scenario, peak.cell), self.span(peak));
             peaks.push(format!(" The largest {noun} is at {place}: {span}."));
         }
@@ -176,18 +154,10 @@ impl Effect<'_> {
         let (variant, measure) = (self.variant, &self.scenario.measures[self.measure].text);
         let extent = match self.rows.as_slice() {
             [only] => {
-                let shown =
-                    |side: &Estimate| (self.wording.figure)(&side.coverage(), Statistic::Chance);
-                format!(
-                    "from {} to {}",
-                    shown(&only.change.before),
-                    shown(&only.change.after)
-                )
+                let shown = |side: &Estimate| (self.wording.figure)(&side.coverage(), Statistic::Chance);
+                format!("from {} to {}", shown(&only.change.before), shown(&only.change.after))
             }
-            rows => format!(
-                "in {}",
-                self.part(rows.iter().filter(|row| row.change.share_moved).count())
-            ),
+            rows => format!("in {}", self.part(rows.iter().filter(|row| row.change.share_moved).count())),
         };
         format!("{variant} changes the share of trials that {measure} covers, {extent}.")
     }

@@ -42,44 +42,27 @@ pub(super) struct Noise {
 impl Noise {
     pub fn among(comparisons: usize) -> Self {
         let beyond = |chance: f64| -Normal::standard().inverse_cdf(chance / 2.0);
-        Self {
-            errors: beyond(FALSE_ALARM / comparisons.max(1) as f64) / beyond(0.05),
-        }
+        Self { errors: beyond(FALSE_ALARM / comparisons.max(1) as f64) / beyond(0.05) }
     }
 
     pub fn compare(self, before: Estimate, after: Estimate, is_chance: bool) -> Change {
         let mut difference = stats::difference(&before, &after);
         let size = before.value.map_or(0.0, f64::abs).max(1.0);
-        let dust = if is_chance {
-            DUST
-        } else {
-            RELATIVE_DUST * size
-        };
+        let dust = if is_chance { DUST } else { RELATIVE_DUST * size };
         if difference.is_exact() && difference.value.is_some_and(|moved| moved.abs() <= dust) {
             (difference.value, difference.interval) = (Some(0.0), Some((0.0, 0.0)));
         }
         let is_partial = before.share < 1.0 || after.share < 1.0;
-        let share_moved =
-            is_partial && self.compare(before.coverage(), after.coverage(), true).real;
+        let share_moved = is_partial && self.compare(before.coverage(), after.coverage(), true).real;
         let real = match (difference.value, difference.interval) {
             (Some(moved), Some((low, high))) => {
-                let towards_zero = if moved > 0.0 {
-                    moved - low
-                } else {
-                    high - moved
-                };
+                let towards_zero = if moved > 0.0 { moved - low } else { high - moved };
                 moved.abs() > (self.errors * towards_zero).max(dust)
             }
             (Some(_), None) => false,
             // A figure that covers no trial on one side has changed if its share has.
             (None, _) => share_moved,
         };
-        Change {
-            before,
-            after,
-            difference,
-            real,
-            share_moved,
-        }
+        Change { before, after, difference, real, share_moved }
     }
 }

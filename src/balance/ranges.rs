@@ -40,12 +40,7 @@ impl Answer {
             tuning.varied.clone().map(ends).map(range).collect()
         };
         let stretches = self.picks.chunk_by(follows);
-        stretches
-            .map(|picks| Stretch {
-                picks,
-                values: values(picks),
-            })
-            .collect()
+        stretches.map(|picks| Stretch { picks, values: values(picks) }).collect()
     }
 }
 
@@ -55,10 +50,5 @@ fn even_step(axis: &Key) -> Option<u32> {
         (Value::Number(a), Value::Number(b)) => Some(a.abs_diff(*b)),
         _ => None,
     };
-    axis.values
-        .iter()
-        .tuple_windows()
-        .map(step)
-        .all_equal_value()
-        .ok()?
+    axis.values.iter().tuple_windows().map(step).all_equal_value().ok()?
 }

@@ -85,13 +85,7 @@ pub fn targets(study: &Study) -> Vec<Check> {
     for (place, target) in study.scenario.targets.iter().enumerate() {
         checks.extend(target.cells.iter().filter_map(|&(cell, bounds)| {
             let estimate = study.estimate(cell, target.measure)?;
-            Some(Check {
-                target: place,
-                cell,
-                bounds,
-                estimate,
-                verdict: Verdict::of(&estimate, bounds),
-            })
+            Some(Check { target: place, cell, bounds, estimate, verdict: Verdict::of(&estimate, bounds) })
         }));
     }
     checks

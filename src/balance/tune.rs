@@ -73,14 +73,8 @@ impl Pick {
 pub fn tune(study: &Study, varied: usize, runner: &Runner) -> Result<Tuning> {
     let scenario = &study.scenario;
     let varied = scenario.axes().len() - varied..scenario.axes().len();
-    let tried: usize = (scenario.keys[varied.clone()]
-        .iter()
-        .map(|key| key.values.len()))
-    .product();
-    let untried = |cell| Pick {
-        cell,
-        checks: Vec::new(),
-    };
+    let tried: usize = (scenario.keys[varied.clone()].iter().map(|key| key.values.len())).product();
+    let untried = |cell| Pick { cell, checks: Vec::new() };
     let mut all: Vec<_> = (0..scenario.cells.len()).map(untried).collect();
     for check in targets(study) {
         all[check.cell].checks.push(check);
@@ -88,28 +82,16 @@ pub fn tune(study: &Study, varied: usize, runner: &Runner) -> Result<Tuning> {
 
     let mut replayed = HashSet::new();
     loop {
-        let answers = all
-            .chunks(tried)
-            .filter_map(|group| choose(scenario, group));
+        let answers = all.chunks(tried).filter_map(|group| choose(scenario, group));
         let answers: Vec<_> = answers.collect();
-        let picked = answers
-            .iter()
-            .flat_map(|answer| &answer.picks)
-            .map(|pick| pick.cell);
-        let stale: Vec<_> = picked
-            .filter(|&cell| study.trials(cell).is_some() && replayed.insert(cell))
-            .collect();
+        let picked = answers.iter().flat_map(|answer| &answer.picks).map(|pick| pick.cell);
+        let stale: Vec<_> =
+            picked.filter(|&cell| study.trials(cell).is_some() && replayed.insert(cell)).collect();
         if stale.is_empty() {
             return Ok(Tuning { varied, answers });
         }
-        let cells: Vec<_> = stale
-            .iter()
-            .map(|&cell| scenario.cells[cell].clone())
-            .collect();
-        for (&cell, outcome) in stale
-            .iter()
-            .zip(runner.play(scenario, &cells, Some("tune"))?)
-        {
+        let cells: Vec<_> = stale.iter().map(|&cell| scenario.cells[cell].clone()).collect();
+        for (&cell, outcome) in stale.iter().zip(runner.play(scenario, &cells, Some("tune"))?) {
             for check in &mut all[cell].checks {
                 let measure = scenario.targets[check.target].measure;
                 let again = study.estimate_from(&outcome, scenario.cells[cell].variant, measure);
@@ -121,19 +103,11 @@ pub fn tune(study: &Study, varied: usize, runner: &Runner) -> Result<Tuning> {
 }
 
 fn choose(scenario: &Scenario, group: &[Pick]) -> Option<Answer> {
-    let tried: Vec<_> = group
-        .iter()
-        .filter(|pick| !pick.checks.is_empty())
-        .collect();
-    let passing = tried
-        .iter()
-        .filter(|pick| pick.verdict() != Verdict::Missed);
+    let tried: Vec<_> = group.iter().filter(|pick| !pick.checks.is_empty()).collect();
+    let passing = tried.iter().filter(|pick| pick.verdict() != Verdict::Missed);
     let picks: Vec<_> = passing.map(|&pick| pick.clone()).collect();
     if !picks.is_empty() {
-        return Some(Answer {
-            picks,
-            straddled: false,
-        });
+        return Some(Answer { picks, straddled: false });
     }
 
     // `nearest` is for values that fall short only of an `=`.
@@ -141,16 +115,10 @@ fn choose(scenario: &Scenario, group: &[Pick]) -> Option<Answer> {
         let is_equal = scenario.targets[check.target].relation == Relation::Equal;
         check.verdict != Verdict::Missed || is_equal && check.estimate.value.is_some()
     };
-    let near = tried
-        .iter()
-        .copied()
-        .filter(|pick| pick.checks.iter().all(excusable));
+    let near = tried.iter().copied().filter(|pick| pick.checks.iter().all(excusable));
     let near: Vec<_> = near.collect();
     if near.is_empty() {
-        return (!tried.is_empty()).then(|| Answer {
-            picks: closest(&tried),
-            straddled: false,
-        });
+        return (!tried.is_empty()).then(|| Answer { picks: closest(&tried), straddled: false });
     }
     let mut picks = closest(&near);
     let mut unmet = HashSet::new();
@@ -175,10 +143,7 @@ fn checks_of<'a>(picks: &'a [&Pick], target: usize) -> impl Iterator<Item = &'a 
 /// Those that miss by least, and any that noise cannot tell from them. Each goal's gap counts as a
 /// part of the spread of its figures, so that turns and chances can be added up.
 fn closest(tried: &[&Pick]) -> Vec<Pick> {
-    let goals = tried
-        .iter()
-        .flat_map(|pick| &pick.checks)
-        .map(|check| check.target);
+    let goals = tried.iter().flat_map(|pick| &pick.checks).map(|check| check.target);
     let spread = |target| {
         let values = checks_of(tried, target).filter_map(|check| check.estimate.value);
         let spread = values.minmax().into_option().map(|(low, high)| high - low);
@@ -186,10 +151,7 @@ fn closest(tried: &[&Pick]) -> Vec<Pick> {
     };
     let spreads: Vec<f64> = (0..=goals.max().unwrap_or(0)).map(spread).collect();
     let distance = |pick: &&Pick| {
-        let missed = pick
-            .checks
-            .iter()
-            .filter(|check| check.verdict == Verdict::Missed);
+        let missed = pick.checks.iter().filter(|check| check.verdict == Verdict::Missed);
         missed.fold((0.0, 0.0), |(far, error): (f64, f64), check| {
             let gap = check.gap().map_or(f64::INFINITY, f64::abs);
             let noise = check.estimate.error().unwrap_or(0.0) + TIE;

@@ -37,13 +37,7 @@ pub(super) struct Ladder<'a> {
 impl<'a> Ladder<'a> {
     pub fn new(gauge: &'a Gauge<'a>, cell: usize, unit: usize, base: Estimate) -> Self {
         let start = (gauge.study.scenario.cells[cell].settings[unit], base);
-        Self {
-            gauge,
-            cell,
-            unit,
-            rungs: [vec![start], vec![start]],
-            ended: [false; 2],
-        }
+        Self { gauge, cell, unit, rungs: [vec![start], vec![start]], ended: [false; 2] }
     }
 
     pub fn units(&mut self, change: &Change) -> Result<Units> {
@@ -61,9 +55,7 @@ impl<'a> Ladder<'a> {
             if left.is_some_and(|left| left * moved <= 0.0) {
                 return Ok(match self.between(near, far, change) {
                     // The unit did its part, and then ran flat.
-                    Units::Unsure if height > 1 => {
-                        Units::Beyond(i64::from(near.0) - i64::from(start.0))
-                    }
+                    Units::Unsure if height > 1 => Units::Beyond(i64::from(near.0) - i64::from(start.0)),
                     units => units,
                 });
             }
@@ -90,10 +82,7 @@ impl<'a> Ladder<'a> {
 
     /// The rung this many steps from the cell, where every nearer one has been asked for.
     fn rung(&mut self, up: bool, height: usize) -> Result<Option<Rung>> {
-        let (rungs, ended) = (
-            &mut self.rungs[usize::from(up)],
-            &mut self.ended[usize::from(up)],
-        );
+        let (rungs, ended) = (&mut self.rungs[usize::from(up)], &mut self.ended[usize::from(up)]);
         if height == rungs.len() && !*ended {
             let param = &self.gauge.study.scenario.rule().params[self.unit];
             let value = next(param, rungs[height - 1].0, up).filter(|_| height <= MOST_STEPS);
@@ -107,15 +96,10 @@ impl<'a> Ladder<'a> {
     }
 
     fn between(&self, near: Rung, far: Rung, change: &Change) -> Units {
-        let (stretch, rest) = (
-            self.gauge.compare(near.1, far.1),
-            self.gauge.compare(near.1, change.after),
-        );
-        let (Some(rise), Some(wanted), true) = (
-            stretch.difference.value,
-            rest.difference.value,
-            stretch.real,
-        ) else {
+        let (stretch, rest) = (self.gauge.compare(near.1, far.1), self.gauge.compare(near.1, change.after));
+        let (Some(rise), Some(wanted), true) =
+            (stretch.difference.value, rest.difference.value, stretch.real)
+        else {
             return Units::Unsure;
         };
         let (part, width) = (wanted / rise, f64::from(far.0) - f64::from(near.0));
@@ -123,8 +107,7 @@ impl<'a> Ladder<'a> {
         // The unit's own step is one of the rungs, and so owes nothing to luck.
         let errors = (change.after != far.1).then(|| {
             let weighted = [(change.after, 1.0), (near.1, 1.0 - part), (far.1, part)];
-            let squares =
-                weighted.map(|(figure, weight)| (figure.error().unwrap_or(0.0) * weight).powi(2));
+            let squares = weighted.map(|(figure, weight)| (figure.error().unwrap_or(0.0) * weight).powi(2));
             squares.iter().sum::<f64>().sqrt()
         });
         let error = errors.unwrap_or(0.0) * (width / rise).abs();

@@ -34,12 +34,7 @@ pub struct Step {
 }
 
 /// The worth of each step, from each cell of `base`. `unit` is the place of a numeric parameter.
-pub fn worth(
-    study: &Study,
-    measure: MeasureId,
-    unit: Option<usize>,
-    runner: &Runner,
-) -> Result<Vec<Worth>> {
+pub fn worth(study: &Study, measure: MeasureId, unit: Option<usize>, runner: &Runner) -> Result<Vec<Worth>> {
     let scenario = &study.scenario;
     let cells = (0..scenario.cells.len()).filter(|&cell| scenario.cells[cell].variant == 0);
     let comparisons = cells.clone().count() * (moves(scenario, 0).len() + scenario.variants.len());
@@ -48,12 +43,7 @@ pub fn worth(
         let message = format!("the steps make {asked} cells, and the limit is {limit}");
         return Err(Diagnostic::error(message).hint("sweep fewer values").into());
     }
-    let gauge = Gauge {
-        study,
-        runner,
-        measure,
-        noise: Noise::among(comparisons),
-    };
+    let gauge = Gauge { study, runner, measure, noise: Noise::among(comparisons) };
     cells.map(|cell| gauge.worth(cell, unit)).collect()
 }
 
@@ -85,9 +75,7 @@ impl Gauge<'_> {
         let (mut steps, mut warnings) = (Vec::new(), Vec::new());
         for variant in 1..scenario.variants.len() {
             let name = |variant: usize| Value::Label(scenario.variants[variant].name.clone());
-            let estimate = self
-                .study
-                .estimate(scenario.along(cell, 0, variant), self.measure);
+            let estimate = self.study.estimate(scenario.along(cell, 0, variant), self.measure);
             steps.extend(estimate.map(|after| step("variant", name(0), name(variant), after)));
         }
         let mut moves = moves(scenario, cell);
@@ -100,10 +88,7 @@ impl Gauge<'_> {
                 Ok(estimate) => steps.push(step(name, from, to, estimate)),
                 Err(fault) => {
                     let message = format!("`{name}={to}` is left out: {}", fault.message);
-                    warnings.push(Diagnostic {
-                        span: fault.span,
-                        ..Diagnostic::warning(message)
-                    });
+                    warnings.push(Diagnostic { span: fault.span, ..Diagnostic::warning(message) });
                 }
             }
         }
@@ -127,17 +112,12 @@ impl Gauge<'_> {
 
     pub fn compare(&self, before: Estimate, after: Estimate) -> Change {
         let statistic = self.study.scenario.measures[self.measure].statistic;
-        self.noise
-            .compare(before, after, statistic == Statistic::Chance)
+        self.noise.compare(before, after, statistic == Statistic::Chance)
     }
 
     /// The measure with each of these parameters, one at a time, given this code; or else the
     /// error that the rule runs into there.
-    pub fn read(
-        &self,
-        cell: usize,
-        moves: &[(usize, i32)],
-    ) -> Result<Vec<Result<Estimate, Diagnostic>>> {
+    pub fn read(&self, cell: usize, moves: &[(usize, i32)]) -> Result<Vec<Result<Estimate, Diagnostic>>> {
         let scenario = &self.study.scenario;
         let moved = |&(place, code): &(usize, i32)| {
             let mut moved = scenario.cells[cell].clone();

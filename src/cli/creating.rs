@@ -13,9 +13,8 @@ pub fn is_taken(path: &Path) -> bool {
 
 /// Makes the file, and the folders on the way to it.
 pub fn create(path: &Path, contents: &[u8]) -> Result<()> {
-    let failure = |error: io::Error| {
-        Diagnostic::error(format!("could not write `{}`: {error}", path.display()))
-    };
+    let failure =
+        |error: io::Error| Diagnostic::error(format!("could not write `{}`: {error}", path.display()));
     let folders = path.parent().map_or(Ok(()), fs::create_dir_all);
     let mut file = folders
         .and_then(|()| File::create_new(path))

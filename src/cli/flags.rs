@@ -24,12 +24,7 @@ pub struct Effort {
     trials: Option<u64>,
 
     /// Play enough trials to know every chance this closely, such as 0.05%
-    #[arg(
-        long,
-        value_name = "P",
-        conflicts_with = "trials",
-        allow_negative_numbers = true
-    )]
+    #[arg(long, value_name = "P", conflicts_with = "trials", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| scenario::parse_precision(text).map_err(complaint))]
     precision: Option<f64>,
 
@@ -60,10 +55,7 @@ impl Effort {
 
     /// For a command that is exact where it can be.
     pub fn automatic(&self) -> Flags {
-        Flags {
-            prefer_auto: true,
-            ..self.simulating()
-        }
+        Flags { prefer_auto: true, ..self.simulating() }
     }
 
     pub fn runner(&self) -> Result<Runner> {
@@ -77,21 +69,14 @@ pub fn seed(text: &str) -> Result<u64, String> {
 }
 
 fn engine() -> impl TypedValueParser<Value = EngineChoice> {
-    let choices = [
-        EngineChoice::Simulate,
-        EngineChoice::Exact,
-        EngineChoice::Auto,
-    ];
+    let choices = [EngineChoice::Simulate, EngineChoice::Exact, EngineChoice::Auto];
     PossibleValuesParser::new(choices.map(EngineChoice::name))
         .try_map(|name| name.to_lowercase().parse().map_err(complaint))
 }
 
 /// A diagnostic in the form that clap adds to its own message.
 fn complaint(diagnostic: Diagnostic) -> String {
-    let hints = diagnostic
-        .hints
-        .iter()
-        .map(|hint| format!("\n  help: {hint}"));
+    let hints = diagnostic.hints.iter().map(|hint| format!("\n  help: {hint}"));
     diagnostic.message.clone() + &hints.collect::<String>()
 }
 
@@ -164,23 +149,15 @@ pub fn is_bundled(word: &str) -> bool {
 /// A rule or a scenario file, with settings on top.
 pub fn draft(rule: &str, settings: &[String]) -> Result<Draft> {
     // A shell splits `2d6 + 3` into three words.
-    if settings
-        .first()
-        .is_some_and(|word| word.starts_with(['+', '-', '*', '/', '<', '>', '=']))
-    {
-        let rest = settings
-            .iter()
-            .take_while(|word| !word.contains('=') || word.len() <= 2);
+    if settings.first().is_some_and(|word| word.starts_with(['+', '-', '*', '/', '<', '>', '='])) {
+        let rest = settings.iter().take_while(|word| !word.contains('=') || word.len() <= 2);
         let whole = rest.fold(rule.to_owned(), |whole, word| format!("{whole} {word}"));
         let message = format!("`{}` is not a setting", brief(&settings[0]));
         let hint = format!("put a rule with spaces in quotes: \"{}\"", brief(&whole));
         return Err(Diagnostic::error(message).hint(hint).into());
     }
-    let mut draft = if has_extension(rule, "toml") {
-        Draft::read(Path::new(rule))?
-    } else {
-        Draft::new(typed(rule))
-    };
+    let mut draft =
+        if has_extension(rule, "toml") { Draft::read(Path::new(rule))? } else { Draft::new(typed(rule)) };
     draft.apply(&all_typed(settings))?;
     Ok(draft)
 }

@@ -52,11 +52,7 @@ pub fn main() -> ExitCode {
         Err(usage) => {
             // A reader that has left needs no help.
             let _ = usage.print();
-            if usage.use_stderr() {
-                Status::Refused
-            } else {
-                Status::Done
-            }
+            if usage.use_stderr() { Status::Refused } else { Status::Done }
         }
     };
     ExitCode::from(status as u8)
@@ -71,10 +67,7 @@ fn supervise(arguments: Arguments) -> Status {
     // With no handler Ctrl-C still ends the process, only less tidily.
     let _ = ctrlc::set_handler(move || drop(interrupts.send(Event::Interrupted)));
 
-    let context = Context {
-        terminal: Terminal::new(arguments.quiet),
-        progress: Arc::clone(&progress),
-    };
+    let context = Context { terminal: Terminal::new(arguments.quiet), progress: Arc::clone(&progress) };
     let worker = thread::Builder::new().stack_size(limits::STACK_BYTES);
     let started = worker.spawn(move || {
         let status = guarded(|| execute(arguments, &context));
@@ -113,15 +106,10 @@ fn guarded(work: impl FnOnce() -> Status) -> Status {
 
 fn apology(fault: &panic::PanicHookInfo) -> Diagnostic {
     let what = fault.payload_as_str().unwrap_or("no details");
-    let place = fault
-        .location()
-        .map_or(String::new(), |at| format!(" at {at}"));
+    let place = fault.location().map_or(String::new(), |at| format!(" at {at}"));
     Diagnostic::error("Sortilege ran into a fault of its own; you did nothing wrong")
         .hint("please report it, with the command and the files that you used")
-        .hint(format!(
-            "version {}{place}: {what}",
-            env!("CARGO_PKG_VERSION")
-        ))
+        .hint(format!("version {}{place}: {what}", env!("CARGO_PKG_VERSION")))
 }
 
 #[cfg(test)]

@@ -50,19 +50,15 @@ impl Context {
         let write = || report::write(study, folder, extras, &runner.watch());
         let written = self.working(runner, &label, || runner.install(write))?;
         self.terminal.warn(&written.warnings);
-        let files = Text::from(format!(
-            "Wrote {}; start with ",
-            counted(written.files.len(), "file")
-        ));
+        let files = Text::from(format!("Wrote {}; start with ", counted(written.files.len(), "file")));
         Ok(files.then(link(&folder.path().join("report.pdf"))))
     }
 
     pub(super) fn ask(&self, scenario: Scenario, how: &Answering) -> Result<Question> {
         let runner = how.effort.runner()?;
         self.terminal.warn(&scenario.warnings);
-        let place = |out: &PathBuf| -> Result<_> {
-            Ok((self.prepare(&scenario, out)?, Index::check(out, false)?))
-        };
+        let place =
+            |out: &PathBuf| -> Result<_> { Ok((self.prepare(&scenario, out)?, Index::check(out, false)?)) };
         Ok(Question {
             place: how.out.as_ref().map(place).transpose()?,
             study: self.play(&runner, scenario, "Rolling")?,
@@ -76,14 +72,8 @@ impl Context {
         let Some((folder, index)) = &question.place else {
             return Ok(());
         };
-        let words = env::args_os()
-            .skip(1)
-            .map(|word| quoted(&word.to_string_lossy()))
-            .join(" ");
-        let extras = Extras {
-            command: Some(format!("sortilege {words}")),
-            ..extras()
-        };
+        let words = env::args_os().skip(1).map(|word| quoted(&word.to_string_lossy())).join(" ");
+        let extras = Extras { command: Some(format!("sortilege {words}")), ..extras() };
         let written = self.write(&question.runner, &question.study, folder, extras)?;
         if let Some(index) = index {
             index.write(&[])?;

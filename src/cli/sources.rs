@@ -41,8 +41,7 @@ pub fn rules_in(folder: &Path) -> Vec<PathBuf> {
 /// What a folder holds, in order, less hidden files and editors' scratch copies.
 pub fn visible_in(folder: &Path) -> Vec<PathBuf> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
-    let visible =
-        entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with(['.', '~']));
+    let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with(['.', '~']));
     let mut paths: Vec<_> = visible.map(|entry| entry.path()).collect();
     paths.sort();
     paths

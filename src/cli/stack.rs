@@ -35,26 +35,15 @@ pub fn stack(tables: Vec<(String, Table)>) -> Table {
 
     let mut rows = Vec::new();
     for (scenario, table) in tables {
-        let places: Vec<_> = table
-            .columns
-            .iter()
-            .filter_map(|column| columns.get_index_of(&name(column)))
-            .collect();
+        let places: Vec<_> =
+            table.columns.iter().filter_map(|column| columns.get_index_of(&name(column))).collect();
         for fields in table.rows {
             let mut row = vec![Field::Empty; columns.len()];
             row[0] = scenario.as_str().into();
-            places
-                .iter()
-                .zip(fields)
-                .for_each(|(&place, field)| row[place] = field);
+            places.iter().zip(fields).for_each(|(&place, field)| row[place] = field);
             rows.push(row);
         }
     }
-    let columns = columns
-        .into_iter()
-        .map(|(name, holds)| Column { name, holds });
-    Table {
-        columns: columns.collect(),
-        rows,
-    }
+    let columns = columns.into_iter().map(|(name, holds)| Column { name, holds });
+    Table { columns: columns.collect(), rows }
 }

@@ -63,8 +63,7 @@ fn read_one(folder: &Path, first_keys: &Keys) -> Result<StoredRun> {
             Ok(StoredVerdict {
                 keys,
                 goal: unshield(row.text("goal")?).into(),
-                verdict: Verdict::named(verdict)
-                    .ok_or(format!("`{}` is no verdict", brief(verdict)))?,
+                verdict: Verdict::named(verdict).ok_or(format!("`{}` is no verdict", brief(verdict)))?,
             })
         })?;
     }
@@ -85,10 +84,7 @@ struct Row<'a>(IndexMap<&'a str, &'a str>);
 
 impl Row<'_> {
     fn text(&self, column: &str) -> Result<&str, String> {
-        self.0
-            .get(column)
-            .copied()
-            .ok_or_else(|| format!("it has no column `{column}`"))
+        self.0.get(column).copied().ok_or_else(|| format!("it has no column `{column}`"))
     }
 
     fn number(&self, column: &str) -> Result<Option<f64>, String> {
@@ -96,21 +92,14 @@ impl Row<'_> {
             "" => Ok(None),
             text => match text.parse() {
                 Ok(number) if f64::is_finite(number) => Ok(Some(number)),
-                _ => Err(format!(
-                    "`{}` under `{column}` is not a number",
-                    brief(text)
-                )),
+                _ => Err(format!("`{}` under `{column}` is not a number", brief(text))),
             },
         }
     }
 }
 
 /// Reads each row of a table whose keys are the columns before `first_own`.
-fn rows<T>(
-    path: &Path,
-    first_own: &str,
-    read: impl Fn(Keys, Row) -> Result<T, String>,
-) -> Result<Vec<T>> {
+fn rows<T>(path: &Path, first_own: &str, read: impl Fn(Keys, Row) -> Result<T, String>) -> Result<Vec<T>> {
     let damaged = |why: String| {
         let message = format!("`{}` cannot be read: {why}", path.display());
         let hint = "run its scenario again; a spreadsheet program changes a table when it saves it";
@@ -124,16 +113,9 @@ fn rows<T>(
     let each = reader.records().enumerate().map(|(place, record)| {
         let record = record.map_err(unreadable)?;
         let fields = || header.iter().zip(&record);
-        let key = |(name, value): (&str, &str)| {
-            (
-                name.trim_start_matches("param.").into(),
-                unshield(value).into(),
-            )
-        };
-        let row = read(
-            fields().take(keys).map(key).collect(),
-            Row(fields().collect()),
-        );
+        let key =
+            |(name, value): (&str, &str)| (name.trim_start_matches("param.").into(), unshield(value).into());
+        let row = read(fields().take(keys).map(key).collect(), Row(fields().collect()));
         row.map_err(|why| damaged(format!("in row {}, {why}", place + 2)))
     });
     each.collect()

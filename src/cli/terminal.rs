@@ -30,12 +30,7 @@ impl Terminal {
         let asked = std::env::var("COLUMNS").ok().and_then(|n| n.parse().ok());
         let measured = || terminal_size::terminal_size_of(io::stdout()).map(|(w, _)| w.0);
         let width = asked.or_else(measured).map_or(PAGE_WIDTH, usize::from);
-        Self {
-            quiet,
-            width: width.max(40),
-            failure: RefCell::default(),
-            told: RefCell::default(),
-        }
+        Self { quiet, width: width.max(40), failure: RefCell::default(), told: RefCell::default() }
     }
 
     /// Whether a person is watching standard error.
@@ -89,8 +84,7 @@ impl Terminal {
             Data::Json => table.write_json(&mut out),
             Data::Markdown => table.write_markdown(&mut out),
         };
-        self.failure
-            .replace(written.and_then(|()| out.flush()).err());
+        self.failure.replace(written.and_then(|()| out.flush()).err());
     }
 
     fn put(&self, text: &str) {
@@ -133,10 +127,7 @@ impl Terminal {
 
     /// Reports an error, and gives the status that goes with it.
     pub fn fail(&self, error: &Error) -> Status {
-        error
-            .diagnostics
-            .iter()
-            .for_each(|mistake| self.tell(mistake));
+        error.diagnostics.iter().for_each(|mistake| self.tell(mistake));
         error.into()
     }
 

@@ -24,9 +24,7 @@ pub struct Text {
 impl Text {
     pub fn styled(style: Style, text: impl AsRef<str>) -> Self {
         let text = printable(text.as_ref()).replace(['\n', '\t'], " ");
-        Self {
-            parts: vec![(style, text)],
-        }
+        Self { parts: vec![(style, text)] }
     }
 
     pub fn then(mut self, more: impl Into<Self>) -> Self {
@@ -46,10 +44,7 @@ impl Text {
         let (mut lines, mut line, mut used) = (Vec::new(), Self::default(), 0);
         for (style, text) in &self.parts {
             for word in text.split_inclusive(' ') {
-                let starts_word = line
-                    .parts
-                    .last()
-                    .is_some_and(|(_, last)| last.ends_with(' '));
+                let starts_word = line.parts.last().is_some_and(|(_, last)| last.ends_with(' '));
                 if starts_word && used + word.trim_end().width() > width {
                     lines.push(std::mem::take(&mut line).trimmed());
                     used = 0;
@@ -103,9 +98,7 @@ pub fn accent(text: impl AsRef<str>) -> Text {
 pub fn printable(text: &str) -> Cow<'_, str> {
     let steers = |c: char| c.is_control() && c != '\n' && c != '\t';
     if text.contains(steers) {
-        text.replace("\r\n", "\n")
-            .replace(steers, "\u{fffd}")
-            .into()
+        text.replace("\r\n", "\n").replace(steers, "\u{fffd}").into()
     } else {
         text.into()
     }

@@ -29,13 +29,7 @@ impl Context {
         self.attend(runner, what, false, work)
     }
 
-    fn attend<T>(
-        &self,
-        runner: &Runner,
-        what: &str,
-        measured: bool,
-        work: impl FnOnce() -> T,
-    ) -> T {
+    fn attend<T>(&self, runner: &Runner, what: &str, measured: bool, work: impl FnOnce() -> T) -> T {
         let attendant = Attendant {
             watch: &runner.watch(),
             interrupt: &self.progress,

@@ -32,9 +32,7 @@ impl Watcher {
             let mut found = scenario::find(paths);
             found.retain(|(path, found)| self.has_changed(path, found.is_ok()));
             if settled && !found.is_empty() {
-                found
-                    .iter()
-                    .for_each(|(path, found)| self.remember(path, found.is_ok()));
+                found.iter().for_each(|(path, found)| self.remember(path, found.is_ok()));
                 return Ok(found);
             }
             settled = !found.is_empty();
@@ -52,9 +50,7 @@ impl Watcher {
     /// Stamps are taken before the run reads the files, so a change made meanwhile is not missed.
     fn remember(&mut self, path: &Path, sound: bool) {
         let mut files = vec![(path.to_owned(), stamp(path))];
-        let named = Draft::read(path)
-            .map(|draft| draft.files())
-            .unwrap_or_default();
+        let named = Draft::read(path).map(|draft| draft.files()).unwrap_or_default();
         files.extend(named.into_iter().map(|file| (file.clone(), stamp(&file))));
         self.seen.insert(path.to_owned(), (sound, files));
     }

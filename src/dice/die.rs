@@ -79,10 +79,7 @@ impl Die {
     /// The face that stands after any rerolls.
     #[inline]
     pub fn roll(&self, rng: &mut impl Rng) -> i32 {
-        let mut cast = || {
-            self.faces
-                .at(rng.random_range(0..self.faces.len() as u32) as usize)
-        };
+        let mut cast = || self.faces.at(rng.random_range(0..self.faces.len() as u32) as usize);
         let mut face = cast();
         while self.is_rerolled(face) {
             face = cast();
@@ -95,9 +92,7 @@ impl Die {
 
     /// The chance of each face that can stand, from the highest.
     pub fn chances(&self) -> Vec<(i32, f64)> {
-        let faces: Vec<i32> = (0..self.faces.len())
-            .map(|place| self.faces.at(place))
-            .collect();
+        let faces: Vec<i32> = (0..self.faces.len()).map(|place| self.faces.at(place)).collect();
         let sides = faces.len() as f64;
         let rerolled = faces.iter().filter(|&&face| self.is_rerolled(face)).count() as f64;
         let chance = |face, count: f64| match (self.reroll_once, self.is_rerolled(face)) {

@@ -55,10 +55,7 @@ pub fn deal(count: i32, faces: &[i32], rng: &mut impl Rng, out: &mut Vec<i32>) {
     out.extend_from_slice(faces);
     let deck = &mut out[start..];
     for place in 0..count {
-        deck.swap(
-            place,
-            rng.random_range(place as u32..deck.len() as u32) as usize,
-        );
+        deck.swap(place, rng.random_range(place as u32..deck.len() as u32) as usize);
     }
     out.truncate(start + count);
     sort(&mut out[start..]);

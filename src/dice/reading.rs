@@ -130,21 +130,14 @@ impl Reading {
 
     /// The pool after every stage, built in `scratch` if it has to change.
     #[inline]
-    pub fn reshape<'a>(
-        &self,
-        faces: &'a [i32],
-        arguments: &[i32],
-        scratch: &'a mut Vec<i32>,
-    ) -> &'a [i32] {
+    pub fn reshape<'a>(&self, faces: &'a [i32], arguments: &[i32], scratch: &'a mut Vec<i32>) -> &'a [i32] {
         let (faces, kept) = self.keep_first(faces, arguments);
         if kept == self.stages.len() {
             return faces;
         }
         scratch.clear();
         scratch.extend_from_slice(faces);
-        self.stages_with(arguments)
-            .skip(kept)
-            .for_each(|(stage, arguments)| stage.apply(scratch, arguments));
+        self.stages_with(arguments).skip(kept).for_each(|(stage, arguments)| stage.apply(scratch, arguments));
         scratch
     }
 
@@ -156,9 +149,7 @@ impl Reading {
         match &self.stages[kept..] {
             [] => total.of(remaining),
             [Stage::Score(score)] => pool::groups(remaining)
-                .filter_map(|(face, count)| {
-                    Some(total.of_group(score.of(face, &arguments[kept..])?, count))
-                })
+                .filter_map(|(face, count)| Some(total.of_group(score.of(face, &arguments[kept..])?, count)))
                 .fold(total.of_none().into(), |a, b| total.join(a, b)),
             _ => total.of(self.reshape(faces, arguments, scratch)),
         }

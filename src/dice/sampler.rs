@@ -17,11 +17,7 @@ const LARGE_TABLE: usize = 4096;
 /// The share of draws that may go to the escape before a table is doubled. Outgrowing the
 /// registers costs far more than any other doubling.
 fn escapes_allowed(columns: usize) -> f64 {
-    if columns == SMALL_TABLE {
-        0.01
-    } else {
-        0.000_5
-    }
+    if columns == SMALL_TABLE { 0.01 } else { 0.000_5 }
 }
 
 /// A table as vector kernels read it, with unused places at the end.
@@ -51,13 +47,7 @@ impl Sampler {
     pub fn new(odds: &Odds) -> Self {
         let mut entries: Vec<_> = odds.rows.iter().collect();
         entries.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let missed = |columns: usize| {
-            entries
-                .iter()
-                .skip(columns - 1)
-                .map(|entry| entry.1)
-                .sum::<f64>()
-        };
+        let missed = |columns: usize| entries.iter().skip(columns - 1).map(|entry| entry.1).sum::<f64>();
         let mut columns = SMALLEST_TABLE;
         while columns < LARGE_TABLE && missed(columns) > escapes_allowed(columns) {
             columns *= 2;
@@ -81,10 +71,8 @@ impl Sampler {
             (0..columns.max(leftovers.len())).map(value).collect()
         };
         let values: Vec<_> = (0..entries[0].0.len()).map(column).collect();
-        let is_short = values
-            .iter()
-            .flat_map(|values| &values[..columns])
-            .all(|&value| i16::try_from(value).is_ok());
+        let is_short =
+            values.iter().flat_map(|values| &values[..columns]).all(|&value| i16::try_from(value).is_ok());
         let small = (is_short && columns <= SMALL_TABLE).then(|| SmallTable {
             columns,
             thresholds: std::array::from_fn(|column| thresholds[column % columns] as i16),
@@ -94,15 +82,7 @@ impl Sampler {
                 .map(|values| std::array::from_fn(|entry| values[entry % columns] as i16))
                 .collect(),
         });
-        Self {
-            thresholds,
-            aliases,
-            is_short,
-            small,
-            values,
-            leftovers,
-            tail: odds.tail,
-        }
+        Self { thresholds, aliases, is_short, small, values, leftovers, tail: odds.tail }
     }
 
     /// The entry that sixteen random bits give.
@@ -123,10 +103,7 @@ impl Sampler {
     ) -> Result<(), Flaw> {
         let mut entry = usize::from(entry);
         if entry == 0 {
-            let (all, below) = self
-                .leftovers
-                .split_last()
-                .expect("the tail is always there");
+            let (all, below) = self.leftovers.split_last().expect("the tail is always there");
             let point = rng.random::<f64>() * all;
             entry = below.partition_point(|&sum| sum <= point);
         }

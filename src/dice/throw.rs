@@ -59,12 +59,7 @@ impl Throw {
         if count > POOL_FACES {
             return Err(Flaw::TooManyFaces);
         }
-        Ok(Self {
-            die,
-            count,
-            recipe: Arc::clone(recipe),
-            arguments: words.0.to_vec(),
-        })
+        Ok(Self { die, count, recipe: Arc::clone(recipe), arguments: words.0.to_vec() })
     }
 
     /// Each reading with its arguments.
@@ -84,8 +79,7 @@ impl Throw {
             }
         }
         // Sorting takes longer than rolling.
-        let is_plain_sum =
-            |reading: &Reading| reading.stages.is_empty() && reading.total == Some(Total::Sum);
+        let is_plain_sum = |reading: &Reading| reading.stages.is_empty() && reading.total == Some(Total::Sum);
         if !self.recipe.readings.iter().all(is_plain_sum) {
             pool::sort(faces);
         }
@@ -121,12 +115,7 @@ impl Throw {
 
     /// Rolls one die until it stops, given that its first `forced` rolls explode.
     /// Returns how often it exploded.
-    fn roll_chain(
-        &self,
-        forced: usize,
-        rng: &mut impl Rng,
-        faces: &mut Vec<i32>,
-    ) -> Result<usize, Flaw> {
+    fn roll_chain(&self, forced: usize, rng: &mut impl Rng, faces: &mut Vec<i32>) -> Result<usize, Flaw> {
         let start = faces.len();
         loop {
             let face = self.die.roll(rng);
@@ -150,20 +139,12 @@ impl Throw {
     }
 
     /// Writes each reading of the rolled faces to `row`.
-    pub fn read(
-        &self,
-        faces: &[i32],
-        scratch: &mut Vec<i32>,
-        row: &mut Vec<i32>,
-    ) -> Result<(), Flaw> {
+    pub fn read(&self, faces: &[i32], scratch: &mut Vec<i32>, row: &mut Vec<i32>) -> Result<(), Flaw> {
         row.clear();
         for (reading, arguments) in self.readings() {
             match reading.total {
                 Some(_) => row.push(
-                    reading
-                        .total_of(faces, arguments, scratch)
-                        .try_into()
-                        .map_err(|_| Flaw::Overflow)?,
+                    reading.total_of(faces, arguments, scratch).try_into().map_err(|_| Flaw::Overflow)?,
                 ),
                 None => Words::write_pool(reading.reshape(faces, arguments, scratch), row),
             }

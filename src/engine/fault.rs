@@ -51,10 +51,9 @@ impl Fault {
                 "this number grew too large".into(),
                 "numbers run from -2,147,483,648 to 2,147,483,647; cap it with `min` or `clamp`",
             ),
-            Self::DivisionByZero => (
-                "this divides by zero".into(),
-                "guard it, as in `if b == 0 { 0 } else { a / b }`",
-            ),
+            Self::DivisionByZero => {
+                ("this divides by zero".into(), "guard it, as in `if b == 0 { 0 } else { a / b }`")
+            }
             Self::BackwardClamp => (
                 "this `clamp` has its low end above its high end".into(),
                 "the order is `clamp(x, low, high)`",
@@ -71,22 +70,15 @@ impl Fault {
                 "`nth` asks for a die that is not in the pool".into(),
                 "`nth` counts from 1, the highest; check `count(dice)` first",
             ),
-            Self::NoSides => (
-                "this die has no sides".into(),
-                "a die needs at least one, as in `d(max(sides, 1))`",
-            ),
+            Self::NoSides => {
+                ("this die has no sides".into(), "a die needs at least one, as in `d(max(sides, 1))`")
+            }
             Self::TooManySides => (
-                format!(
-                    "this die has more than {} sides, the limit",
-                    grouped(limits::DIE_SIDES)
-                ),
+                format!("this die has more than {} sides, the limit", grouped(limits::DIE_SIDES)),
                 "use a smaller die, or build the number from two rolls",
             ),
             Self::TooManyFaces => (
-                format!(
-                    "this pool has more than {} faces, the limit",
-                    grouped(limits::POOL_FACES)
-                ),
+                format!("this pool has more than {} faces, the limit", grouped(limits::POOL_FACES)),
                 "use fewer dice, or add up several smaller rolls",
             ),
             Self::EndlessReroll => (

@@ -94,19 +94,13 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(progress: Arc<Progress>) -> Self {
-        Self {
-            progress,
-            tables: Some(simulate::Tables::default()),
-        }
+        Self { progress, tables: Some(simulate::Tables::default()) }
     }
 
     /// Turns the tabulation of dice off, so that every pool is rolled die by die.
     #[cfg(test)]
     pub fn without_tables(self) -> Self {
-        Self {
-            tables: None,
-            ..self
-        }
+        Self { tables: None, ..self }
     }
 
     /// Plays these trials of a stream on the current rayon pool. They start at a multiple of [`BLOCK`].

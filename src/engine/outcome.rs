@@ -16,9 +16,7 @@ pub struct Distribution {
 impl Distribution {
     /// The weight of the trials that recorded it.
     pub fn total(&self) -> f64 {
-        self.entries
-            .iter()
-            .fold(0.0, |sum, &(_, weight)| sum + weight)
+        self.entries.iter().fold(0.0, |sum, &(_, weight)| sum + weight)
     }
 
     pub fn weight(&self, code: i32) -> f64 {
@@ -27,13 +25,9 @@ impl Distribution {
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
-        let pairs = self
-            .entries
-            .iter()
-            .merge_join_by(&other.entries, |a, b| a.0.cmp(&b.0));
-        let add = |pair: EitherOrBoth<&(i32, f64)>| {
-            pair.map_any(|a| *a, |b| *b).reduce(|a, b| (a.0, a.1 + b.1))
-        };
+        let pairs = self.entries.iter().merge_join_by(&other.entries, |a, b| a.0.cmp(&b.0));
+        let add =
+            |pair: EitherOrBoth<&(i32, f64)>| pair.map_any(|a| *a, |b| *b).reduce(|a, b| (a.0, a.1 + b.1));
         self.entries = pairs.map(add).collect();
     }
 }
@@ -65,15 +59,10 @@ impl Outcome {
         read_by: &[Option<usize>],
         job: Job,
     ) -> Self {
-        let read = |tally: &Option<usize>| {
-            tally.map_or_else(Distribution::default, |tally| tallies[tally].clone())
-        };
+        let read =
+            |tally: &Option<usize>| tally.map_or_else(Distribution::default, |tally| tallies[tally].clone());
         let (outputs, probes) = read_by.split_at(job.rule.outputs.len());
-        Self {
-            basis,
-            outputs: outputs.iter().map(read).collect(),
-            probes: probes.iter().map(read).collect(),
-        }
+        Self { basis, outputs: outputs.iter().map(read).collect(), probes: probes.iter().map(read).collect() }
     }
 
     /// Adds further simulated trials of the same job.

@@ -21,8 +21,7 @@ impl Stream {
     /// An independent stream, for a purpose of this name.
     pub fn fork(self, name: &str) -> Self {
         let sized = self.mix(name.len() as u64);
-        name.bytes()
-            .fold(sized, |stream, byte| stream.mix(byte.into()))
+        name.bytes().fold(sized, |stream, byte| stream.mix(byte.into()))
     }
 
     /// The generator for one block of trials.

@@ -14,19 +14,12 @@ fn rule(source: &str) -> Rule {
 }
 
 fn engines() -> [Engine; 2] {
-    [
-        Engine::new(Arc::default()),
-        Engine::new(Arc::default()).without_tables(),
-    ]
+    [Engine::new(Arc::default()), Engine::new(Arc::default()).without_tables()]
 }
 
 fn ask<R>(source: &str, question: impl FnOnce(Job, Stream) -> R) -> R {
     let rule = rule(source);
-    let job = Job {
-        rule: &rule,
-        settings: &rule.defaults(),
-        probes: &[],
-    };
+    let job = Job { rule: &rule, settings: &rule.defaults(), probes: &[] };
     question(job, Stream::new(1, "", job))
 }
 
@@ -39,11 +32,7 @@ fn solved(engine: &Engine, job: Job) -> Outcome {
 
 fn moment(outcome: &Outcome, power: i32) -> f64 {
     let output = &outcome.outputs[0];
-    output
-        .entries
-        .iter()
-        .map(|&(code, weight)| f64::from(code).powi(power) * weight)
-        .sum::<f64>()
+    output.entries.iter().map(|&(code, weight)| f64::from(code).powi(power) * weight).sum::<f64>()
         / output.total()
 }
 
@@ -52,92 +41,41 @@ fn means_worked_out_on_paper() {
     let cases = [
         // Numbers that outgrow 16 bits, at once or only now and then.
         ("d6 * 100000", 350_000.0),
-        (
-            "let x = 1; while d2 == 1 and x < 65536 { x = x * 2 }; output x",
-            9.0,
-        ),
+        ("let x = 1; while d2 == 1 and x < 65536 { x = x * 2 }; output x", 9.0),
         ("sum(d[30000, 32000] for i in 1..3)", 93_000.0),
         // Faults in trials that never get there.
-        (
-            "let a = d6 - 1; output x = if a == 0 { 0 } else { 60 / a }",
-            137.0 / 6.0,
-        ),
-        (
-            "let a = d2; output x = if a == 1 { a * 2000000000 } else { 0 }",
-            1e9,
-        ),
-        (
-            "let p = (d2 - 1)d6; output x = if count(p) > 0 { max(p) } else { 0 }",
-            1.75,
-        ),
-        (
-            "let p = (d2 - 1)d6; output x = count(f == max(p) for f in p)",
-            0.5,
-        ),
+        ("let a = d6 - 1; output x = if a == 0 { 0 } else { 60 / a }", 137.0 / 6.0),
+        ("let a = d2; output x = if a == 1 { a * 2000000000 } else { 0 }", 1e9),
+        ("let p = (d2 - 1)d6; output x = if count(p) > 0 { max(p) } else { 0 }", 1.75),
+        ("let p = (d2 - 1)d6; output x = count(f == max(p) for f in p)", 0.5),
         // Variables that trade places, and ones that wait while others loop.
-        (
-            "let a = d4; let b = 10; for i in 1..d2 { let c = a; a = b; b = c }; output a",
-            6.25,
-        ),
-        (
-            "let a = d6; let n = 0; while n < a { n += 1 }; output x = n * a",
-            91.0 / 6.0,
-        ),
-        (
-            "let p = 2d2; let n = 0; for i in 1..max(p) { for f in p { n += f } }; output n",
-            5.5,
-        ),
+        ("let a = d4; let b = 10; for i in 1..d2 { let c = a; a = b; b = c }; output a", 6.25),
+        ("let a = d6; let n = 0; while n < a { n += 1 }; output x = n * a", 91.0 / 6.0),
+        ("let p = 2d2; let n = 0; for i in 1..max(p) { for f in p { n += f } }; output n", 5.5),
         // Leaving early.
-        (
-            "let n = 0; for i in 1..3 { if d2 == 1 { break }; n += 1 }; output n",
-            0.875,
-        ),
+        ("let n = 0; for i in 1..3 { if d2 == 1 { break }; n += 1 }; output n", 0.875),
         (
             "fn f() { for i in 1..2 { for j in 1..2 { if d2 == 1 { return i } } }; return 0 }; output x = f()",
             1.125,
         ),
-        (
-            "let r = d6; let t = 0; while r == 6 { t += r; r = d6 }; output x = t + r",
-            4.2,
-        ),
+        ("let r = d6; let t = 0; while r == 6 { t += r; r = d6 }; output x = t + r", 4.2),
         // Pools that are built, carried and read with something rolled later.
-        (
-            "let p = []; for i in 1..2 { p = [p, d2] }; output x = count(sets(p))",
-            1.5,
-        ),
-        (
-            "let p = 2d4; let t = d4; output x = count(f >= t for f in p)",
-            1.25,
-        ),
-        (
-            "let t = d4; output x = count(f >= t + 1 for f in (t)d4)",
-            0.625,
-        ),
-        (
-            "let n = d4 - 1; output x = if n > 0 { d(n) + (n)d6! } else { 0 }",
-            7.425,
-        ),
+        ("let p = []; for i in 1..2 { p = [p, d2] }; output x = count(sets(p))", 1.5),
+        ("let p = 2d4; let t = d4; output x = count(f >= t for f in p)", 1.25),
+        ("let t = d4; output x = count(f >= t + 1 for f in (t)d4)", 0.625),
+        ("let n = d4 - 1; output x = if n > 0 { d(n) + (n)d6! } else { 0 }", 7.425),
         ("nth([d2 * 2 for i in 1..3 if i != 2], 2)", 2.5),
         ("sum(match f { 1 => 5, 2 => 1 } for f in 4d2)", 12.0),
-        (
-            "let deck = [1..4]; let a = deal(2, deck); output x = max(without(deck, a))",
-            20.0 / 6.0,
-        ),
+        ("let deck = [1..4]; let a = deal(2, deck); output x = max(without(deck, a))", 20.0 / 6.0),
         ("count(f in [1, d4] for f in [1, 2])", 1.25),
     ];
     for ((source, mean), engine) in itertools::iproduct!(cases, &engines()) {
         ask(source, |job, stream| {
             let exact = solved(engine, job);
-            assert!(
-                (moment(&exact, 1) - mean).abs() <= 1e-10 * mean,
-                "{source}: {exact:?}"
-            );
+            assert!((moment(&exact, 1) - mean).abs() <= 1e-10 * mean, "{source}: {exact:?}");
             let error = ((moment(&exact, 2) - mean * mean) / TRIALS as f64).sqrt();
             let simulated = moment(&engine.simulate(job, stream, 0..TRIALS).unwrap(), 1);
-            assert!(
-                (simulated - mean).abs() <= 4.5 * error,
-                "{source}: {simulated}"
-            );
+            assert!((simulated - mean).abs() <= 4.5 * error, "{source}: {simulated}");
         });
     }
 }
@@ -145,28 +83,13 @@ fn means_worked_out_on_paper() {
 #[test]
 fn faults_name_their_line() {
     let cases = [
-        (
-            "let a = d6\nlet b = a * 1000000000\noutput a",
-            Fault::Overflow,
-        ),
+        ("let a = d6\nlet b = a * 1000000000\noutput a", Fault::Overflow),
         ("let a = d6\noutput x = 6 % (a - 1)", Fault::DivisionByZero),
-        (
-            "let a = d6\noutput x = sum(6 / (f - 1) for f in 3d6)",
-            Fault::DivisionByZero,
-        ),
+        ("let a = d6\noutput x = sum(6 / (f - 1) for f in 3d6)", Fault::DivisionByZero),
         ("let a = d6\noutput x = d(a - 1)", Fault::NoSides),
-        (
-            "let a = d6\noutput x = count([1..a * 2000])",
-            Fault::TooManyFaces,
-        ),
-        (
-            "let a = d20\nwhile a == 1 { a = d1 }\noutput a",
-            Fault::EndlessLoop,
-        ),
-        (
-            "let a = 0\nwhile a < 1 {\nfor f in 2d2 { a -= 1 }\n}\noutput a",
-            Fault::EndlessLoop,
-        ),
+        ("let a = d6\noutput x = count([1..a * 2000])", Fault::TooManyFaces),
+        ("let a = d20\nwhile a == 1 { a = d1 }\noutput a", Fault::EndlessLoop),
+        ("let a = 0\nwhile a < 1 {\nfor f in 2d2 { a -= 1 }\n}\noutput a", Fault::EndlessLoop),
     ];
     for ((source, fault), engine) in itertools::iproduct!(cases, &engines()) {
         ask(source, |job, stream| {
@@ -178,11 +101,7 @@ fn faults_name_their_line() {
                     .err(),
             );
             for Error { diagnostics, .. } in errors {
-                assert_eq!(
-                    diagnostics[0].message,
-                    fault.diagnostic().message,
-                    "{source}"
-                );
+                assert_eq!(diagnostics[0].message, fault.diagnostic().message, "{source}");
                 assert_eq!(diagnostics[0].span.as_ref().unwrap().line(), 2, "{source}");
             }
         });
@@ -193,9 +112,7 @@ fn faults_name_their_line() {
 fn a_million_passes_are_allowed_and_one_more_is_not() {
     let plays = |passes: u32| {
         let source = format!("let n = 0; for i in 1..{passes} {{ n += 1 }}; output n");
-        ask(&source, |job, stream| {
-            engines()[0].simulate(job, stream, 0..1).is_ok()
-        })
+        ask(&source, |job, stream| engines()[0].simulate(job, stream, 0..1).is_ok())
     };
     assert!(plays(1_000_000) && !plays(1_000_001));
 }
@@ -205,14 +122,8 @@ fn a_measure_changes_no_count_even_if_it_needs_32_bits() {
     let rule = rule("duel");
     let measure = Measure::parse(&rule, &Span::typed("measure", "mean(wounds * 100000)")).unwrap();
     let [plain, measured] = [&[][..], &[&measure.probe]].map(|probes| {
-        let job = Job {
-            rule: &rule,
-            settings: &rule.defaults(),
-            probes,
-        };
-        engines()[0]
-            .simulate(job, Stream::new(1, "", job), 0..5_000)
-            .unwrap()
+        let job = Job { rule: &rule, settings: &rule.defaults(), probes };
+        engines()[0].simulate(job, Stream::new(1, "", job), 0..5_000).unwrap()
     });
     assert_eq!(plain.outputs, measured.outputs);
 }
@@ -231,9 +142,7 @@ fn later_blocks_carry_on_where_earlier_ones_stopped() {
 fn the_remainder_is_what_the_odds_lack() {
     ask("let n = 1; while d6! > 2 { n += 1 }; output n", |job, _| {
         let outcome = solved(&engines()[0], job);
-        let Basis::Exact { remainder } = outcome.basis else {
-            panic!("{outcome:?}")
-        };
+        let Basis::Exact { remainder } = outcome.basis else { panic!("{outcome:?}") };
         assert!(remainder > 0.0 && remainder < 2e-13);
         assert!((outcome.outputs[0].weight(3) - 4.0 / 27.0).abs() < 1e-13);
         assert!((outcome.outputs[0].total() + remainder - 1.0).abs() < 1e-15);
@@ -254,14 +163,11 @@ fn a_capped_loop_is_played_to_its_cap() {
 
 #[test]
 fn what_is_too_large_names_its_line_and_advises_simulating() {
-    ask(
-        "let a = d10000\nlet b = d100000\noutput x = (a * b) % 7",
-        |job, _| {
-            let Ok(Solution::TooLarge(why)) = engines()[0].exact(job, EXACT_STEPS) else {
-                panic!("it was solved")
-            };
-            assert_eq!(why.span.unwrap().line(), 2);
-            assert!(why.hints[0].contains("--engine simulate"));
-        },
-    );
+    ask("let a = d10000\nlet b = d100000\noutput x = (a * b) % 7", |job, _| {
+        let Ok(Solution::TooLarge(why)) = engines()[0].exact(job, EXACT_STEPS) else {
+            panic!("it was solved")
+        };
+        assert_eq!(why.span.unwrap().line(), 2);
+        assert!(why.hints[0].contains("--engine simulate"));
+    });
 }

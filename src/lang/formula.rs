@@ -54,11 +54,7 @@ impl Formula {
             params: inputs.iter().map(|input| input.as_param(&span)).collect(),
             outputs: Vec::new(),
             labels: Vec::new(),
-            trial: Function {
-                name: String::new(),
-                variables: Vec::new(),
-                body: Vec::new(),
-            },
+            trial: Function { name: String::new(), variables: Vec::new(), body: Vec::new() },
             functions: Vec::new(),
             overridable: Vec::new(),
             files: Vec::new(),
@@ -73,19 +69,9 @@ impl Formula {
             }
         })?;
         let kind = checked.value.kind;
-        let labels = checked
-            .holds
-            .iter()
-            .map(|&code| checked.labels[code as usize].clone())
-            .collect();
-        let record = Stmt {
-            action: Action::Record(0, checked.value),
-            span: span.clone(),
-        };
-        rule.trial = Function {
-            body: vec![record],
-            ..checked.frame
-        };
+        let labels = checked.holds.iter().map(|&code| checked.labels[code as usize].clone()).collect();
+        let record = Stmt { action: Action::Record(0, checked.value), span: span.clone() };
+        rule.trial = Function { body: vec![record], ..checked.frame };
         rule.outputs.push(Output {
             name: "value".into(),
             kind,
@@ -94,13 +80,7 @@ impl Formula {
             span: span.clone(),
         });
         (rule.labels, rule.warnings) = (checked.labels, checked.warnings);
-        Ok(Self {
-            kind,
-            labels,
-            reads: checked.reads,
-            span,
-            rule,
-        })
+        Ok(Self { kind, labels, reads: checked.reads, span, rule })
     }
 }
 

@@ -60,12 +60,7 @@ struct Family {
 
 impl Loader {
     pub fn new(folder: &Path) -> Self {
-        Self {
-            folder: folder.into(),
-            fence: None,
-            allows_parts: false,
-            files: Vec::new(),
-        }
+        Self { folder: folder.into(), fence: None, allows_parts: false, files: Vec::new() }
     }
 
     /// Refuses any file that is not inside this folder once links are followed.
@@ -90,23 +85,13 @@ impl Loader {
         }
         if is_path(typed) {
             let path = self.folder.join(typed);
-            let found = self
-                .locate(&path)
-                .and_then(|origin| family.read(origin, &path));
-            return self.assemble(
-                &stem(&path),
-                found.map_err(|error| error.at(&reference))?,
-                family,
-            );
+            let found = self.locate(&path).and_then(|origin| family.read(origin, &path));
+            return self.assemble(&stem(&path), found.map_err(|error| error.at(&reference))?, family);
         }
         if is_name(typed) {
             return Err(self.unknown(typed, &self.folder).at(&reference).into());
         }
-        let found = Found {
-            origin: Origin::Typed,
-            folder: self.folder.clone(),
-            text: reference.clone(),
-        };
+        let found = Found { origin: Origin::Typed, folder: self.folder.clone(), text: reference.clone() };
         self.assemble(typed, found, family)
     }
 
@@ -129,11 +114,7 @@ impl Loader {
                 return Err(family.mistakes.into_error());
             }
             let rule = check_rule(&family.units, self.allows_parts, family.mistakes)?;
-            Ok(Rule {
-                name: name.into(),
-                files: family.files,
-                ..rule
-            })
+            Ok(Rule { name: name.into(), files: family.files, ..rule })
         })
     }
 
@@ -162,12 +143,7 @@ impl Loader {
         family.open.pop();
         let entry = (family.units.len(), height);
         let bundled = matches!(found.origin, Origin::Bundled(_));
-        family.units.push(Unit {
-            text: found.text,
-            file,
-            inherits,
-            bundled,
-        });
+        family.units.push(Unit { text: found.text, file, inherits, bundled });
         family.done.insert(found.origin, entry);
         entry
     }
@@ -180,10 +156,7 @@ impl Loader {
     ) -> Result<(usize, usize), Diagnostic> {
         let name = name.text.trim();
         let path = folder.join(name);
-        let shipped = bundled::rules()
-            .into_iter()
-            .chain(bundled::parts())
-            .find(|rule| rule.name == name);
+        let shipped = bundled::rules().into_iter().chain(bundled::parts()).find(|rule| rule.name == name);
         let origin = match shipped {
             Some(shipped) => Origin::Bundled(shipped.name),
             None if is_path(name) => self.locate(&path)?,
@@ -191,14 +164,14 @@ impl Loader {
         };
         if family.open.contains(&origin) {
             let circle = format!("extending `{}` leads back to this file", brief(name));
-            return Err(Diagnostic::error(circle).hint("a rule cannot extend itself: move what the files share into another, and extend that"));
+            return Err(Diagnostic::error(circle).hint(
+                "a rule cannot extend itself: move what the files share into another, and extend that",
+            ));
         }
         let done = family.done.get(&origin).copied();
         if family.open.len() + done.map_or(1, |(_, height)| height) > EXTENDS_DEPTH {
             let deep = format!("this makes a chain of more than {EXTENDS_DEPTH} files, the limit");
-            return Err(
-                Diagnostic::error(deep).hint("merge some of the files that extend one another")
-            );
+            return Err(Diagnostic::error(deep).hint("merge some of the files that extend one another"));
         }
         Ok(match (done, shipped) {
             (Some(done), _) => done,
@@ -212,38 +185,27 @@ impl Loader {
         if !self.files.iter().any(|tried| tried == path) {
             self.files.push(path.into());
         }
-        Ok(Origin::File(
-            path.canonicalize().unwrap_or_else(|_| path.into()),
-        ))
+        Ok(Origin::File(path.canonicalize().unwrap_or_else(|_| path.into())))
     }
 
     fn confine(&self, path: &Path) -> Result<(), Unreadable> {
-        self.fence
-            .as_deref()
-            .map_or(Ok(()), |fence| source::confine(path, fence))
+        self.fence.as_deref().map_or(Ok(()), |fence| source::confine(path, fence))
     }
 
     fn unknown(&self, name: &str, folder: &Path) -> Diagnostic {
-        let unknown =
-            Diagnostic::error(format!("there is no bundled rule called `{}`", brief(name)));
+        let unknown = Diagnostic::error(format!("there is no bundled rule called `{}`", brief(name)));
         let file = folder.join(format!("{name}.rules"));
         let names: Vec<_> = bundled::rules().iter().map(|rule| rule.name).collect();
         if self.confine(&file).is_ok() && file.is_file() {
-            unknown.hint(format!(
-                "for the file, write its whole name: `{name}.rules`"
-            ))
+            unknown.hint(format!("for the file, write its whole name: `{name}.rules`"))
         } else if name.to_lowercase().ends_with(".toml") {
             unknown.hint("that is a scenario: use `sortilege run` on it")
         } else if bundled::parts().iter().any(|part| part.name == name) {
-            unknown.hint(format!(
-                "that is a part of other rules; build on it with `extends \"{name}\"`"
-            ))
+            unknown.hint(format!("that is a part of other rules; build on it with `extends \"{name}\"`"))
         } else if nearest(name, names.iter().copied()).is_some() {
             unknown.suggest(name, names)
         } else {
-            unknown
-                .suggest(name, names)
-                .hint("a file's name ends in `.rules`")
+            unknown.suggest(name, names).hint("a file's name ends in `.rules`")
         }
     }
 }
@@ -252,11 +214,7 @@ impl Family {
     fn read(&mut self, origin: Origin, path: &Path) -> Result<Found, Diagnostic> {
         let text = Span::whole(&source::read(path)?);
         self.files.push(path.into());
-        Ok(Found {
-            origin,
-            folder: folder_of(path),
-            text,
-        })
+        Ok(Found { origin, folder: folder_of(path), text })
     }
 }
 
@@ -278,17 +236,12 @@ fn is_path(text: &str) -> bool {
 fn is_name(text: &str) -> bool {
     let first = text.split(['-', '/', '.']).next().unwrap_or_default();
     text.starts_with(|c: char| c.is_alphabetic() || "./".contains(c))
-        && text
-            .chars()
-            .all(|c| c.is_alphanumeric() || "_-./\\:".contains(c))
+        && text.chars().all(|c| c.is_alphanumeric() || "_-./\\:".contains(c))
         && !(is_dice(first) || ["true", "false"].contains(&first))
 }
 
 fn stem(path: &Path) -> String {
-    path.file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn folder_of(path: &Path) -> PathBuf {
@@ -315,10 +268,7 @@ mod tests {
         symlink("notes.txt", open.join("notes.rules")).unwrap();
         let extend = |path: &str| {
             let mut loader = Loader::new(&open).confined_to(&open);
-            loader.load_unsaved(
-                Path::new("inner/new.rules"),
-                &format!("extends \"../{path}\""),
-            )
+            loader.load_unsaved(Path::new("inner/new.rules"), &format!("extends \"../{path}\""))
         };
 
         assert_eq!(extend("inside.rules").unwrap().outputs[0].name, "x");

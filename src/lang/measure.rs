@@ -45,40 +45,19 @@ impl Measure {
                 Ok(written) => written,
                 Err(mistake) => return Err(mistakes.ending_with(mistake)),
             };
-            let checked = Question::Measure.check(
-                rule,
-                &written.subject,
-                false,
-                written.given.as_ref(),
-                mistakes,
-            )?;
-            Ok(Self::new(
-                rule,
-                span,
-                statistic(written.statistic, &checked)?,
-                checked,
-            )?)
+            let checked =
+                Question::Measure.check(rule, &written.subject, false, written.given.as_ref(), mistakes)?;
+            Ok(Self::new(rule, span, statistic(written.statistic, &checked)?, checked)?)
         })
     }
 
-    fn new(
-        rule: &Rule,
-        span: Span,
-        statistic: Statistic,
-        checked: Checked,
-    ) -> Result<Self, Diagnostic> {
-        let Checked {
-            value,
-            condition,
-            frame,
-            ..
-        } = checked;
+    fn new(rule: &Rule, span: Span, statistic: Statistic, checked: Checked) -> Result<Self, Diagnostic> {
+        let Checked { value, condition, frame, .. } = checked;
         let (output, label) = match &value.op {
             Op::Output(output) => (Some(*output), None),
             Op::Binary(Binary::Equal, left, right) if left.kind == Kind::Label => {
                 match (&left.op, &right.op) {
-                    (Op::Output(output), Op::Const(label))
-                    | (Op::Const(label), Op::Output(output)) => {
+                    (Op::Output(output), Op::Const(label)) | (Op::Const(label), Op::Output(output)) => {
                         (Some(*output), rule.labels.get(*label as usize).cloned())
                     }
                     _ => (None, None),
@@ -89,32 +68,21 @@ impl Measure {
         let given = condition.as_ref().map(|given| given.span.text().to_owned());
 
         let mut guard = Guard::new(rule);
-        let condition = condition
-            .map(|condition| guard.total(condition))
-            .transpose()?;
+        let condition = condition.map(|condition| guard.total(condition)).transpose()?;
         let (covers, value) = match statistic {
             Statistic::Chance => (condition, guard.total(value)?),
             _ => (both(condition, guard.has_value(&value)?), value),
         };
-        let covers = covers.unwrap_or_else(|| Expr {
-            op: Op::Const(1),
-            kind: Kind::Truth,
-            span: span.clone(),
-        });
+        let covers =
+            covers.unwrap_or_else(|| Expr { op: Op::Const(1), kind: Kind::Truth, span: span.clone() });
         let giving = |value| Function {
-            body: vec![Stmt {
-                action: Action::Return(value),
-                span: span.clone(),
-            }],
+            body: vec![Stmt { action: Action::Return(value), span: span.clone() }],
             ..frame.clone()
         };
         Ok(Self {
             text: span.text().into(),
             statistic,
-            probe: Probe {
-                covers: giving(covers),
-                value: giving(value),
-            },
+            probe: Probe { covers: giving(covers), value: giving(value) },
             given,
             output,
             label,
@@ -128,27 +96,17 @@ impl Measure {
         let about = &rule.outputs[output];
         let measure = |word: &str, statistic, label: Option<i32>| {
             let subject = match label.map(|code| &rule.labels[code as usize]) {
-                Some(label) => format!(
-                    "{} == \"{}\"",
-                    about.name,
-                    label.replace('\\', "\\\\").replace('"', "\\\"")
-                ),
+                Some(label) => {
+                    format!("{} == \"{}\"", about.name, label.replace('\\', "\\\\").replace('"', "\\\""))
+                }
                 None => about.name.clone(),
             };
             let span = Span::typed("measure", format!("{word}({subject})"));
-            let part = |op, kind| Expr {
-                op,
-                kind,
-                span: span.part(word.len() + 1..span.range.end - 1),
-            };
+            let part = |op, kind| Expr { op, kind, span: span.part(word.len() + 1..span.range.end - 1) };
             let read = part(Op::Output(output), about.kind);
             let value = match label {
                 Some(code) => part(
-                    Op::Binary(
-                        Binary::Equal,
-                        read.into(),
-                        part(Op::Const(code), Kind::Label).into(),
-                    ),
+                    Op::Binary(Binary::Equal, read.into(), part(Op::Const(code), Kind::Label).into()),
                     Kind::Truth,
                 ),
                 None => read,
@@ -156,11 +114,9 @@ impl Measure {
             (span, statistic, value)
         };
         let measures = match about.kind {
-            Kind::Label => (about
-                .labels
-                .iter()
-                .map(|&code| measure("chance", Statistic::Chance, Some(code))))
-            .collect(),
+            Kind::Label => {
+                (about.labels.iter().map(|&code| measure("chance", Statistic::Chance, Some(code)))).collect()
+            }
             Kind::Truth => vec![measure("chance", Statistic::Chance, None)],
             Kind::Number | Kind::Pool => vec![
                 measure("mean", Statistic::Mean, None),
@@ -194,18 +150,12 @@ fn statistic(asked: Option<Statistic>, checked: &Checked) -> Result<Statistic, D
         ),
         (Some(statistic), _) => return Ok(statistic),
         (None, kind) => {
-            let (statistic, word) = if kind == Kind::Truth {
-                (Statistic::Chance, "chance")
-            } else {
-                (Statistic::Mean, "mean")
-            };
+            let (statistic, word) =
+                if kind == Kind::Truth { (Statistic::Chance, "chance") } else { (Statistic::Mean, "mean") };
             if matches!(value.op, Op::Output(_)) {
                 return Ok(statistic);
             }
-            (
-                "only an output's name is a measure by itself".into(),
-                format!("write `{word}({text})`"),
-            )
+            ("only an output's name is a measure by itself".into(), format!("write `{word}({text})`"))
         }
     };
     Err(Diagnostic::error(message).at(&value.span).hint(hint))

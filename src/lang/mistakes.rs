@@ -62,17 +62,11 @@ impl Mistakes {
 
     /// The errors, or else the warnings.
     pub fn finish(self) -> Result<Vec<Diagnostic>> {
-        if self.any() {
-            Err(self.into_error())
-        } else {
-            Ok(by_line(self.warnings))
-        }
+        if self.any() { Err(self.into_error()) } else { Ok(by_line(self.warnings)) }
     }
 }
 
 fn by_line(mut list: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    list.sort_by_key(|noted| {
-        (noted.span.as_ref()).map(|span| (span.source.name.clone(), span.range.start))
-    });
+    list.sort_by_key(|noted| (noted.span.as_ref()).map(|span| (span.source.name.clone(), span.range.start)));
     list
 }

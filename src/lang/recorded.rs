@@ -15,11 +15,7 @@ pub struct Guard {
 }
 
 fn truth(op: Op, like: &Expr) -> Expr {
-    Expr {
-        op,
-        kind: Kind::Truth,
-        span: like.span.clone(),
-    }
+    Expr { op, kind: Kind::Truth, span: like.span.clone() }
 }
 
 /// `None` stands for a test that always holds.
@@ -32,20 +28,12 @@ pub fn both(first: Option<Expr>, second: Option<Expr>) -> Option<Expr> {
 
 fn and(first: Expr, second: Expr) -> Expr {
     let span = first.span.clone();
-    Expr {
-        op: Op::And(first.into(), second.into()),
-        kind: Kind::Truth,
-        span,
-    }
+    Expr { op: Op::And(first.into(), second.into()), kind: Kind::Truth, span }
 }
 
 fn not(test: Expr) -> Expr {
     let span = test.span.clone();
-    Expr {
-        op: Op::Unary(Unary::Not, test.into()),
-        kind: Kind::Truth,
-        span,
-    }
+    Expr { op: Op::Unary(Unary::Not, test.into()), kind: Kind::Truth, span }
 }
 
 impl Guard {
@@ -66,13 +54,8 @@ impl Guard {
             Op::And(a, b) => Op::And(self.total(*a)?.into(), self.total(*b)?.into()),
             Op::Or(a, b) => Op::Or(self.total(*a)?.into(), self.total(*b)?.into()),
             Op::Choose(arms, last) => {
-                let arms = arms
-                    .into_iter()
-                    .map(|(test, value)| Ok((self.total(test)?, self.total(value)?)));
-                Op::Choose(
-                    arms.collect::<Result<_, Diagnostic>>()?,
-                    self.total(*last)?.into(),
-                )
+                let arms = arms.into_iter().map(|(test, value)| Ok((self.total(test)?, self.total(value)?)));
+                Op::Choose(arms.collect::<Result<_, Diagnostic>>()?, self.total(*last)?.into())
             }
             _ => {
                 return Ok(match self.has_value(&test)? {
@@ -91,11 +74,7 @@ impl Guard {
                 let rest = match self.has_value(second)? {
                     Some(recorded) => {
                         let first = self.copy(first)?;
-                        let skipped = if matches!(value.op, Op::And(..)) {
-                            not(first)
-                        } else {
-                            first
-                        };
+                        let skipped = if matches!(value.op, Op::And(..)) { not(first) } else { first };
                         Some(truth(Op::Or(skipped.into(), recorded.into()), value))
                     }
                     None => None,
@@ -104,10 +83,9 @@ impl Guard {
             }
             Op::Bind(variable, subject, choice) => {
                 let rest = match self.has_value(choice)? {
-                    Some(recorded) => Some(truth(
-                        Op::Bind(*variable, self.copy(subject)?.into(), recorded.into()),
-                        value,
-                    )),
+                    Some(recorded) => {
+                        Some(truth(Op::Bind(*variable, self.copy(subject)?.into(), recorded.into()), value))
+                    }
                     None => None,
                 };
                 both(self.has_value(subject)?, rest)
@@ -116,25 +94,16 @@ impl Guard {
                 let constant = |holds: bool| truth(Op::Const(holds.into()), value);
                 let mut tests = Vec::new();
                 for (test, value) in arms {
-                    tests.extend(
-                        self.has_value(test)?
-                            .map(|recorded| (not(recorded), constant(false))),
-                    );
-                    tests.push((
-                        self.copy(test)?,
-                        self.has_value(value)?.unwrap_or_else(|| constant(true)),
-                    ));
+                    tests.extend(self.has_value(test)?.map(|recorded| (not(recorded), constant(false))));
+                    tests.push((self.copy(test)?, self.has_value(value)?.unwrap_or_else(|| constant(true))));
                 }
                 let last = self.has_value(last)?.unwrap_or_else(|| constant(true));
                 Some(truth(Op::Choose(tests, last.into()), value))
             }
             Op::Output(_) | Op::Each(_) | Op::Choose(..) => self.all_recorded(value),
             op => {
-                let tests: Vec<_> = op
-                    .operands()
-                    .into_iter()
-                    .map(|part| self.has_value(part))
-                    .collect::<Result<_, _>>()?;
+                let tests: Vec<_> =
+                    op.operands().into_iter().map(|part| self.has_value(part)).collect::<Result<_, _>>()?;
                 tests.into_iter().flatten().tree_reduce(and)
             }
         })
@@ -143,23 +112,15 @@ impl Guard {
     /// The test that every output mentioned was recorded, whichever branches are taken.
     fn all_recorded(&self, value: &Expr) -> Option<Expr> {
         match value.op {
-            Op::Output(output) => {
-                (!self.always[output]).then(|| truth(Op::Recorded(output), value))
-            }
-            _ => value
-                .op
-                .operands()
-                .into_iter()
-                .filter_map(|part| self.all_recorded(part))
-                .tree_reduce(and),
+            Op::Output(output) => (!self.always[output]).then(|| truth(Op::Recorded(output), value)),
+            _ => value.op.operands().into_iter().filter_map(|part| self.all_recorded(part)).tree_reduce(and),
         }
     }
 
     fn copy(&mut self, part: &Expr) -> Result<Expr, Diagnostic> {
         self.copied += part.span.range.len() as u64;
         if self.copied > FILE_BYTES {
-            let tangled =
-                Diagnostic::error("this measure has too many nested conditions").at(&part.span);
+            let tangled = Diagnostic::error("this measure has too many nested conditions").at(&part.span);
             return Err(tangled.hint("work it out in the rule, and record it with `output`"));
         }
         Ok(part.clone())

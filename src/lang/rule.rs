@@ -110,11 +110,7 @@ impl Rule {
         match value {
             Value::Number(number) => Some(*number),
             Value::Truth(truth) => Some(i32::from(*truth)),
-            Value::Label(label) => self
-                .labels
-                .iter()
-                .position(|l| l == label)
-                .map(|i| i as i32),
+            Value::Label(label) => self.labels.iter().position(|l| l == label).map(|i| i as i32),
         }
     }
 
@@ -128,10 +124,7 @@ impl Rule {
 
     /// The code of each parameter's default.
     pub fn defaults(&self) -> Vec<i32> {
-        let code = |param: &Param| {
-            self.encode(&param.default)
-                .expect("a default is a known label")
-        };
+        let code = |param: &Param| self.encode(&param.default).expect("a default is a known label");
         self.params.iter().map(code).collect()
     }
 }

@@ -60,8 +60,7 @@ impl Rule {
         let names = || self.outputs.iter().map(|output| &output.name);
         names().position(|known| known == name).ok_or_else(|| {
             let (rule, typed) = (brief(&self.name), brief(name));
-            Diagnostic::error(format!("`{rule}` has no output called `{typed}`"))
-                .suggest(name, names())
+            Diagnostic::error(format!("`{rule}` has no output called `{typed}`")).suggest(name, names())
         })
     }
 }
@@ -96,9 +95,7 @@ impl Param {
         let typed = text.text();
         let value = match self.kind {
             Kind::Label => {
-                let unquoted = typed
-                    .strip_prefix('"')
-                    .and_then(|rest| rest.strip_suffix('"'));
+                let unquoted = typed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
                 Some(Value::Label(unquoted.unwrap_or(typed).into()))
             }
             Kind::Truth => typed.to_lowercase().parse().ok().map(Value::Truth),
@@ -111,22 +108,15 @@ impl Param {
 
     fn wrong_kind(&self, typed: &str) -> Diagnostic {
         let (wanted, hint) = match (self.kind, &self.allowed) {
-            (Kind::Truth, _) => (
-                "true or false",
-                "write `true` or `false`, with no quotes".into(),
-            ),
+            (Kind::Truth, _) => ("true or false", "write `true` or `false`, with no quotes".into()),
             (Kind::Label, allowed) => ("a label", format!("choose from {allowed}")),
-            (_, Allowed::Range(range)) => (
-                "a whole number",
-                format!("it runs from {} to {}", range.start(), range.end()),
-            ),
+            (_, Allowed::Range(range)) => {
+                ("a whole number", format!("it runs from {} to {}", range.start(), range.end()))
+            }
             (_, Allowed::List(_)) => ("a whole number", format!("choose from {}", self.allowed)),
             (_, Allowed::Any) => (
                 "a whole number",
-                format!(
-                    "write one such as `{}`, with no quotes and at most nine digits",
-                    self.default
-                ),
+                format!("write one such as `{}`, with no quotes and at most nine digits", self.default),
             ),
         };
         let typed = match brief(typed) {

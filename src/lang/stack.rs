@@ -12,8 +12,6 @@ pub fn with_room<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> 
             let failed = Diagnostic::error(format!("could not start a thread: {error}"));
             Error::system(failed.hint("close some other programs, and try again"))
         })?;
-        worker
-            .join()
-            .unwrap_or_else(|cause| panic::resume_unwind(cause))
+        worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
     })
 }

@@ -104,11 +104,9 @@ impl Op {
     /// Every expression directly inside it, in the order of its fields.
     pub fn operands(&self) -> Vec<&Expr> {
         match self {
-            Self::Const(_)
-            | Self::Param(_)
-            | Self::Var(_)
-            | Self::Output(_)
-            | Self::Recorded(_) => Vec::new(),
+            Self::Const(_) | Self::Param(_) | Self::Var(_) | Self::Output(_) | Self::Recorded(_) => {
+                Vec::new()
+            }
             Self::Call(_, items) | Self::List(items) => items.iter().collect(),
             Self::Unary(_, a) | Self::NoArm(a) | Self::Fold(_, a) | Self::Sets(a) => vec![a],
             Self::Binary(_, a, b)
@@ -122,25 +120,15 @@ impl Op {
             | Self::Without(a, b)
             | Self::Deal(a, b) => vec![a, b],
             Self::Clamp(three) => three.iter().collect(),
-            Self::Choose(arms, last) => arms
-                .iter()
-                .flat_map(|(test, value)| [test, value])
-                .chain([&**last])
-                .collect(),
-            Self::Each(each) => [&each.source]
-                .into_iter()
-                .chain(&each.filter)
-                .chain([&each.value])
-                .collect(),
+            Self::Choose(arms, last) => {
+                arms.iter().flat_map(|(test, value)| [test, value]).chain([&**last]).collect()
+            }
+            Self::Each(each) => [&each.source].into_iter().chain(&each.filter).chain([&each.value]).collect(),
             Self::Roll(dice) => {
                 let (Faces::Sides(faces) | Faces::Listed(faces)) = &dice.faces;
                 let rerolled = dice.reroll.iter().map(|reroll| &reroll.faces);
                 let exploding = dice.explode.iter().flat_map(|explode| &explode.faces);
-                [&dice.count, faces]
-                    .into_iter()
-                    .chain(rerolled)
-                    .chain(exploding)
-                    .collect()
+                [&dice.count, faces].into_iter().chain(rerolled).chain(exploding).collect()
             }
         }
     }

@@ -54,14 +54,7 @@ pub fn findings(scenario: &Scenario, differences: &[Difference]) -> Vec<String> 
             None => figures::change(difference, statistic),
         }
     };
-    balance::findings(
-        scenario,
-        differences,
-        Wording {
-            figure: figures::figure,
-            change,
-        },
-    )
+    balance::findings(scenario, differences, Wording { figure: figures::figure, change })
 }
 
 /// Values as they are said: `4 to 8`, `5 to 40 in steps of 5`, `none, interest, specialty`.
@@ -71,11 +64,7 @@ pub fn values(values: &[Value]) -> String {
         _ => None,
     };
     let numbers: Vec<_> = values.iter().filter_map(number).collect();
-    let step = numbers
-        .windows(2)
-        .map(|pair| pair[1] - pair[0])
-        .all_equal_value()
-        .ok();
+    let step = numbers.windows(2).map(|pair| pair[1] - pair[0]).all_equal_value().ok();
     let ends = |first, last| format!("{} to {}", words::value(first), words::value(last));
     match (values, step) {
         ([first, _, .., last], Some(1)) => ends(first, last),
@@ -84,14 +73,8 @@ pub fn values(values: &[Value]) -> String {
         }
         _ if values.len() <= MOST_VALUES => values.iter().map(words::value).join(", "),
         _ => {
-            let first = values[..MOST_VALUES - 2]
-                .iter()
-                .map(words::value)
-                .join(", ");
-            format!(
-                "{first} and {} more",
-                grouped(values.len() + 2 - MOST_VALUES)
-            )
+            let first = values[..MOST_VALUES - 2].iter().map(words::value).join(", ");
+            format!("{first} and {} more", grouped(values.len() + 2 - MOST_VALUES))
         }
     }
 }
@@ -122,9 +105,7 @@ fn leading_measures(scenario: &Scenario) -> Vec<MeasureId> {
     // `success` and `chance(success)` are one measure, typed two ways.
     let all = all.unique_by(|&id| words::measure(scenario, id));
     match scenario.named_measures().next() {
-        Some(_) => all
-            .filter(|&id| scenario.measures[id].named || !scenario.measures[id].usual)
-            .collect(),
+        Some(_) => all.filter(|&id| scenario.measures[id].named || !scenario.measures[id].usual).collect(),
         None => all.take(MOST_MEASURES).collect(),
     }
 }
@@ -135,18 +116,8 @@ pub fn headline(study: &Study) -> Listing {
     let variants = &scenario.variants;
     let each = scenario.cells.len() / variants.len();
     let columns = match each {
-        1 => [
-            ("Figure", true),
-            ("95% interval", true),
-            ("Odds", true),
-            ("Trials covered", true),
-        ],
-        _ => [
-            ("Lowest", true),
-            ("At", false),
-            ("Highest", true),
-            ("At", false),
-        ],
+        1 => [("Figure", true), ("95% interval", true), ("Odds", true), ("Trials covered", true)],
+        _ => [("Lowest", true), ("At", false), ("Highest", true), ("At", false)],
     };
     let row = |(measure, variant): (MeasureId, usize)| {
         let cells = variant * each..(variant + 1) * each;
@@ -154,21 +125,10 @@ pub fn headline(study: &Study) -> Listing {
             1 => one_figure(study, measure, cells.start)?,
             _ => extremes(study, measure, cells)?,
         };
-        let name = if variants.len() > 1 {
-            &variants[variant].name
-        } else {
-            ""
-        };
-        Some(
-            [words::measure(scenario, measure), name.into()]
-                .into_iter()
-                .chain(figures)
-                .collect(),
-        )
+        let name = if variants.len() > 1 { &variants[variant].name } else { "" };
+        Some([words::measure(scenario, measure), name.into()].into_iter().chain(figures).collect())
     };
-    let pairs = leading_measures(scenario)
-        .into_iter()
-        .cartesian_product(0..variants.len());
+    let pairs = leading_measures(scenario).into_iter().cartesian_product(0..variants.len());
     let columns = [&[("Measure", false), ("Variant", false)], &columns[..]].concat();
     Listing {
         rows: pairs.filter_map(row).collect(),
@@ -185,9 +145,7 @@ fn one_figure(study: &Study, measure: MeasureId, cell: usize) -> Option<[String;
     Some([
         rounding.show(&estimate),
         figures::interval(&estimate, rounding).unwrap_or_default(),
-        figures::one_in(&estimate)
-            .filter(|_| statistic == Statistic::Chance)
-            .unwrap_or_default(),
+        figures::one_in(&estimate).filter(|_| statistic == Statistic::Chance).unwrap_or_default(),
         figures::share(estimate.share).unwrap_or_default(),
     ])
 }
@@ -203,15 +161,9 @@ fn extremes(study: &Study, measure: MeasureId, cells: Range<usize>) -> Option<[S
     let Some((low, high)) = all.iter().map(|figure| figure.0).minmax().into_option() else {
         return Some([MISSING, "no trial records it", MISSING, ""].map(String::from));
     };
-    let ends = [low, high].map(|end| {
-        all.iter()
-            .filter(|figure| (figure.0 - end).abs() <= 1e-12)
-            .collect_vec()
-    });
-    let rounding = Rounding::of(
-        scenario.measures[measure].statistic,
-        ends.iter().map(|tied| &tied[0].2),
-    );
+    let ends =
+        [low, high].map(|end| all.iter().filter(|figure| (figure.0 - end).abs() <= 1e-12).collect_vec());
+    let rounding = Rounding::of(scenario.measures[measure].statistic, ends.iter().map(|tied| &tied[0].2));
     let [(lowest, low_at), (highest, high_at)] = ends.map(|tied| {
         let (_, cell, estimate) = tied[0];
         let first = place(scenario, *cell, usize::from(scenario.variants.len() > 1));
@@ -227,55 +179,30 @@ fn extremes(study: &Study, measure: MeasureId, cells: Range<usize>) -> Option<[S
 
 /// How each target fared, then its checks from the worst down.
 pub fn verdicts(scenario: &Scenario, checks: &[Check]) -> [Listing; 2] {
-    let columns = [
-        ("Goal", false),
-        ("Where", false),
-        ("Met", true),
-        ("Unsure", true),
-        ("Missed", true),
-    ];
+    let columns = [("Goal", false), ("Where", false), ("Met", true), ("Unsure", true), ("Missed", true)];
     let mut totals = Listing::new("", &columns);
-    let counts = checks
-        .iter()
-        .counts_by(|check| (check.target, check.verdict));
+    let counts = checks.iter().counts_by(|check| (check.target, check.verdict));
     for (place, target) in scenario.targets.iter().enumerate() {
         let count = |verdict| counts.get(&(place, verdict)).copied().unwrap_or(0);
-        let mut row = vec![
-            target.text.clone(),
-            target.condition.clone().unwrap_or_default(),
-        ];
-        row.extend(
-            [Verdict::Met, Verdict::Unsure, Verdict::Missed].map(|verdict| grouped(count(verdict))),
-        );
-        totals
-            .flagged
-            .extend((count(Verdict::Missed) > 0).then_some(place));
+        let mut row = vec![target.text.clone(), target.condition.clone().unwrap_or_default()];
+        row.extend([Verdict::Met, Verdict::Unsure, Verdict::Missed].map(|verdict| grouped(count(verdict))));
+        totals.flagged.extend((count(Verdict::Missed) > 0).then_some(place));
         totals.rows.push(row);
     }
     if checks.iter().any(|check| check.verdict == Verdict::Unsure) {
-        totals.note = "Unsure: the figure's 95% interval straddles the goal's bound. More trials may settle it.".into();
+        totals.note =
+            "Unsure: the figure's 95% interval straddles the goal's bound. More trials may settle it.".into();
     }
 
-    let columns = [
-        ("Goal", false),
-        ("At", false),
-        ("Figure", true),
-        ("95% interval", true),
-        ("Verdict", false),
-    ];
+    let columns =
+        [("Goal", false), ("At", false), ("Figure", true), ("95% interval", true), ("Verdict", false)];
     let mut each = Listing::new("Cell by cell", &columns);
     each.labels += usize::from(!scenario.axes().is_empty());
-    let worst_first = checks
-        .iter()
-        .sorted_by_key(|check| std::cmp::Reverse(check.verdict));
+    let worst_first = checks.iter().sorted_by_key(|check| std::cmp::Reverse(check.verdict));
     for (row, check) in worst_first.take(MOST_CHECKS).enumerate() {
         let target = &scenario.targets[check.target];
-        let rounding = Rounding::of(
-            scenario.measures[target.measure].statistic,
-            [&check.estimate],
-        );
-        each.flagged
-            .extend((check.verdict == Verdict::Missed).then_some(row));
+        let rounding = Rounding::of(scenario.measures[target.measure].statistic, [&check.estimate]);
+        each.flagged.extend((check.verdict == Verdict::Missed).then_some(row));
         each.rows.push(vec![
             target.text.clone(),
             place(scenario, check.cell, 0),
@@ -285,10 +212,8 @@ pub fn verdicts(scenario: &Scenario, checks: &[Check]) -> [Listing; 2] {
         ]);
     }
     if checks.len() > MOST_CHECKS {
-        each.note = format!(
-            "The worst {MOST_CHECKS} of {} checks. All are in targets.csv.",
-            grouped(checks.len())
-        );
+        each.note =
+            format!("The worst {MOST_CHECKS} of {} checks. All are in targets.csv.", grouped(checks.len()));
     }
     [totals.compact(), each.compact()]
 }
@@ -309,26 +234,13 @@ pub fn parameters(scenario: &Scenario) -> Listing {
         vec![
             param.name.clone(),
             values(&taken),
-            if changed {
-                words::value(&param.default)
-            } else {
-                String::new()
-            },
+            if changed { words::value(&param.default) } else { String::new() },
             param.description.clone().unwrap_or_default(),
         ]
     };
     let rows = scenario.rule().params.iter().enumerate().map(row).collect();
-    let columns = [
-        ("Parameter", false),
-        ("Value", false),
-        ("Default", false),
-        ("Meaning", false),
-    ];
-    Listing {
-        rows,
-        ..Listing::new("", &columns)
-    }
-    .compact()
+    let columns = [("Parameter", false), ("Value", false), ("Default", false), ("Meaning", false)];
+    Listing { rows, ..Listing::new("", &columns) }.compact()
 }
 
 /// The parameters that differ from case to case. It has no rows if none does.
@@ -344,17 +256,11 @@ pub fn cases(scenario: &Scenario) -> Listing {
     };
     let params: Vec<_> = params.filter(differs).collect();
     let row = |cell| {
-        let values = params
-            .iter()
-            .map(|&(place, param)| rule.decode(param.kind, code(cell, place)));
-        let values = [scenario.value(cell, axis).clone()]
-            .into_iter()
-            .chain(values);
+        let values = params.iter().map(|&(place, param)| rule.decode(param.kind, code(cell, place)));
+        let values = [scenario.value(cell, axis).clone()].into_iter().chain(values);
         values.map(|value| words::value(&value)).collect()
     };
-    let own = params
-        .iter()
-        .map(|(_, param)| (&*param.name, param.kind == Kind::Number));
+    let own = params.iter().map(|(_, param)| (&*param.name, param.kind == Kind::Number));
     let columns: Vec<_> = [("Case", false)].into_iter().chain(own).collect();
     Listing {
         rows: cells().filter(|_| !params.is_empty()).map(row).collect(),
@@ -367,20 +273,14 @@ pub fn variant(scenario: &Scenario, variant: usize) -> String {
     let (base, rule) = (scenario.rule(), &scenario.variants[variant].rule);
     let differing = rule.params.iter().enumerate().filter_map(|(place, param)| {
         let own = taken(scenario, variant, place);
-        let same = base
-            .find_param(&param.name)
-            .is_ok_and(|place| taken(scenario, 0, place) == own);
+        let same = base.find_param(&param.name).is_ok_and(|place| taken(scenario, 0, place) == own);
         (!same).then(|| format!("{} = {}", param.name, values(&own)))
     });
     let differing: Vec<_> = differing.collect();
     let name = &scenario.variants[variant].name;
     match differing.is_empty() {
         true => format!("{name}: the rule {}", rule.name),
-        false => format!(
-            "{name}: the rule {}, with {}",
-            rule.name,
-            differing.join("; ")
-        ),
+        false => format!("{name}: the rule {}, with {}", rule.name, differing.join("; ")),
     }
 }
 
@@ -390,8 +290,7 @@ mod tests {
 
     #[test]
     fn values_are_told_as_ranges_only_when_evenly_spaced() {
-        let told =
-            |numbers: &[i32]| values(&numbers.iter().copied().map(Value::Number).collect_vec());
+        let told = |numbers: &[i32]| values(&numbers.iter().copied().map(Value::Number).collect_vec());
         assert_eq!(told(&[4, 5, 6, 7, 8]), "4 to 8");
         assert_eq!(told(&[5, 10, 15, 20]), "5 to 20 in steps of 5");
         assert_eq!(told(&[-2, 0, 2]), "−2, 0, 2");

@@ -36,13 +36,7 @@ pub struct Contents<'s> {
 impl<'s> Contents<'s> {
     pub fn of(study: &'s Study, extras: Extras) -> Result<Self> {
         let scenario = &*study.scenario;
-        let Extras {
-            mut tables,
-            mut findings,
-            listings,
-            mut charts,
-            command,
-        } = extras;
+        let Extras { mut tables, mut findings, listings, mut charts, command } = extras;
         let given = |name| tables.iter().any(|(given, _)| *given == name);
         let (own_differences, own_targets) = (!given("differences"), !given("targets"));
 
@@ -60,25 +54,13 @@ impl<'s> Contents<'s> {
         }
 
         let mut planned = Plan::new(scenario)?.charts(study);
-        planned.retain(|own| {
-            !charts
-                .iter()
-                .any(|extra| extra.stem.eq_ignore_ascii_case(&own.stem))
-        });
+        planned.retain(|own| !charts.iter().any(|extra| extra.stem.eq_ignore_ascii_case(&own.stem)));
         charts.extend(planned);
         let with_grid = |chart| {
             let grid = Grid::of(&chart);
             (chart, grid)
         };
         let charts = charts.into_iter().map(with_grid).collect();
-        Ok(Self {
-            study,
-            tables,
-            findings,
-            listings,
-            checks,
-            charts,
-            command,
-        })
+        Ok(Self { study, tables, findings, listings, checks, charts, command })
     }
 }

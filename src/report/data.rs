@@ -12,10 +12,7 @@ use crate::study::Study;
 
 /// A table with no rows yet, whose first columns are a scenario's keys.
 pub fn keyed(scenario: &Scenario, own: &[(&str, Holds)]) -> Table {
-    Table::new(
-        scenario.keys.iter().map(|key| (&key.name, key.kind.into())),
-        own,
-    )
+    Table::new(scenario.keys.iter().map(|key| (&key.name, key.kind.into())), own)
 }
 
 /// A row of such a table.
@@ -34,51 +31,42 @@ pub fn distributions(study: &Study) -> Result<Table<impl Rows>> {
     let scenario = &*study.scenario;
     let outputs = |cell| scenario.rule_of(cell).outputs.iter();
     let values = |cell| {
-        outputs(cell)
-            .zip(&study.outcomes[cell].outputs)
-            .map(|(output, tally)| match output.kind {
-                Kind::Label => output.labels.len(),
-                Kind::Truth => 2,
-                Kind::Number | Kind::Pool => tally.entries.len(),
-            })
+        outputs(cell).zip(&study.outcomes[cell].outputs).map(|(output, tally)| match output.kind {
+            Kind::Label => output.labels.len(),
+            Kind::Truth => 2,
+            Kind::Number | Kind::Pool => tally.entries.len(),
+        })
     };
-    check_length(
-        "distributions",
-        (0..scenario.cells.len()).flat_map(values).sum(),
-    )?;
+    check_length("distributions", (0..scenario.cells.len()).flat_map(values).sum())?;
 
-    let each = (0..scenario.cells.len())
-        .flat_map(move |cell| outputs(cell).map(move |output| (cell, output)));
+    let each =
+        (0..scenario.cells.len()).flat_map(move |cell| outputs(cell).map(move |output| (cell, output)));
     let rows = each.flat_map(move |(cell, output)| {
         let kind = match output.kind {
             Kind::Label => "label",
             Kind::Truth => "truth",
             Kind::Number | Kind::Pool => "number",
         };
-        study
-            .distribution(cell, &output.name)
-            .unwrap_or_default()
-            .into_iter()
-            .map(move |row| {
-                let [probability, low, high] = with_interval(&row.chance);
-                keyed_row(
-                    scenario,
-                    cell,
-                    [
-                        output.name.as_str().into(),
-                        kind.into(),
-                        (&row.value).into(),
-                        row.count.into(),
-                        row.chance.trials.into(),
-                        probability,
-                        low,
-                        high,
-                        row.at_least.value.into(),
-                        row.at_most.value.into(),
-                        row.chance.engine().into(),
-                    ],
-                )
-            })
+        study.distribution(cell, &output.name).unwrap_or_default().into_iter().map(move |row| {
+            let [probability, low, high] = with_interval(&row.chance);
+            keyed_row(
+                scenario,
+                cell,
+                [
+                    output.name.as_str().into(),
+                    kind.into(),
+                    (&row.value).into(),
+                    row.count.into(),
+                    row.chance.trials.into(),
+                    probability,
+                    low,
+                    high,
+                    row.at_least.value.into(),
+                    row.at_most.value.into(),
+                    row.chance.engine().into(),
+                ],
+            )
+        })
     });
     let own = [
         ("output", Text),
@@ -100,8 +88,8 @@ pub fn distributions(study: &Study) -> Result<Table<impl Rows>> {
 pub fn summary<'s>(study: &'s Study, measures: &'s [MeasureId]) -> Result<Table<impl Rows + 's>> {
     let scenario = &*study.scenario;
     check_length("summary", scenario.cells.len() * measures.len())?;
-    let each = (0..scenario.cells.len())
-        .flat_map(move |cell| measures.iter().map(move |&measure| (cell, measure)));
+    let each =
+        (0..scenario.cells.len()).flat_map(move |cell| measures.iter().map(move |&measure| (cell, measure)));
     let rows = each.filter_map(move |(cell, measure)| {
         let estimate = study.estimate(cell, measure)?;
         let [value, low, high] = with_interval(&estimate);
@@ -133,17 +121,10 @@ pub fn summary<'s>(study: &'s Study, measures: &'s [MeasureId]) -> Result<Table<
 
 /// Each variant's figures beside those of `base`.
 pub fn differences(scenario: &Scenario, differences: &[Difference]) -> Table {
-    let row = |&Difference {
-                   cell,
-                   measure,
-                   change,
-               }: &Difference| {
+    let row = |&Difference { cell, measure, change }: &Difference| {
         let figures = [change.before.value, change.after.value].map(Field::from);
         let measure = [scenario.measures[measure].text.as_str().into()];
-        let own = measure
-            .into_iter()
-            .chain(figures)
-            .chain(with_interval(&change.difference));
+        let own = measure.into_iter().chain(figures).chain(with_interval(&change.difference));
         keyed_row(scenario, cell, own)
     };
     let own = [
@@ -162,19 +143,9 @@ pub fn targets(scenario: &Scenario, checks: &[Check]) -> Table {
     let row = |check: &Check| {
         let [value, low, high] = with_interval(&check.estimate);
         let goal = scenario.targets[check.target].text.as_str().into();
-        keyed_row(
-            scenario,
-            check.cell,
-            [goal, value, low, high, check.verdict.name().into()],
-        )
+        keyed_row(scenario, check.cell, [goal, value, low, high, check.verdict.name().into()])
     };
-    let own = [
-        ("goal", Text),
-        ("estimate", Real),
-        ("low", Real),
-        ("high", Real),
-        ("verdict", Text),
-    ];
+    let own = [("goal", Text), ("estimate", Real), ("low", Real), ("high", Real), ("verdict", Text)];
     keyed(scenario, &own).with_rows(checks.iter().map(row).collect())
 }
 

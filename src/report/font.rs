@@ -92,19 +92,10 @@ impl Face {
             .map(|(info, position)| {
                 let x = pen.saturating_add(position.x_offset);
                 pen = pen.saturating_add(position.x_advance);
-                Glyph {
-                    id: GlyphId(info.glyph_id as u16),
-                    x,
-                    y: position.y_offset,
-                }
+                Glyph { id: GlyphId(info.glyph_id as u16), x, y: position.y_offset }
             })
             .collect();
-        Run {
-            face: self,
-            text,
-            glyphs,
-            advance: f64::from(pen) / self.units_per_em(),
-        }
+        Run { face: self, text, glyphs, advance: f64::from(pen) / self.units_per_em() }
     }
 }
 
@@ -141,10 +132,7 @@ impl Font {
     /// A style's own font file, or else its theme's type.
     pub fn of(style: &Style) -> Result<Self, Diagnostic> {
         let font = style.font.as_deref().map(Self::load).transpose()?;
-        Ok(Self {
-            serif: style.theme == Theme::Parchment,
-            ..font.unwrap_or_default()
-        })
+        Ok(Self { serif: style.theme == Theme::Parchment, ..font.unwrap_or_default() })
     }
 
     /// A user's TrueType or OpenType file, which then sets both weights.
@@ -168,10 +156,7 @@ impl Font {
         let data = std::fs::read(path).map_err(unreadable)?;
         let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&face) = loaded.iter().find(|face| face.data == data) {
-            return Ok(Self {
-                own: Some(face),
-                serif: false,
-            });
+            return Ok(Self { own: Some(face), serif: false });
         }
         let outlined = rustybuzz::Face::from_slice(&data, 0).is_some_and(|face| {
             let tables = face.tables();
@@ -183,10 +168,7 @@ impl Font {
         let face = Face::parse(data.leak()).filter(|face| face.pdf().is_some());
         let face = &*Box::leak(Box::new(face.ok_or_else(not_a_font)?));
         loaded.push(face);
-        Ok(Self {
-            own: Some(face),
-            serif: false,
-        })
+        Ok(Self { own: Some(face), serif: false })
     }
 
     /// The faces to try for a character, in order.
@@ -236,14 +218,7 @@ impl Font {
         for run in self.runs(line, weight) {
             let start = Point::from_xy(x as f32, y as f32);
             let font = run.face.pdf().expect("a face is tried when it is loaded");
-            page.draw_text(
-                start,
-                font,
-                size as f32,
-                run.text,
-                false,
-                TextDirection::Auto,
-            );
+            page.draw_text(start, font, size as f32, run.text, false, TextDirection::Auto);
             x += run.advance * size;
         }
     }
@@ -261,8 +236,7 @@ impl Font {
                 if !line.is_empty() {
                     let sum = used + space + wide;
                     // Kerning across spaces only matters when the line is nearly full.
-                    if sum <= room && (sum < 0.9 * room || width(&format!("{line} {word}")) <= room)
-                    {
+                    if sum <= room && (sum < 0.9 * room || width(&format!("{line} {word}")) <= room) {
                         line.push(' ');
                         line.push_str(word);
                         used = sum;
@@ -317,9 +291,7 @@ impl Font {
             return None;
         }
         let shown = lacking.iter().take(12);
-        let mut list = shown
-            .map(|&c| format!("`{c}` (U+{:04X})", u32::from(c)))
-            .join(", ");
+        let mut list = shown.map(|&c| format!("`{c}` (U+{:04X})", u32::from(c))).join(", ");
         if lacking.len() > 12 {
             list += &format!(" and {} more", lacking.len() - 12);
         }

@@ -19,18 +19,13 @@ impl<'a, W: Write> Csv<'a, W> {
     /// Writes the header.
     pub fn start(columns: &'a [Column], out: W) -> io::Result<Self> {
         let empty = frame(columns, &[], shield)?;
-        let mut writer = CsvWriter::new(out)
-            .n_threads(1)
-            .batched(empty.schema())
-            .map_err(io_error)?;
+        let mut writer = CsvWriter::new(out).n_threads(1).batched(empty.schema()).map_err(io_error)?;
         writer.write_batch(&empty).map_err(io_error)?;
         Ok(Self { columns, writer })
     }
 
     pub fn add(&mut self, rows: &[Vec<Field>]) -> io::Result<()> {
-        self.writer
-            .write_batch(&frame(self.columns, rows, shield)?)
-            .map_err(io_error)
+        self.writer.write_batch(&frame(self.columns, rows, shield)?).map_err(io_error)
     }
 }
 
@@ -42,18 +37,13 @@ pub struct Parquet<'a, W: Write> {
 impl<'a, W: Write> Parquet<'a, W> {
     pub fn start(columns: &'a [Column], out: W) -> io::Result<Self> {
         let empty = frame(columns, &[], |text| text.into())?;
-        let writer = ParquetWriter::new(out)
-            .set_parallel(false)
-            .batched(empty.schema())
-            .map_err(io_error)?;
+        let writer = ParquetWriter::new(out).set_parallel(false).batched(empty.schema()).map_err(io_error)?;
         Ok(Self { columns, writer })
     }
 
     /// Writes one row group.
     pub fn add(&mut self, rows: &[Vec<Field>]) -> io::Result<()> {
-        self.writer
-            .write_batch(&frame(self.columns, rows, |text| text.into())?)
-            .map_err(io_error)
+        self.writer.write_batch(&frame(self.columns, rows, |text| text.into())?).map_err(io_error)
     }
 
     pub fn finish(self) -> io::Result<()> {
@@ -63,18 +53,12 @@ impl<'a, W: Write> Parquet<'a, W> {
 
 /// Puts an apostrophe before text that a spreadsheet would run as a formula.
 pub fn shield(text: &str) -> Cow<'_, str> {
-    if needs_shield(text) {
-        format!("'{text}").into()
-    } else {
-        text.into()
-    }
+    if needs_shield(text) { format!("'{text}").into() } else { text.into() }
 }
 
 /// Undoes [`shield`].
 pub fn unshield(text: &str) -> &str {
-    text.strip_prefix('\'')
-        .filter(|rest| needs_shield(rest))
-        .unwrap_or(text)
+    text.strip_prefix('\'').filter(|rest| needs_shield(rest)).unwrap_or(text)
 }
 
 fn needs_shield(text: &str) -> bool {
@@ -83,17 +67,10 @@ fn needs_shield(text: &str) -> bool {
         digits.starts_with(|first: char| first.is_ascii_digit()) && digits.parse::<f64>().is_ok()
     });
     // Looking past apostrophes keeps `=x` and `'=x` apart once both are shielded.
-    !negative
-        && text
-            .trim_start_matches(['\'', ' '])
-            .starts_with(['=', '+', '-', '@', '\t', '\r'])
+    !negative && text.trim_start_matches(['\'', ' ']).starts_with(['=', '+', '-', '@', '\t', '\r'])
 }
 
-fn frame(
-    columns: &[Column],
-    rows: &[Vec<Field>],
-    spell: fn(&str) -> Cow<str>,
-) -> io::Result<DataFrame> {
+fn frame(columns: &[Column], rows: &[Vec<Field>], spell: fn(&str) -> Cow<str>) -> io::Result<DataFrame> {
     let series = columns.iter().enumerate().map(|(place, column)| {
         let name = spell(&column.name).as_ref().into();
         let fields = rows.iter().map(|row| &row[place]);
@@ -127,13 +104,8 @@ fn frame(
     DataFrame::new(rows.len(), series.map(Series::into_column).collect()).map_err(io_error)
 }
 
-fn gather<'f, T>(
-    fields: impl Iterator<Item = &'f Field>,
-    read: impl Fn(&'f Field) -> T,
-) -> Vec<Option<T>> {
-    fields
-        .map(|field| (*field != Field::Empty).then(|| read(field)))
-        .collect()
+fn gather<'f, T>(fields: impl Iterator<Item = &'f Field>, read: impl Fn(&'f Field) -> T) -> Vec<Option<T>> {
+    fields.map(|field| (*field != Field::Empty).then(|| read(field))).collect()
 }
 
 /// Keeps the kind of a failed write, by which callers know a closed pipe or a full disk.

@@ -64,26 +64,17 @@ impl Grid {
                     false => &panel.rows[column][row],
                 };
                 let entries = (0..across.values.len()).map(|c| entry(at(c), chart.rounding));
-                Row {
-                    head: head.clone(),
-                    entries: entries.collect(),
-                }
+                Row { head: head.clone(), entries: entries.collect() }
             };
             let mut rows: Vec<Row> = down.values.iter().enumerate().map(row).collect();
             if !panel.means.is_empty() {
-                let mean = |mean| Entry {
-                    summary: true,
-                    ..entry(mean, chart.mean_rounding())
-                };
+                let mean = |mean| Entry { summary: true, ..entry(mean, chart.mean_rounding()) };
                 rows.push(Row {
                     head: Value::Label("Mean".into()),
                     entries: panel.means.iter().map(mean).collect(),
                 });
             }
-            Section {
-                name: panel.name.clone(),
-                rows,
-            }
+            Section { name: panel.name.clone(), rows }
         });
         let single = across.is_absent();
         Self {

@@ -33,26 +33,20 @@ impl Index {
     /// that is there already and would otherwise show old figures.
     pub fn check(folder: &Path, several: bool) -> Result<Option<Self>> {
         let path = folder.join(NAME);
-        let ours =
-            path.is_file() && fs::read_to_string(&path).is_ok_and(|page| page.contains(MARK));
+        let ours = path.is_file() && fs::read_to_string(&path).is_ok_and(|page| page.contains(MARK));
         if several && !ours && fs::symlink_metadata(&path).is_ok() {
             return Err(folder::in_the_way(&path));
         }
         folder::check_writable(folder)?;
-        Ok((several || ours).then(|| Self {
-            folder: folder.into(),
-        }))
+        Ok((several || ours).then(|| Self { folder: folder.into() }))
     }
 
     /// Writes the page, and gives its path. `failed` holds the stems of the scenarios that did not run.
     pub fn write(&self, failed: &[String]) -> Result<PathBuf> {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let stems = entries
-            .filter_map(|entry| entry.file_name().into_string().ok())
-            .sorted();
-        let runs: Vec<_> = stems
-            .filter_map(|stem| Some((Digest::read(&self.folder.join(&stem)).ok()?, stem)))
-            .collect();
+        let stems = entries.filter_map(|entry| entry.file_name().into_string().ok()).sorted();
+        let runs: Vec<_> =
+            stems.filter_map(|stem| Some((Digest::read(&self.folder.join(&stem)).ok()?, stem))).collect();
         let path = self.folder.join(NAME);
         folder::replace_file(&path, self.page(&runs, failed).as_bytes())
             .map_err(|error| folder::failed(&path, &error))?;
@@ -62,18 +56,10 @@ impl Index {
     fn page(&self, runs: &[(Digest, String)], failed: &[String]) -> String {
         let contents = runs
             .iter()
-            .map(|(run, stem)| {
-                format!(
-                    "<li><a href=\"#{}\">{}</a>",
-                    address(stem),
-                    escape(&run.title)
-                )
-            })
+            .map(|(run, stem)| format!("<li><a href=\"#{}\">{}</a>", address(stem), escape(&run.title)))
             .join("\n");
-        let sections = runs
-            .iter()
-            .map(|(run, stem)| self.section(run, stem, failed.contains(stem)))
-            .join("\n");
+        let sections =
+            runs.iter().map(|(run, stem)| self.section(run, stem, failed.contains(stem))).join("\n");
         let failures = match failed {
             [] => String::new(),
             _ => format!(
@@ -94,72 +80,50 @@ impl Index {
         // The address of a file of this run, if it is there.
         let find = |file: &str| {
             let there = self.folder.join(stem).join(file).is_file();
-            there.then(|| {
-                format!(
-                    "./{}/{}",
-                    address(stem),
-                    file.split('/').map(address).join("/")
-                )
-            })
+            there.then(|| format!("./{}/{}", address(stem), file.split('/').map(address).join("/")))
         };
         let links = |files: &mut dyn Iterator<Item = (String, &str)>| {
             files
-                .filter_map(|(file, label)| {
-                    Some(format!("<a href=\"{}\">{label}</a>", find(&file)?))
-                })
+                .filter_map(|(file, label)| Some(format!("<a href=\"{}\">{label}</a>", find(&file)?)))
                 .join(" ")
         };
 
         let mut lines = vec![
-            format!(
-                "<section id=\"{}\">\n<h2>{}</h2>",
-                escape(stem),
-                escape(&run.title)
-            ),
-            format!(
-                "<p class=\"method\"><code>{}</code> {}</p>",
-                escape(stem),
-                escape(&run.method)
-            ),
+            format!("<section id=\"{}\">\n<h2>{}</h2>", escape(stem), escape(&run.title)),
+            format!("<p class=\"method\"><code>{}</code> {}</p>", escape(stem), escape(&run.method)),
         ];
         if failed {
-            lines.push("<p class=\"alarm\">Its last run failed. These results are from an earlier one.</p>".into());
+            lines.push(
+                "<p class=\"alarm\">Its last run failed. These results are from an earlier one.</p>".into(),
+            );
         }
         let paragraphs = run.notes.iter().flat_map(|notes| super::paragraphs(notes));
         lines.extend(paragraphs.map(|paragraph| format!("<p>{}</p>", escape(&paragraph))));
         if !run.findings.is_empty() {
             lines.push(format!(
                 "<ul>\n{}</ul>",
-                run.findings
-                    .iter()
-                    .map(|finding| format!("<li>{}\n", escape(finding)))
-                    .join("")
+                run.findings.iter().map(|finding| format!("<li>{}\n", escape(finding))).join("")
             ));
         }
         if !run.verdicts.is_empty() {
-            let badge = |(verdict, count): (&String, _)| {
-                format!("<b class=\"{0}\">{count} {0}</b>", escape(verdict))
-            };
+            let badge =
+                |(verdict, count): (&String, _)| format!("<b class=\"{0}\">{count} {0}</b>", escape(verdict));
             lines.push(format!(
                 "<p class=\"verdicts\">Targets: {}</p>",
                 run.verdicts.iter().map(badge).join(" ")
             ));
         }
-        let downloads = links(
-            &mut DOWNLOADS
-                .into_iter()
-                .map(|(file, label)| (file.into(), label)),
-        );
-        lines.push(format!(
-            "<p class=\"files\">{downloads}</p>\n<div class=\"charts\">"
-        ));
+        let downloads = links(&mut DOWNLOADS.into_iter().map(|(file, label)| (file.into(), label)));
+        lines.push(format!("<p class=\"files\">{downloads}</p>\n<div class=\"charts\">"));
         for chart in &run.charts {
             let (name, title) = (&chart.name, escape(&chart.title));
-            let picture =
-                find(&format!("charts/{name}.svg")).or_else(|| find(&format!("charts/{name}.png")));
-            let picture = picture.map_or_else(|| format!("<p>{title}</p>"), |file| {
-                format!("<a href=\"{file}\"><img src=\"{file}\" alt=\"{title}\" loading=\"lazy\"></a>")
-            });
+            let picture = find(&format!("charts/{name}.svg")).or_else(|| find(&format!("charts/{name}.png")));
+            let picture = picture.map_or_else(
+                || format!("<p>{title}</p>"),
+                |file| {
+                    format!("<a href=\"{file}\"><img src=\"{file}\" alt=\"{title}\" loading=\"lazy\"></a>")
+                },
+            );
             let formats = [
                 ("charts", "pdf", "PDF"),
                 ("charts", "svg", "SVG"),
@@ -187,7 +151,5 @@ fn address(name: &str) -> String {
     percent_encoding::utf8_percent_encode(name, KEPT).to_string()
 }
 
-const KEPT: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC
-    .remove(b'-')
-    .remove(b'_')
-    .remove(b'.');
+const KEPT: &percent_encoding::AsciiSet =
+    &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');

@@ -10,19 +10,15 @@ pub fn escape(text: &str) -> String {
         let before = place.checked_sub(1).map(|place| letters[place]);
         let after = letters.get(place + 1).copied();
         // These two are left alone where they are harmless, so that `at_least` and `turns <= 3` stay readable.
-        let in_word = [before, after]
-            .iter()
-            .all(|side| side.is_some_and(char::is_alphanumeric));
-        let before_sum = after.is_none_or(|after| after == ' ')
-            || letters[place..].starts_with(&['<', '=', ' ']);
+        let in_word = [before, after].iter().all(|side| side.is_some_and(char::is_alphanumeric));
+        let before_sum =
+            after.is_none_or(|after| after == ' ') || letters[place..].starts_with(&['<', '=', ' ']);
         match letter {
             '_' if in_word => escaped.push(letter),
             '<' if before_sum => escaped.push(letter),
             '<' => escaped.push_str("&lt;"),
             '&' => escaped.push_str("&amp;"),
-            '\\' | '|' | '*' | '_' | '`' | '[' | ']' | '~' | '#' | '$' => {
-                escaped.extend(['\\', letter])
-            }
+            '\\' | '|' | '*' | '_' | '`' | '[' | ']' | '~' | '#' | '$' => escaped.extend(['\\', letter]),
             _ if letter.is_control() => escaped.push(' '),
             _ => escaped.push(letter),
         }
@@ -33,19 +29,11 @@ pub fn escape(text: &str) -> String {
 /// A pipe table whose source lines up too. `right` says which columns are set to the right.
 pub fn table(header: &[String], right: &[bool], rows: &[Vec<String>]) -> String {
     let lines = std::iter::once(header).chain(rows.iter().map(Vec::as_slice));
-    let mut lines: Vec<Vec<_>> = lines
-        .map(|row| row.iter().map(|text| escape(text)).collect())
-        .collect();
+    let mut lines: Vec<Vec<_>> = lines.map(|row| row.iter().map(|text| escape(text)).collect()).collect();
     let widths: Vec<_> = (0..header.len())
-        .map(|column| {
-            lines
-                .iter()
-                .map(|row| row[column].width())
-                .fold(3, usize::max)
-        })
+        .map(|column| lines.iter().map(|row| row[column].width()).fold(3, usize::max))
         .collect();
-    let rule =
-        |(&width, &right): (&usize, &bool)| "-".repeat(width - 1) + if right { ":" } else { "-" };
+    let rule = |(&width, &right): (&usize, &bool)| "-".repeat(width - 1) + if right { ":" } else { "-" };
     lines.insert(1, widths.iter().zip(right).map(rule).collect());
 
     let mut table = String::new();
@@ -64,11 +52,7 @@ pub fn table(header: &[String], right: &[bool], rows: &[Vec<String>]) -> String 
 pub fn paragraph(text: &str) -> String {
     let mut line = escape(text.trim());
     let digits = line.bytes().take_while(u8::is_ascii_digit).count();
-    let marks: &[char] = if digits > 0 {
-        &['.', ')']
-    } else {
-        &['-', '+', '>', '=']
-    };
+    let marks: &[char] = if digits > 0 { &['.', ')'] } else { &['-', '+', '>', '='] };
     if line[digits..].starts_with(marks) {
         line.insert(digits, '\\');
     }

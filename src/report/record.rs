@@ -79,22 +79,15 @@ struct Text<'s> {
 
 pub fn json(study: &Study, digest: Digest) -> Vec<u8> {
     let scenario = &*study.scenario;
-    let remainders = study
-        .outcomes
-        .iter()
-        .filter_map(|outcome| match outcome.basis {
-            Basis::Exact { remainder } => Some(remainder),
-            Basis::Trials(_) => None,
-        });
+    let remainders = study.outcomes.iter().filter_map(|outcome| match outcome.basis {
+        Basis::Exact { remainder } => Some(remainder),
+        Basis::Trials(_) => None,
+    });
     let remainder = remainders.reduce(f64::max);
     let simulated = (0..scenario.cells.len()).any(|cell| study.trials(cell).is_some());
     let variants = scenario.variants.iter().enumerate().skip(1);
     let record = Record {
-        digest: &Digest {
-            format: FORMAT,
-            version: env!("CARGO_PKG_VERSION").into(),
-            ..digest
-        },
+        digest: &Digest { format: FORMAT, version: env!("CARGO_PKG_VERSION").into(), ..digest },
         seed: scenario.options.seed,
         trials: simulated.then_some(scenario.options.trials),
         precision: scenario.options.precision,
@@ -109,9 +102,7 @@ pub fn json(study: &Study, digest: Digest) -> Vec<u8> {
             .map(|key| (&*key.name, key.values.iter().map(Field::from).collect()))
             .collect(),
         base: played(scenario, 0),
-        variants: variants
-            .map(|(place, variant)| (&*variant.name, played(scenario, place)))
-            .collect(),
+        variants: variants.map(|(place, variant)| (&*variant.name, played(scenario, place))).collect(),
         scenario: as_run(scenario),
     };
     let mut json = serde_json::to_vec_pretty(&record).expect("its keys are all text");
@@ -144,10 +135,7 @@ fn played(scenario: &Scenario, variant: usize) -> Played<'_> {
             .map(|(place, param)| (&*param.name, setting(place)))
             .collect(),
         sources: (rule.sources.iter())
-            .map(|source| Text {
-                name: &source.name,
-                text: &source.text,
-            })
+            .map(|source| Text { name: &source.name, text: &source.text })
             .collect(),
     }
 }
@@ -157,9 +145,7 @@ pub fn values_taken(scenario: &Scenario, variant: usize, param: usize) -> Vec<Va
     let rule = &scenario.variants[variant].rule;
     let cells = scenario.cells.iter().filter(|cell| cell.variant == variant);
     let codes = cells.map(|cell| cell.settings[param]).unique();
-    codes
-        .map(|code| rule.decode(rule.params[param].kind, code))
-        .collect()
+    codes.map(|code| rule.decode(rule.params[param].kind, code)).collect()
 }
 
 impl Digest {
@@ -186,9 +172,7 @@ impl Digest {
                     .hint("update Sortilege, or run the scenario again with this version")
                     .into())
             }
-            Some(_) => {
-                Ok(serde_json::from_value(json).map_err(|error| damaged(error.to_string()))?)
-            }
+            Some(_) => Ok(serde_json::from_value(json).map_err(|error| damaged(error.to_string()))?),
         }
     }
 }

@@ -61,11 +61,7 @@ impl fmt::Display for Field {
 impl From<f64> for Field {
     fn from(real: f64) -> Self {
         // Adding zero turns -0 into 0.
-        if real.is_finite() {
-            Self::Real(real + 0.0)
-        } else {
-            Self::Empty
-        }
+        if real.is_finite() { Self::Real(real + 0.0) } else { Self::Empty }
     }
 }
 
@@ -145,35 +141,19 @@ const RESERVED: [&str; 18] = [
 
 impl Table {
     /// A table with no rows yet: the keys, then its own columns.
-    pub fn new<S: AsRef<str>>(
-        keys: impl IntoIterator<Item = (S, Holds)>,
-        own: &[(&str, Holds)],
-    ) -> Self {
+    pub fn new<S: AsRef<str>>(keys: impl IntoIterator<Item = (S, Holds)>, own: &[(&str, Holds)]) -> Self {
         let keys = keys.into_iter().map(|(name, holds)| {
             let name = name.as_ref();
             let taken = RESERVED.contains(&name) || own.iter().any(|(own, _)| *own == name);
-            let name = if taken {
-                format!("param.{name}")
-            } else {
-                name.into()
-            };
+            let name = if taken { format!("param.{name}") } else { name.into() };
             Column { name, holds }
         });
-        let own = own.iter().map(|&(name, holds)| Column {
-            name: name.into(),
-            holds,
-        });
-        Self {
-            columns: keys.chain(own).collect(),
-            rows: Vec::new(),
-        }
+        let own = own.iter().map(|&(name, holds)| Column { name: name.into(), holds });
+        Self { columns: keys.chain(own).collect(), rows: Vec::new() }
     }
 
     pub fn with_rows<R: Rows>(self, rows: R) -> Table<R> {
-        Table {
-            columns: self.columns,
-            rows,
-        }
+        Table { columns: self.columns, rows }
     }
 }
 
@@ -196,22 +176,11 @@ impl<R: Rows> Table<R> {
     }
 
     pub fn write_markdown(&self, out: &mut dyn Write) -> io::Result<()> {
-        let header: Vec<_> = self
-            .columns
-            .iter()
-            .map(|column| column.name.clone())
-            .collect();
-        let right: Vec<_> = self
-            .columns
-            .iter()
-            .map(|column| matches!(column.holds, Holds::Whole | Holds::Real))
-            .collect();
-        let rows: Vec<Vec<_>> = self
-            .rows
-            .clone()
-            .into_iter()
-            .map(|row| row.iter().map(Field::to_string).collect())
-            .collect();
+        let header: Vec<_> = self.columns.iter().map(|column| column.name.clone()).collect();
+        let right: Vec<_> =
+            self.columns.iter().map(|column| matches!(column.holds, Holds::Whole | Holds::Real)).collect();
+        let rows: Vec<Vec<_>> =
+            self.rows.clone().into_iter().map(|row| row.iter().map(Field::to_string).collect()).collect();
         out.write_all(markdown::table(&header, &right, &rows).as_bytes())
     }
 }
@@ -220,10 +189,7 @@ impl<R: Rows> Serialize for Table<R> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let names = || self.columns.iter().map(|column| &column.name);
         serializer.collect_seq(
-            self.rows
-                .clone()
-                .into_iter()
-                .map(|row| names().zip(row).collect::<IndexMap<_, _>>()),
+            self.rows.clone().into_iter().map(|row| names().zip(row).collect::<IndexMap<_, _>>()),
         )
     }
 }

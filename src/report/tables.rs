@@ -42,15 +42,11 @@ pub fn listings(chart: &Chart, grid: &Grid) -> Vec<Listing> {
         }
     };
     let listing = |section: &Section| {
-        let header = [grid.row_heading.clone()]
-            .into_iter()
-            .chain(grid.columns.iter().map(words::value));
-        let rows = section.rows.iter().map(|row| {
-            [words::value(&row.head)]
-                .into_iter()
-                .chain(row.entries.iter().map(shown))
-                .collect()
-        });
+        let header = [grid.row_heading.clone()].into_iter().chain(grid.columns.iter().map(words::value));
+        let rows = section
+            .rows
+            .iter()
+            .map(|row| [words::value(&row.head)].into_iter().chain(row.entries.iter().map(shown)).collect());
         Listing {
             title: match &section.name {
                 Some((_, name)) => format!("{} · {name}", chart.heading()),
@@ -67,20 +63,13 @@ pub fn listings(chart: &Chart, grid: &Grid) -> Vec<Listing> {
     let mut listings: Vec<_> = grid.sections.iter().map(listing).collect();
     let subject = format!("{}.", grid.subject);
     let notes = [
-        (
-            grid.column_heading.is_some() && !chart.title.contains(&grid.subject),
-            &*subject,
-        ),
+        (grid.column_heading.is_some() && !chart.title.contains(&grid.subject), &*subject),
         (!chart.caption.is_empty(), &*chart.caption),
         (has_shares(grid), SHARE_NOTE),
         (entries(grid).any(|entry| entry.noise), NOISE_NOTE),
     ];
     if let Some(last) = listings.last_mut() {
-        last.note = notes
-            .iter()
-            .filter(|(applies, _)| *applies)
-            .map(|(_, note)| note)
-            .join(" ");
+        last.note = notes.iter().filter(|(applies, _)| *applies).map(|(_, note)| note).join(" ");
     }
     listings
 }
@@ -97,18 +86,9 @@ fn corner(grid: &Grid) -> String {
 pub fn grid_markdown(chart: &Chart, grid: &Grid) -> String {
     let mut blocks = vec![format!("# {}\n", markdown::escape(&chart.heading()))];
     for (section, mut listing) in grid.sections.iter().zip(listings(chart, grid)) {
-        blocks.extend(
-            section
-                .name
-                .iter()
-                .map(|(_, name)| format!("## {}\n", markdown::escape(name))),
-        );
+        blocks.extend(section.name.iter().map(|(_, name)| format!("## {}\n", markdown::escape(name))));
         listing.header[0] = corner(grid);
-        blocks.push(markdown::table(
-            &listing.header,
-            &listing.figures,
-            &listing.rows,
-        ));
+        blocks.push(markdown::table(&listing.header, &listing.figures, &listing.rows));
         if !listing.note.is_empty() {
             blocks.push(markdown::paragraph(&listing.note));
         }
@@ -124,11 +104,7 @@ pub fn grid_csv(grid: &Grid) -> Vec<u8> {
         None => String::new(),
     };
     let columns = || grid.columns.iter().map(ToString::to_string);
-    let mut header: Vec<_> = grid
-        .section_heading
-        .iter()
-        .map(|name| words::capital(name))
-        .collect();
+    let mut header: Vec<_> = grid.section_heading.iter().map(|name| words::capital(name)).collect();
     header.extend([corner(grid)].into_iter().chain(columns()));
     if with_shares {
         header.extend(columns().map(|column| format!("{SHARE_HEADING}: {column}")));
@@ -137,22 +113,14 @@ pub fn grid_csv(grid: &Grid) -> Vec<u8> {
     let mut csv = csv::Writer::from_writer(Vec::new());
     let mut put = |fields: &[String]| {
         let shielded = fields.iter().map(|field| shield(field).into_owned());
-        csv.write_record(shielded)
-            .expect("the rows are of one length, and memory takes any write");
+        csv.write_record(shielded).expect("the rows are of one length, and memory takes any write");
     };
     put(&header);
     for section in &grid.sections {
-        let panel = section
-            .name
-            .as_ref()
-            .map_or_else(String::new, |(value, _)| value.to_string());
+        let panel = section.name.as_ref().map_or_else(String::new, |(value, _)| value.to_string());
         for row in &section.rows {
             let mut fields: Vec<_> = grid.section_heading.iter().map(|_| panel.clone()).collect();
-            fields.extend(
-                [row.head.to_string()]
-                    .into_iter()
-                    .chain(row.entries.iter().map(figure)),
-            );
+            fields.extend([row.head.to_string()].into_iter().chain(row.entries.iter().map(figure)));
             if with_shares {
                 fields.extend(row.entries.iter().map(share));
             }

@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 
 use rust_xlsxwriter::{
-    Color, ConditionalFormat2ColorScale, ConditionalFormat3ColorScale, ConditionalFormatType,
-    DocProperties, ExcelDateTime, Format, FormatAlign, FormatBorder, Workbook, Worksheet,
-    XlsxError,
+    Color, ConditionalFormat2ColorScale, ConditionalFormat3ColorScale, ConditionalFormatType, DocProperties,
+    ExcelDateTime, Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError,
 };
 use unicode_width::UnicodeWidthStr;
 
@@ -33,9 +32,7 @@ const ABOUT: &str = "About";
 pub fn workbook(contents: &Contents) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
     let mut warnings = Vec::new();
     let bytes = build(contents, &mut warnings).map_err(|error| {
-        Error::system(Diagnostic::error(format!(
-            "could not make `tables.xlsx`: {error}"
-        )))
+        Error::system(Diagnostic::error(format!("could not make `tables.xlsx`: {error}")))
     })?;
     Ok((bytes, warnings))
 }
@@ -45,25 +42,12 @@ fn build(contents: &Contents, warnings: &mut Vec<Diagnostic>) -> Result<Vec<u8>,
     let title = contents.study.scenario.heading();
     // With a fixed date, the same results give the same file.
     let made = ExcelDateTime::from_ymd(2000, 1, 1)?;
-    book.set_properties(
-        &DocProperties::new()
-            .set_title(cut(title, 255))
-            .set_creation_datetime(&made),
-    );
+    book.set_properties(&DocProperties::new().set_title(cut(title, 255)).set_creation_datetime(&made));
 
     let mut about = Worksheet::new();
-    about
-        .set_name(ABOUT)?
-        .set_column_width(0, 34)?
-        .set_screen_gridlines(false);
+    about.set_name(ABOUT)?.set_column_width(0, 34)?.set_screen_gridlines(false);
     put(&mut about, 0, 0, title, &title_format())?;
-    put(
-        &mut about,
-        1,
-        0,
-        &about::method(contents.study),
-        &Format::new(),
-    )?;
+    put(&mut about, 1, 0, &about::method(contents.study), &Format::new())?;
 
     // Excel keeps "History" for itself.
     let mut taken = HashSet::from([ABOUT.to_lowercase(), "history".into()]);
@@ -77,9 +61,7 @@ fn build(contents: &Contents, warnings: &mut Vec<Diagnostic>) -> Result<Vec<u8>,
             let message = format!(
                 "`{stem}` is cut short in tables.xlsx, where a sheet holds {rows} rows and {columns} columns"
             );
-            warnings.push(
-                Diagnostic::warning(message).hint(format!("tables/{stem}.csv has all of it")),
-            );
+            warnings.push(Diagnostic::warning(message).hint(format!("tables/{stem}.csv has all of it")));
         }
     }
     book.push_worksheet(about);
@@ -90,11 +72,7 @@ fn build(contents: &Contents, warnings: &mut Vec<Diagnostic>) -> Result<Vec<u8>,
 fn sheet_name(stem: &str, taken: &mut HashSet<String>) -> String {
     let allowed = tidy(stem).replace(['*', '?', ':', '[', ']', '\\', '/', '\''], "_");
     let numbered = (1..).map(|number| {
-        let suffix = if number == 1 {
-            String::new()
-        } else {
-            format!(" ({number})")
-        };
+        let suffix = if number == 1 { String::new() } else { format!(" ({number})") };
         cut(&allowed, NAME_LENGTH - suffix.len()) + &suffix
     });
     let mut free = numbered.filter(|name| !name.is_empty() && taken.insert(name.to_lowercase()));
@@ -102,25 +80,13 @@ fn sheet_name(stem: &str, taken: &mut HashSet<String>) -> String {
 }
 
 fn cut(text: &str, mut room: usize) -> String {
-    let fits = |letter: &char| {
-        room.checked_sub(letter.len_utf16())
-            .inspect(|left| room = *left)
-            .is_some()
-    };
+    let fits = |letter: &char| room.checked_sub(letter.len_utf16()).inspect(|left| room = *left).is_some();
     tidy(text).chars().take_while(fits).collect()
 }
 
 /// Text is always stored as text, so a leading `=` is no formula.
-fn put(
-    sheet: &mut Worksheet,
-    row: u32,
-    column: u16,
-    text: &str,
-    format: &Format,
-) -> Result<(), XlsxError> {
-    sheet
-        .write_string_with_format(row, column, cut(text, TEXT_LENGTH), format)
-        .map(drop)
+fn put(sheet: &mut Worksheet, row: u32, column: u16, text: &str, format: &Format) -> Result<(), XlsxError> {
+    sheet.write_string_with_format(row, column, cut(text, TEXT_LENGTH), format).map(drop)
 }
 
 fn put_value(
@@ -131,9 +97,7 @@ fn put_value(
     format: &Format,
 ) -> Result<(), XlsxError> {
     match value {
-        Value::Number(number) => sheet
-            .write_number_with_format(row, column, *number, format)
-            .map(drop),
+        Value::Number(number) => sheet.write_number_with_format(row, column, *number, format).map(drop),
         other => put(sheet, row, column, &other.to_string(), format),
     }
 }
@@ -153,35 +117,18 @@ fn fill(sheet: &mut Worksheet, chart: &Chart, grid: &Grid) -> Result<bool, XlsxE
     let with_shares = has_shares(grid);
     // The shares stand to the right, after an empty column.
     let room = SHEET_COLUMNS - usize::from(labels);
-    let width = grid
-        .columns
-        .len()
-        .min(if with_shares { (room - 1) / 2 } else { room }) as u16;
+    let width = grid.columns.len().min(if with_shares { (room - 1) / 2 } else { room }) as u16;
     let shares = with_shares.then_some(labels + width + 1);
 
     put(sheet, 0, 0, &chart.heading(), &title_format())?;
     put(sheet, 1, 0, &grid.subject, &muted)?;
     let headings = grid.section_heading.iter().chain([&grid.row_heading]);
     for (column, heading) in (0..).zip(headings) {
-        put(
-            sheet,
-            HEADER_ROW,
-            column,
-            &words::capital(heading),
-            &label_header,
-        )?;
+        put(sheet, HEADER_ROW, column, &words::capital(heading), &label_header)?;
     }
-    let blocks = [
-        (
-            Some(labels),
-            grid.column_heading.as_deref().unwrap_or_default(),
-        ),
-        (shares, SHARE_HEADING),
-    ];
-    for (start, heading) in blocks
-        .into_iter()
-        .filter_map(|(start, heading)| Some((start?, heading)))
-    {
+    let blocks =
+        [(Some(labels), grid.column_heading.as_deref().unwrap_or_default()), (shares, SHARE_HEADING)];
+    for (start, heading) in blocks.into_iter().filter_map(|(start, heading)| Some((start?, heading))) {
         put(sheet, HEADER_ROW - 1, start, heading, &label)?;
         for (column, value) in (start..start + width).zip(&grid.columns) {
             put_value(sheet, HEADER_ROW, column, value, &header)?;
@@ -189,10 +136,7 @@ fn fill(sheet: &mut Worksheet, chart: &Chart, grid: &Grid) -> Result<bool, XlsxE
         }
     }
 
-    let rows = grid
-        .sections
-        .iter()
-        .flat_map(|section| section.rows.iter().map(move |row| (section, row)));
+    let rows = grid.sections.iter().flat_map(|section| section.rows.iter().map(move |row| (section, row)));
     let (mut last, mut widest) = (HEADER_ROW, grid.row_heading.width());
     // The stretches of rows that share one colour scale.
     let mut scaled: Vec<(u32, u32)> = Vec::new();
@@ -204,24 +148,10 @@ fn fill(sheet: &mut Worksheet, chart: &Chart, grid: &Grid) -> Result<bool, XlsxE
         put_value(sheet, at, labels - 1, &row.head, &label)?;
         for (place, entry) in (0..width).zip(&row.entries) {
             let Some(value) = entry.value else { continue };
-            let points = if entry.rounding.chance && entry.rounding.signed {
-                100.0
-            } else {
-                1.0
-            };
-            sheet.write_number_with_format(
-                at,
-                labels + place,
-                value * points,
-                &format_of(entry),
-            )?;
+            let points = if entry.rounding.chance && entry.rounding.signed { 100.0 } else { 1.0 };
+            sheet.write_number_with_format(at, labels + place, value * points, &format_of(entry))?;
             if let Some(start) = shares {
-                sheet.write_number_with_format(
-                    at,
-                    start + place,
-                    entry.share,
-                    &share_format(entry.share),
-                )?;
+                sheet.write_number_with_format(at, start + place, entry.share, &share_format(entry.share))?;
             }
         }
         match scaled.last_mut() {
@@ -239,9 +169,7 @@ fn fill(sheet: &mut Worksheet, chart: &Chart, grid: &Grid) -> Result<bool, XlsxE
 
     let widest = widest.max(grid.section_heading.as_deref().unwrap_or_default().width());
     sheet.set_column_range_width(0, labels - 1, column_width(widest))?;
-    sheet
-        .set_freeze_panes(HEADER_ROW + 1, labels)?
-        .set_repeat_rows(HEADER_ROW - 1, HEADER_ROW)?;
+    sheet.set_freeze_panes(HEADER_ROW + 1, labels)?.set_repeat_rows(HEADER_ROW - 1, HEADER_ROW)?;
     if width > 0 {
         shade(sheet, chart, &scaled, (labels, labels + width - 1))?;
     }
@@ -266,11 +194,7 @@ fn format_of(entry: &Entry) -> Format {
         false => digits,
     };
     let format = Format::new().set_num_format(pattern);
-    if entry.noise {
-        format.set_italic()
-    } else {
-        format
-    }
+    if entry.noise { format.set_italic() } else { format }
 }
 
 fn share_format(share: f64) -> Format {
@@ -288,17 +212,13 @@ fn shade(
     let Some(&(top, bottom)) = rows.first() else {
         return Ok(());
     };
-    let ranges = rows
-        .iter()
-        .map(|&(top, bottom)| rust_xlsxwriter::utility::cell_range(top, left, bottom, right));
+    let ranges =
+        rows.iter().map(|&(top, bottom)| rust_xlsxwriter::utility::cell_range(top, left, bottom, right));
     let ranges = ranges.collect::<Vec<_>>().join(" ");
     let palette = Palette::of(chart.style.theme);
     let colour = |Colour(red, green, blue)| Color::RGB(u32::from_be_bytes([0, red, green, blue]));
     if chart.rounding.signed {
-        let sizes = chart
-            .data()
-            .filter_map(|datum| datum.estimate.value)
-            .map(f64::abs);
+        let sizes = chart.data().filter_map(|datum| datum.estimate.value).map(f64::abs);
         let reach = sizes.fold(1e-9, f64::max) * if chart.rounding.chance { 100.0 } else { 1.0 };
         let scale = ConditionalFormat3ColorScale::new()
             .set_minimum(ConditionalFormatType::Number, -reach)
@@ -325,8 +245,8 @@ mod tests {
     fn sheet_names_are_legal_and_distinct() {
         let mut taken = HashSet::from(["history".into()]);
         let long = "🎲".repeat(20);
-        let names = ["History", "odds", "ODDS", "'a[1]'", &long, &long]
-            .map(|stem| sheet_name(stem, &mut taken));
+        let names =
+            ["History", "odds", "ODDS", "'a[1]'", &long, &long].map(|stem| sheet_name(stem, &mut taken));
         assert_eq!(names[..4], ["History (2)", "odds", "ODDS (2)", "_a_1__"]);
         assert_eq!(names[4..], ["🎲".repeat(15), "🎲".repeat(13) + " (2)"]);
     }

@@ -28,18 +28,12 @@ type Task<'a> = Box<dyn Fn() -> Result<Vec<Diagnostic>> + Sync + 'a>;
 /// watch is cancelled, the folder is as it was.
 pub fn write(study: &Study, folder: &Folder, extras: Extras, watch: &Watch) -> Result<Written> {
     let measures: Vec<_> = (0..study.scenario.measures.len()).collect();
-    let (distributions, summary) = (
-        data::distributions(study)?,
-        data::summary(study, &measures)?,
-    );
+    let (distributions, summary) = (data::distributions(study)?, data::summary(study, &measures)?);
     let contents = Contents::of(study, extras)?;
     let stage = folder.stage()?;
 
     let warnings = {
-        let writer = &Writer {
-            stage: &stage,
-            watch,
-        };
+        let writer = &Writer { stage: &stage, watch };
         let mut tasks: Vec<Task> = vec![
             Box::new(|| writer.long_table("distributions", &distributions)),
             Box::new(|| writer.long_table("summary", &summary)),
@@ -50,21 +44,13 @@ pub fn write(study: &Study, folder: &Folder, extras: Extras, watch: &Watch) -> R
         for (chart, grid) in &contents.charts {
             tasks.push(Box::new(move || writer.chart(chart, grid)));
         }
-        let done = tasks
-            .par_iter()
-            .with_max_len(1)
-            .map(|task| watch.check().and_then(|()| task()));
+        let done = tasks.par_iter().with_max_len(1).map(|task| watch.check().and_then(|()| task()));
         done.collect::<Result<Vec<_>>>()?
     };
     let warnings = warnings.into_iter().flatten();
-    let warnings = warnings
-        .unique_by(|warning| warning.message.clone())
-        .collect();
+    let warnings = warnings.unique_by(|warning| warning.message.clone()).collect();
     watch.check()?;
-    Ok(Written {
-        files: stage.commit()?,
-        warnings,
-    })
+    Ok(Written { files: stage.commit()?, warnings })
 }
 
 /// The bytes of `report.pdf` alone.
@@ -78,11 +64,7 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn file(
-        &self,
-        name: &str,
-        (bytes, warnings): (Vec<u8>, Vec<Diagnostic>),
-    ) -> Result<Vec<Diagnostic>> {
+    fn file(&self, name: &str, (bytes, warnings): (Vec<u8>, Vec<Diagnostic>)) -> Result<Vec<Diagnostic>> {
         self.stage.write(name, bytes)?;
         Ok(warnings)
     }
@@ -113,8 +95,7 @@ impl Writer<'_> {
             let written = table.write_csv(&mut file).and_then(|()| file.flush());
             written.map_err(|error| self.stage.failed(&name, &error))?;
         }
-        self.stage
-            .write(record::NAME, record::json(contents.study, digest(contents)))?;
+        self.stage.write(record::NAME, record::json(contents.study, digest(contents)))?;
         Ok(Vec::new())
     }
 
@@ -125,12 +106,8 @@ impl Writer<'_> {
             let name = format!("charts/{stem}.{}", format.extension());
             self.stage.write(&name, drawing.file(format)?)?;
         }
-        self.stage.write(
-            &format!("tables/{stem}.md"),
-            tables::grid_markdown(chart, grid),
-        )?;
-        self.stage
-            .write(&format!("tables/{stem}.csv"), tables::grid_csv(grid))?;
+        self.stage.write(&format!("tables/{stem}.md"), tables::grid_markdown(chart, grid))?;
+        self.stage.write(&format!("tables/{stem}.csv"), tables::grid_csv(grid))?;
         Ok(drawing.warnings.clone())
     }
 }
@@ -138,10 +115,7 @@ impl Writer<'_> {
 fn digest(contents: &Contents) -> Digest {
     let scenario = &contents.study.scenario;
     let verdicts = contents.checks.iter().map(|check| check.verdict).sorted();
-    let picture = |(chart, _): &(Chart, _)| Picture {
-        name: chart.stem.clone(),
-        title: chart.heading(),
-    };
+    let picture = |(chart, _): &(Chart, _)| Picture { name: chart.stem.clone(), title: chart.heading() };
     Digest {
         title: scenario.heading().into(),
         notes: scenario.notes.clone(),

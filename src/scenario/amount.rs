@@ -29,11 +29,7 @@ impl Amount {
         let shift = if percent { 2 } else { 0 };
         let value: f64 = format!("{number}e-{shift}").parse().ok()?;
         let rounding = format!("0.5e-{}", decimals.len() + shift).parse().ok()?;
-        value.is_finite().then_some(Self {
-            value,
-            percent,
-            rounding,
-        })
+        value.is_finite().then_some(Self { value, percent, rounding })
     }
 
     pub fn read(typed: &Span) -> Result<Self, Diagnostic> {
@@ -59,9 +55,8 @@ impl Amount {
         let beyond = Diagnostic::error(format!("a chance cannot be `{typed}`"));
         Err(match self.percent || self.value.abs() > 100.0 {
             true => beyond.hint("a chance runs from 0% to 100%"),
-            false => beyond.hint(format!(
-                "without a percent sign a chance runs from 0 to 1: did you mean `{typed}%`?"
-            )),
+            false => beyond
+                .hint(format!("without a percent sign a chance runs from 0 to 1: did you mean `{typed}%`?")),
         })
     }
 }
@@ -69,12 +64,7 @@ impl Amount {
 /// The two ends of `low..high`.
 pub fn ends(range: &Span) -> Result<(Span, Span), Diagnostic> {
     let text = range.text();
-    let ends = text.find("..").map(|at| {
-        (
-            range.part(0..at).trim(),
-            range.part(at + 2..text.len()).trim(),
-        )
-    });
+    let ends = text.find("..").map(|at| (range.part(0..at).trim(), range.part(at + 2..text.len()).trim()));
     let sound = |(low, high): &(Span, Span)| {
         !low.text().is_empty() && !high.text().is_empty() && !text.contains("...")
     };

@@ -57,17 +57,12 @@ impl CaseList {
         for case in cases {
             let name = case.name.text();
             if name.trim().is_empty() {
-                mistakes.add(
-                    Diagnostic::error("this case has no name")
-                        .at(&case.name)
-                        .hint("give it one"),
-                )?;
+                mistakes
+                    .add(Diagnostic::error("this case has no name").at(&case.name).hint("give it one"))?;
             } else if !seen.insert(name) {
                 let twice = Diagnostic::error(format!("two cases are called `{}`", brief(name)));
                 mistakes.add(
-                    twice
-                        .at(&case.name)
-                        .hint("a case is named by the first column: give each its own name"),
+                    twice.at(&case.name).hint("a case is named by the first column: give each its own name"),
                 )?;
             }
             list.add(case, draft, rules, mistakes)?;
@@ -75,13 +70,7 @@ impl CaseList {
         Ok(list)
     }
 
-    fn add(
-        &mut self,
-        case: &CaseDraft,
-        draft: &Draft,
-        rules: &Rules,
-        mistakes: &mut Mistakes,
-    ) -> Result<()> {
+    fn add(&mut self, case: &CaseDraft, draft: &Draft, rules: &Rules, mistakes: &mut Mistakes) -> Result<()> {
         let mut assignments = Vec::new();
         for setting in &case.set {
             let name = match self.from_file {
@@ -96,44 +85,21 @@ impl CaseList {
             if draft.given.contains(&name) || (names_the_case && name == "case") {
                 continue;
             }
-            self.set
-                .entry(name.clone())
-                .or_insert_with(|| setting.name.clone());
+            self.set.entry(name.clone()).or_insert_with(|| setting.name.clone());
             let text = match self.from_file {
                 true => tidy(typed.text(), param),
                 false => typed.text().into(),
             };
             if param.is_none() {
-                let column = || Column {
-                    header: setting.name.clone(),
-                    entries: Vec::new(),
-                };
-                let entry = Entry {
-                    case: self.names.len(),
-                    text,
-                    typed: typed.clone(),
-                };
-                self.columns
-                    .entry(name)
-                    .or_insert_with(column)
-                    .entries
-                    .push(entry);
+                let column = || Column { header: setting.name.clone(), entries: Vec::new() };
+                let entry = Entry { case: self.names.len(), text, typed: typed.clone() };
+                self.columns.entry(name).or_insert_with(column).entries.push(entry);
             } else if self.from_file {
-                let tidied = Setting {
-                    name: Span::typed("", name),
-                    values: vec![Span::typed("", text)],
-                };
-                let read = rules
-                    .read(&tidied, None)
-                    .map_err(|refusal| in_row(refusal, typed, case));
+                let tidied = Setting { name: Span::typed("", name), values: vec![Span::typed("", text)] };
+                let read = rules.read(&tidied, None).map_err(|refusal| in_row(refusal, typed, case));
                 assignments.extend(mistakes.take(read)?.into_iter().flatten());
             } else {
-                assignments.extend(
-                    mistakes
-                        .take(rules.read(setting, None))?
-                        .into_iter()
-                        .flatten(),
-                );
+                assignments.extend(mistakes.take(rules.read(setting, None))?.into_iter().flatten());
             }
         }
         self.names.push(case.name.clone());
@@ -145,40 +111,23 @@ impl CaseList {
     pub fn unread(&self, name: &str, rules: &Rules) -> Option<Diagnostic> {
         let column = &self.columns[name];
         if !self.from_file {
-            let hint =
-                "a case's other names must be read by `[derive]`, a `where`, a goal or a measure";
+            let hint = "a case's other names must be read by `[derive]`, a `where`, a goal or a measure";
             return Some(rules.unknown(&column.header, None).hint(hint));
         }
-        if column
-            .entries
-            .iter()
-            .all(|entry| entry.typed.text() == self.names[entry.case].text())
-        {
+        if column.entries.iter().all(|entry| entry.typed.text() == self.names[entry.case].text()) {
             return None;
         }
         let first = &column.entries[0].typed;
-        let suits = |param: &&Param| {
-            param
-                .parse(&Span::typed("", tidy(first.text(), Some(param))))
-                .is_ok()
-        };
-        let free = rules
-            .params()
-            .filter(|param| !self.set.contains_key(&param.name));
-        let suited: Vec<_> = free
-            .filter(suits)
-            .map(|param| param.name.as_str())
-            .collect();
-        let message = format!(
-            "the column `{}` is not a parameter, and nothing reads it",
-            brief(column.header.text())
-        );
+        let suits = |param: &&Param| param.parse(&Span::typed("", tidy(first.text(), Some(param)))).is_ok();
+        let free = rules.params().filter(|param| !self.set.contains_key(&param.name));
+        let suited: Vec<_> = free.filter(suits).map(|param| param.name.as_str()).collect();
+        let message =
+            format!("the column `{}` is not a parameter, and nothing reads it", brief(column.header.text()));
         if let Some(meant) = nearest(name, suited.iter().copied()) {
             let hint = format!("did you mean `{meant}`? If not, give it a header less like that");
             return Some(Diagnostic::error(message).at(&column.header).hint(hint));
         }
-        let hint =
-            "it changes nothing; to set a parameter, head the column with that parameter's name";
+        let hint = "it changes nothing; to set a parameter, head the column with that parameter's name";
         let prose = suited.is_empty() && column.kind() == Kind::Label;
         (!prose).then(|| Diagnostic::warning(message).at(&column.header).hint(hint))
     }
@@ -187,16 +136,12 @@ impl CaseList {
 fn read(draft: &Draft, typed: &Span) -> Result<std::sync::Arc<source::Source>, Diagnostic> {
     let path = draft.path_of(typed)?;
     let workbook = |extension: &std::ffi::OsStr| {
-        ["xlsx", "xls", "ods"]
-            .iter()
-            .any(|e| extension.eq_ignore_ascii_case(e))
+        ["xlsx", "xls", "ods"].iter().any(|e| extension.eq_ignore_ascii_case(e))
     };
     if path.extension().is_some_and(workbook) {
-        return Err(
-            Diagnostic::error("cases are read from a CSV file, not a workbook")
-                .at(typed)
-                .hint("save the sheet as \"CSV UTF-8\", and name that file here"),
-        );
+        return Err(Diagnostic::error("cases are read from a CSV file, not a workbook")
+            .at(typed)
+            .hint("save the sheet as \"CSV UTF-8\", and name that file here"));
     }
     source::read(&path).map_err(|why| Diagnostic::from(why).at(typed))
 }
@@ -219,37 +164,19 @@ impl Column {
 
     /// Labels, unless all are whole numbers or all are truths.
     pub fn kind(&self) -> Kind {
-        let mut kinds = self
-            .entries
-            .iter()
-            .map(|entry| plain_value(&entry.text).kind());
+        let mut kinds = self.entries.iter().map(|entry| plain_value(&entry.text).kind());
         let first = kinds.next().unwrap_or(Kind::Label);
-        if kinds.all(|kind| kind == first) {
-            first
-        } else {
-            Kind::Label
-        }
+        if kinds.all(|kind| kind == first) { first } else { Kind::Label }
     }
 
     /// The mistake in a column that holds numbers or truths but for some entry.
     pub fn odd_entry(&self, name: &str) -> Option<Diagnostic> {
         let kind = |entry: &Entry| plain_value(&entry.text).kind();
-        let usual = self
-            .entries
-            .iter()
-            .map(kind)
-            .find(|&kind| kind != Kind::Label)?;
+        let usual = self.entries.iter().map(kind).find(|&kind| kind != Kind::Label)?;
         let odd = self.entries.iter().find(|entry| kind(entry) != usual)?;
-        let wanted = if usual == Kind::Number {
-            "a whole number"
-        } else {
-            usual.described()
-        };
-        let message = format!(
-            "`{}` is not {wanted}, as others under `{}` are",
-            brief(odd.typed.text()),
-            brief(name)
-        );
+        let wanted = if usual == Kind::Number { "a whole number" } else { usual.described() };
+        let message =
+            format!("`{}` is not {wanted}, as others under `{}` are", brief(odd.typed.text()), brief(name));
         Some(
             Diagnostic::error(message)
                 .at(&odd.typed)

@@ -97,32 +97,18 @@ pub struct Chart {
 
 impl Chart {
     fn shown(&self) -> impl Iterator<Item = KeyId> {
-        [self.x, self.y, self.series, self.facet]
-            .into_iter()
-            .flatten()
+        [self.x, self.y, self.series, self.facet].into_iter().flatten()
     }
 
     /// Once it has its cells: fills in the keys left out, and finds the axes that it does not show.
     pub(super) fn arrange(&mut self, grid: &Grid) -> Result<(), Diagnostic> {
         let counts: Vec<_> = (0..grid.keys.len())
-            .map(|key| {
-                self.cells
-                    .iter()
-                    .map(|&cell| grid.cells[cell].places[key])
-                    .unique()
-                    .count()
-            })
+            .map(|key| self.cells.iter().map(|&cell| grid.cells[cell].places[key]).unique().count())
             .collect();
-        let unshown = (0..grid.keys.len())
-            .filter(|&key| grid.keys[key].is_axis() && !self.shown().contains(&key));
+        let unshown =
+            (0..grid.keys.len()).filter(|&key| grid.keys[key].is_axis() && !self.shown().contains(&key));
         let mut free: Vec<_> = unshown.collect();
-        let hidden = self.hidden(
-            grid,
-            free.iter()
-                .copied()
-                .filter(|&key| counts[key] > 1)
-                .collect(),
-        );
+        let hidden = self.hidden(grid, free.iter().copied().filter(|&key| counts[key] > 1).collect());
 
         // The best last: one that the chart would otherwise be split by, and for a line a long row of numbers.
         free.sort_by_key(|&key| {
@@ -133,8 +119,7 @@ impl Chart {
         let compared =
             |key: KeyId| self.kind == ChartKind::Difference && grid.keys[key].role == Role::Variant;
         free.retain(|&key| needed || (hidden.contains(&key) && !compared(key)));
-        let bare_difference =
-            self.kind == ChartKind::Difference && self.x.or(self.series).is_none();
+        let bare_difference = self.kind == ChartKind::Difference && self.x.or(self.series).is_none();
         if self.kind.takes_x() {
             self.x = self.x.or_else(|| free.pop());
         }
@@ -147,13 +132,8 @@ impl Chart {
         if needed && (self.x.is_none() || (self.kind == ChartKind::Heatmap && self.y.is_none())) {
             return Err(self.too_few_axes());
         }
-        self.split = self.hidden(
-            grid,
-            hidden
-                .into_iter()
-                .filter(|key| !self.shown().contains(key))
-                .collect(),
-        );
+        self.split =
+            self.hidden(grid, hidden.into_iter().filter(|key| !self.shown().contains(key)).collect());
         Ok(())
     }
 
@@ -161,15 +141,9 @@ impl Chart {
     /// shown, as an axis may from a name derived from it, is not.
     fn hidden(&self, grid: &Grid, mut axes: Vec<KeyId>) -> Vec<KeyId> {
         for axis in axes.clone().into_iter().rev() {
-            let keys: Vec<_> = self
-                .shown()
-                .chain(axes.iter().copied().filter(|&other| other != axis))
-                .collect();
-            let spot = |cell: usize| {
-                keys.iter()
-                    .map(|&key| grid.cells[cell].places[key])
-                    .collect::<Vec<_>>()
-            };
+            let keys: Vec<_> =
+                self.shown().chain(axes.iter().copied().filter(|&other| other != axis)).collect();
+            let spot = |cell: usize| keys.iter().map(|&key| grid.cells[cell].places[key]).collect::<Vec<_>>();
             let mut spots = FxHashSet::default();
             if self.cells.iter().all(|&cell| spots.insert(spot(cell))) {
                 axes.retain(|&other| other != axis);
@@ -189,9 +163,6 @@ impl Chart {
                 "sweep a name, or show a whole output with `kind = \"distribution\"`",
             ),
         };
-        Diagnostic {
-            span: self.span.clone(),
-            ..Diagnostic::error(message).hint(hint)
-        }
+        Diagnostic { span: self.span.clone(), ..Diagnostic::error(message).hint(hint) }
     }
 }

@@ -63,21 +63,12 @@ impl Checker<'_> {
         let draft = self.draft;
         // Many disks do not tell capitals from small letters.
         let mut taken = HashSet::new();
-        for name in draft
-            .charts
-            .iter()
-            .filter_map(|chart| Typed(chart).get("name"))
-        {
-            self.mistakes
-                .take(check_stem(name.text()).map_err(|mistake| mistake.at(name)))?;
+        for name in draft.charts.iter().filter_map(|chart| Typed(chart).get("name")) {
+            self.mistakes.take(check_stem(name.text()).map_err(|mistake| mistake.at(name)))?;
             if !taken.insert(name.text().to_lowercase()) {
-                let twice =
-                    Diagnostic::error(format!("two charts are called `{}`", brief(name.text())));
-                self.mistakes.add(
-                    twice
-                        .at(name)
-                        .hint("a chart's name is the stem of its files: rename one"),
-                )?;
+                let twice = Diagnostic::error(format!("two charts are called `{}`", brief(name.text())));
+                self.mistakes
+                    .add(twice.at(name).hint("a chart's name is the stem of its files: rename one"))?;
             }
         }
         let mut requests = Vec::new();
@@ -87,12 +78,8 @@ impl Checker<'_> {
             };
             if Typed(settings).get("name").is_none() {
                 let stem = &request.chart.name;
-                let mut stems = [stem.clone()]
-                    .into_iter()
-                    .chain((2..).map(|n: usize| format!("{stem}-{n}")));
-                request.chart.name = stems
-                    .find(|stem| taken.insert(stem.to_lowercase()))
-                    .unwrap_or_default();
+                let mut stems = [stem.clone()].into_iter().chain((2..).map(|n: usize| format!("{stem}-{n}")));
+                request.chart.name = stems.find(|stem| taken.insert(stem.to_lowercase())).unwrap_or_default();
             }
             requests.push(request);
         }
@@ -120,12 +107,8 @@ impl Checker<'_> {
                 (&figure.text, figure.statistic == Statistic::Chance)
             }
         };
-        let name = typed
-            .text("name")
-            .unwrap_or_else(|| format!("{}-{}", stem_from(shows), kind.name()));
-        let y_range = typed
-            .setting("y_range")
-            .map(|setting| y_range(setting, chance));
+        let name = typed.text("name").unwrap_or_else(|| format!("{}-{}", stem_from(shows), kind.name()));
+        let y_range = typed.setting("y_range").map(|setting| y_range(setting, chance));
         let reference = typed.get("reference").map(|text| level(text, chance));
         let chart = Chart {
             name,
@@ -144,10 +127,7 @@ impl Checker<'_> {
             y_range: self.mistakes.take(y_range.transpose())?.flatten(),
             reference: self.mistakes.take(reference.transpose())?.flatten(),
             style,
-            span: typed
-                .get("kind")
-                .or(typed.0.first().map(|first| &first.name))
-                .cloned(),
+            span: typed.get("kind").or(typed.0.first().map(|first| &first.name)).cloned(),
         };
         Ok(Some(Request { chart, condition }))
     }
@@ -164,11 +144,7 @@ impl Checker<'_> {
                 }),
                 key if style::KEYS.contains(&key) => style.set(setting, self.draft),
                 _ => {
-                    let mistake = unknown(
-                        &setting.name,
-                        "a key of a chart",
-                        KEYS.iter().chain(&style::KEYS),
-                    );
+                    let mistake = unknown(&setting.name, "a key of a chart", KEYS.iter().chain(&style::KEYS));
                     Err(misplaced(mistake, &setting.name))
                 }
             };
@@ -187,15 +163,9 @@ impl Checker<'_> {
             match key.map(|key| &self.keys[key]) {
                 None => self.mistakes.add(self.not_an_axis(name))?,
                 Some(_) if axes.contains(&key) => {
-                    let twice = Diagnostic::error(format!(
-                        "this chart shows `{}` twice",
-                        brief(name.text())
-                    ));
-                    self.mistakes.add(
-                        twice
-                            .at(name)
-                            .hint("give `x`, `y`, `series` and `facet` different axes"),
-                    )?;
+                    let twice = Diagnostic::error(format!("this chart shows `{}` twice", brief(name.text())));
+                    self.mistakes
+                        .add(twice.at(name).hint("give `x`, `y`, `series` and `facet` different axes"))?;
                 }
                 // Showing a derived name is a use for it, but an axis must also change something.
                 Some(key) if !key.is_axis() => _ = self.names.read(&key.name),
@@ -207,15 +177,13 @@ impl Checker<'_> {
     }
 
     fn not_an_axis(&self, name: &Span) -> Diagnostic {
-        let mistake = unknown(
-            name,
-            "an axis of this scenario",
-            self.keys.iter().map(|key| &key.name),
-        );
+        let mistake = unknown(name, "an axis of this scenario", self.keys.iter().map(|key| &key.name));
         if self.outputs().any(|output| output.name == name.text()) {
             mistake.hint("it is an output, which a chart shows with `measure` or `output`")
         } else if self.rules.param(name.text()).is_some() || self.keys.is_empty() {
-            mistake.hint("a chart's axes are the names under `[sweep]` and `[derive]`: give it several values there")
+            mistake.hint(
+                "a chart's axes are the names under `[sweep]` and `[derive]`: give it several values there",
+            )
         } else {
             mistake
         }
@@ -228,20 +196,12 @@ impl Checker<'_> {
     /// What it is told to show, or else the likeliest thing.
     fn subject(&mut self, typed: Typed, kind: ChartKind) -> Result<Option<Subject>> {
         let first_of = |kinds: [Kind; 3]| {
-            let found = kinds
-                .iter()
-                .find_map(|&kind| self.outputs().find(|output| output.kind == kind));
+            let found = kinds.iter().find_map(|&kind| self.outputs().find(|output| output.kind == kind));
             found.map(|output| output.name.clone()).unwrap_or_default()
         };
         if !kind.shows_output() {
-            let usual = Span::typed(
-                "measure",
-                first_of([Kind::Truth, Kind::Number, Kind::Label]),
-            );
-            let text = typed
-                .get("measure")
-                .or(self.draft.measures.first())
-                .unwrap_or(&usual);
+            let usual = Span::typed("measure", first_of([Kind::Truth, Kind::Number, Kind::Label]));
+            let text = typed.get("measure").or(self.draft.measures.first()).unwrap_or(&usual);
             return Ok(self.measure(text)?.map(Subject::Measure));
         }
         let Some(name) = typed.get("output") else {
@@ -251,11 +211,8 @@ impl Checker<'_> {
             }))));
         };
         if !self.outputs().any(|output| output.name == name.text()) {
-            let mistake = unknown(
-                name,
-                "an output of the rule",
-                self.outputs().map(|output| &output.name).unique(),
-            );
+            let mistake =
+                unknown(name, "an output of the rule", self.outputs().map(|output| &output.name).unique());
             return self.mistakes.add(mistake).map(|()| None);
         }
         Ok(Some(Subject::Output(name.text().into())))
@@ -264,11 +221,7 @@ impl Checker<'_> {
 
 fn kind(typed: Typed) -> Result<ChartKind, Diagnostic> {
     match typed.get("kind") {
-        Some(kind) => choose(
-            kind,
-            "a kind of chart",
-            &ChartKind::ALL.map(|kind| (kind.name(), kind)),
-        ),
+        Some(kind) => choose(kind, "a kind of chart", &ChartKind::ALL.map(|kind| (kind.name(), kind))),
         None if typed.get("output").is_some() && typed.get("x").is_some() => Ok(ChartKind::Stacked),
         None if typed.get("output").is_some() => Ok(ChartKind::Distribution),
         None if typed.get("y").is_some() => Ok(ChartKind::Heatmap),
@@ -286,61 +239,34 @@ fn unsuited(typed: Typed, kind: ChartKind, has_variants: bool) -> Vec<Diagnostic
             kind.shows_output(),
             "it shows a whole output: write `output = \"...\"` with an output's name",
         ),
-        (
-            "output",
-            !kind.shows_output(),
-            "it shows one figure a cell: write `measure = \"...\"`",
-        ),
-        (
-            "x",
-            !kind.takes_x(),
-            "its output runs along the bottom: give an axis to `series` or `facet`",
-        ),
-        (
-            "y",
-            !rows,
-            "give a second axis to `series`, and a third to `facet`",
-        ),
-        (
-            "series",
-            kind == ChartKind::Heatmap,
-            "give its second axis to `y`, and a third to `facet`",
-        ),
+        ("output", !kind.shows_output(), "it shows one figure a cell: write `measure = \"...\"`"),
+        ("x", !kind.takes_x(), "its output runs along the bottom: give an axis to `series` or `facet`"),
+        ("y", !rows, "give a second axis to `series`, and a third to `facet`"),
+        ("series", kind == ChartKind::Heatmap, "give its second axis to `y`, and a third to `facet`"),
     ];
     let refuse = |(key, unwanted, hint): (&str, bool, &str)| {
         let setting = typed.setting(key).filter(|_| unwanted)?;
         let message = format!("this `{}` chart takes no `{key}`", kind.name());
         Some(Diagnostic::error(message).at(&setting.name).hint(hint))
     };
-    let alone = typed
-        .get("kind")
-        .filter(|_| difference && !has_variants)
-        .map(|kind| {
-            Diagnostic::error("a difference chart needs a variant to compare with `base`")
-                .at(kind)
-                .hint("add one, as in `[variants.capped]` with `rule = \"capped.rules\"`")
-        });
-    unwanted
-        .into_iter()
-        .filter_map(refuse)
-        .chain(alone)
-        .collect()
+    let alone = typed.get("kind").filter(|_| difference && !has_variants).map(|kind| {
+        Diagnostic::error("a difference chart needs a variant to compare with `base`")
+            .at(kind)
+            .hint("add one, as in `[variants.capped]` with `rule = \"capped.rules\"`")
+    });
+    unwanted.into_iter().filter_map(refuse).chain(alone).collect()
 }
 
 /// A height on the chart's scale.
 fn level(typed: &Span, chance: bool) -> Result<f64, Diagnostic> {
     let amount = Amount::read(typed)?.suit(chance, typed.text());
-    amount
-        .map(|amount| amount.value)
-        .map_err(|mistake| mistake.at(typed))
+    amount.map(|amount| amount.value).map_err(|mistake| mistake.at(typed))
 }
 
 fn y_range(setting: &Setting, chance: bool) -> Result<(f64, f64), Diagnostic> {
     let refuse = |why: &str| {
         let hint = "write its low and high ends, as in \"0%..100%\" or [0, 10]";
-        Diagnostic::error(format!("`y_range` {why}"))
-            .at(&setting.name)
-            .hint(hint)
+        Diagnostic::error(format!("`y_range` {why}")).at(&setting.name).hint(hint)
     };
     let (low, high) = match setting.values.as_slice() {
         [range] => ends(range)?,
@@ -348,9 +274,5 @@ fn y_range(setting: &Setting, chance: bool) -> Result<(f64, f64), Diagnostic> {
         _ => return Err(refuse("needs two ends")),
     };
     let (low, high) = (level(&low, chance)?, level(&high, chance)?);
-    if low < high {
-        Ok((low, high))
-    } else {
-        Err(refuse("is empty"))
-    }
+    if low < high { Ok((low, high)) } else { Err(refuse("is empty")) }
 }

@@ -15,8 +15,8 @@ use super::mistakes::Mistakes;
 use super::names::{Names, Question};
 use super::rules::{Assignment, Rules};
 use super::{
-    Chart, ChartKind, Draft, Figure, Flags, Key, MeasureId, Options, Role, Scenario, Setting,
-    Style, Subject, Variant, derive, sweep,
+    Chart, ChartKind, Draft, Figure, Flags, Key, MeasureId, Options, Role, Scenario, Setting, Style, Subject,
+    Variant, derive, sweep,
 };
 use crate::error::{Diagnostic, Result, brief};
 use crate::lang::Value;
@@ -39,10 +39,7 @@ type Steps = Vec<Vec<Vec<Assignment>>>;
 impl Draft {
     /// Loads the rules and cases, and reports every mistake that it can find.
     pub fn check(&self, flags: &Flags) -> Result<Scenario> {
-        let mut mistakes = Mistakes {
-            errors: self.mistakes.clone(),
-            warnings: Vec::new(),
-        };
+        let mut mistakes = Mistakes { errors: self.mistakes.clone(), warnings: Vec::new() };
         mistakes.need(self.check_sizes())?;
         let options = mistakes.take(Options::settle(flags, &self.options))?;
         mistakes.take(self.stem.as_deref().map_or(Ok(()), check_stem))?;
@@ -56,33 +53,16 @@ impl Draft {
         let formulas = derive::check(&self.derive, &mut keys, &rules, &mut names, &mut mistakes)?;
 
         let measures = Measures::new(rules.each.len());
-        let mut checker = Checker {
-            draft: self,
-            rules,
-            keys,
-            names,
-            measures,
-            mistakes,
-        };
+        let mut checker = Checker { draft: self, rules, keys, names, measures, mistakes };
         for text in &self.measures {
             if let Some(measure) = checker.measure(text)? {
                 checker.measures.mark_named(measure);
             }
         }
-        let goals: Vec<_> = self
-            .targets
-            .iter()
-            .map(|target| checker.goal(target))
-            .try_collect()?;
+        let goals: Vec<_> = self.targets.iter().map(|target| checker.goal(target)).try_collect()?;
         let requests = checker.charts(&style)?;
         checker.check_unread()?;
-        let Checker {
-            rules,
-            keys,
-            mut measures,
-            mut mistakes,
-            ..
-        } = checker;
+        let Checker { rules, keys, mut measures, mut mistakes, .. } = checker;
         measures.add_usual(&rules.each);
         mistakes.take(check_volume(&steps, &rules, measures.all().len()))?;
         let Some(options) = options.filter(|_| !mistakes.any()) else {
@@ -91,9 +71,7 @@ impl Draft {
 
         let mut grid = Grid::new(keys, &fixed, &steps, &rules, &cases);
         grid.overridden = !self.given.is_empty();
-        formulas
-            .iter()
-            .try_for_each(|(key, formula)| grid.derive(*key, formula))?;
+        formulas.iter().try_for_each(|(key, formula)| grid.derive(*key, formula))?;
         grid.append(&measures.extras)?;
         let figures = measures.finish(&rules.of_variant);
         let (mut targets, mut charts) = (Vec::new(), Vec::new());
@@ -108,10 +86,7 @@ impl Draft {
         }
         let Grid { keys, cells, .. } = grid;
         Ok(Scenario {
-            stem: self
-                .stem
-                .clone()
-                .unwrap_or_else(|| stem_from(&rules.each[0].name)),
+            stem: self.stem.clone().unwrap_or_else(|| stem_from(&rules.each[0].name)),
             title: self.title.clone(),
             notes: self.notes.clone(),
             options,
@@ -128,9 +103,7 @@ impl Draft {
     }
 
     fn variant_names(&self) -> impl Iterator<Item = &str> {
-        ["base"]
-            .into_iter()
-            .chain(self.variants.iter().map(|variant| variant.name.text()))
+        ["base"].into_iter().chain(self.variants.iter().map(|variant| variant.name.text()))
     }
 
     fn variants_of(&self, rules: Rules, measures: Measures) -> Vec<Variant> {
@@ -141,72 +114,37 @@ impl Draft {
             rule: Arc::clone(&each[rule]),
             probes: Arc::clone(&probes[rule]),
         };
-        self.variant_names()
-            .zip(rules.of_variant)
-            .map(variant)
-            .collect()
+        self.variant_names().zip(rules.of_variant).map(variant).collect()
     }
 
     fn check_sizes(&self) -> Result<(), Diagnostic> {
-        let keys = self
-            .sweep
-            .iter()
-            .chain(&self.derive)
-            .map(|setting| Some(&setting.name));
-        let charts = self
-            .charts
-            .iter()
-            .map(|chart| chart.first().map(|setting| &setting.name));
+        let keys = self.sweep.iter().chain(&self.derive).map(|setting| Some(&setting.name));
+        let charts = self.charts.iter().map(|chart| chart.first().map(|setting| &setting.name));
         at_most(limits::SCENARIO_PARTS, "swept and derived names", keys)?;
-        at_most(
-            limits::SCENARIO_PARTS,
-            "variants",
-            self.variants.iter().map(|variant| Some(&variant.name)),
-        )?;
-        at_most(
-            limits::SCENARIO_PARTS,
-            "measures",
-            self.measures.iter().map(Some),
-        )?;
-        at_most(
-            limits::SCENARIO_PARTS,
-            "targets",
-            self.targets.iter().map(|target| Some(&target.goal)),
-        )?;
+        at_most(limits::SCENARIO_PARTS, "variants", self.variants.iter().map(|variant| Some(&variant.name)))?;
+        at_most(limits::SCENARIO_PARTS, "measures", self.measures.iter().map(Some))?;
+        at_most(limits::SCENARIO_PARTS, "targets", self.targets.iter().map(|target| Some(&target.goal)))?;
         at_most(limits::PANELS, "charts", charts)
     }
 
     /// A swept or derived name has its value from there alone.
     fn check_clashes(&self, cases: &CaseList, mistakes: &mut Mistakes) -> Result<()> {
         let mut owners = IndexMap::new();
-        for (name, used) in [
-            ("variant", !self.variants.is_empty()),
-            ("case", !cases.names.is_empty()),
-        ] {
+        for (name, used) in [("variant", !self.variants.is_empty()), ("case", !cases.names.is_empty())] {
             owners.extend(used.then_some((name, "an axis")));
         }
         let swept = self.sweep.iter().map(|setting| (&setting.name, "swept"));
         let derived = self.derive.iter().map(|setting| (&setting.name, "derived"));
         let mut clash = |name: &str, at: &Span, first: &str, second: &str| {
-            let message = format!(
-                "`{}` is {first}, so it cannot also be {second}",
-                brief(name)
-            );
-            mistakes.add(
-                Diagnostic::error(message)
-                    .at(at)
-                    .hint("keep just one of the two"),
-            )
+            let message = format!("`{}` is {first}, so it cannot also be {second}", brief(name));
+            mistakes.add(Diagnostic::error(message).at(at).hint("keep just one of the two"))
         };
         for (name, role) in swept.chain(derived) {
             if let Some(first) = owners.insert(name.text(), role) {
                 clash(name.text(), name, first, role)?;
             }
         }
-        let set = self
-            .set
-            .iter()
-            .chain(self.variants.iter().flat_map(|variant| &variant.set));
+        let set = self.set.iter().chain(self.variants.iter().flat_map(|variant| &variant.set));
         let set = set.map(|setting| (setting.name.text(), &setting.name));
         for (name, at) in set.chain(cases.set.iter().map(|(name, at)| (name.as_str(), at))) {
             if let Some(first) = owners.get(name).filter(|&&first| first != "an axis") {
@@ -217,42 +155,23 @@ impl Draft {
     }
 
     /// An axis that has a mistake is given with no values.
-    fn axes(
-        &self,
-        rules: &Rules,
-        cases: &CaseList,
-        mistakes: &mut Mistakes,
-    ) -> Result<(Vec<Key>, Steps)> {
+    fn axes(&self, rules: &Rules, cases: &CaseList, mistakes: &mut Mistakes) -> Result<(Vec<Key>, Steps)> {
         let labelled = |name: &str, role: Role, labels: Vec<&str>| Key {
-            values: labels
-                .into_iter()
-                .map(|label| Value::Label(label.into()))
-                .collect(),
+            values: labels.into_iter().map(|label| Value::Label(label.into())).collect(),
             ..Key::new(name, role, None)
         };
         let (mut keys, mut steps) = (Vec::new(), Vec::new());
         if !self.variants.is_empty() {
-            keys.push(labelled(
-                "variant",
-                Role::Variant,
-                self.variant_names().collect(),
-            ));
+            keys.push(labelled("variant", Role::Variant, self.variant_names().collect()));
             steps.push(self.variant_steps(rules, mistakes)?);
         }
         if !cases.names.is_empty() {
-            keys.push(labelled(
-                "case",
-                Role::Case,
-                cases.names.iter().map(Span::text).collect(),
-            ));
+            keys.push(labelled("case", Role::Case, cases.names.iter().map(Span::text).collect()));
             steps.push(cases.assignments.clone());
         }
-        let items =
-            |axis: &Setting| mistakes.take(sweep::items(axis, rules.param(axis.name.text())));
+        let items = |axis: &Setting| mistakes.take(sweep::items(axis, rules.param(axis.name.text())));
         let items: Vec<_> = self.sweep.iter().map(items).try_collect()?;
-        let fixed = keys
-            .iter()
-            .map(|key| (key.name.as_str(), key.values.len() as u128, None));
+        let fixed = keys.iter().map(|key| (key.name.as_str(), key.values.len() as u128, None));
         let swept = self.sweep.iter().zip(&items).filter_map(|(axis, items)| {
             let count = items.as_ref()?.iter().map(sweep::Item::count).sum();
             Some((axis.name.text(), count, Some(&axis.name)))
@@ -260,34 +179,22 @@ impl Draft {
         mistakes.need(check_cells(&fixed.chain(swept).collect::<Vec<_>>()))?;
         for (axis, items) in self.sweep.iter().zip(items) {
             let name = axis.name.text();
-            let built = mistakes.take(
-                items
-                    .map(|items| sweep::axis(name, &items, rules))
-                    .transpose(),
-            )?;
-            let (key, sets) = built
-                .flatten()
-                .unwrap_or_else(|| (Key::new(name, Role::Swept, None), Vec::new()));
+            let built = mistakes.take(items.map(|items| sweep::axis(name, &items, rules)).transpose())?;
+            let (key, sets) =
+                built.flatten().unwrap_or_else(|| (Key::new(name, Role::Swept, None), Vec::new()));
             keys.push(key);
             steps.push(sets);
         }
         Ok((keys, steps))
     }
 
-    fn variant_steps(
-        &self,
-        rules: &Rules,
-        mistakes: &mut Mistakes,
-    ) -> Result<Vec<Vec<Assignment>>> {
+    fn variant_steps(&self, rules: &Rules, mistakes: &mut Mistakes) -> Result<Vec<Vec<Assignment>>> {
         let mut steps = vec![Vec::new()];
         for (variant, &rule) in self.variants.iter().zip(&rules.of_variant[1..]) {
             if ["base", ""].contains(&variant.name.text().trim()) {
-                let taken =
-                    Diagnostic::error("a variant needs a name of its own").at(&variant.name);
+                let taken = Diagnostic::error("a variant needs a name of its own").at(&variant.name);
                 mistakes
-                    .add(taken.hint(
-                        "`base` is the scenario itself, which each variant is compared with",
-                    ))?;
+                    .add(taken.hint("`base` is the scenario itself, which each variant is compared with"))?;
             }
             steps.push(assignments(&variant.set, rules, Some(rule), mistakes)?);
         }
@@ -297,12 +204,7 @@ impl Draft {
 
 impl Checker<'_> {
     pub(super) fn measure(&mut self, text: &Span) -> Result<Option<MeasureId>> {
-        self.measures.add(
-            text,
-            &mut self.rules.each,
-            &mut self.names,
-            &mut self.mistakes,
-        )
+        self.measures.add(text, &mut self.rules.each, &mut self.names, &mut self.mistakes)
     }
 
     pub(super) fn condition(&mut self, text: Option<&Span>) -> Result<Option<Question>> {
@@ -315,24 +217,17 @@ impl Checker<'_> {
         for Setting { name, .. } in self.draft.sweep.iter().chain(&self.draft.derive) {
             if self.rules.param(name.text()).is_none() && !self.names.is_read(name.text()) {
                 let mistake = self.rules.unknown(name, None);
-                self.mistakes.add(
-                    match self.draft.given.iter().any(|given| given == name.text()) {
-                        true => mistake,
-                        false => mistake.hint(
-                            "a name of your own must be read by `[derive]`, a goal or a measure",
-                        ),
-                    },
-                )?;
+                self.mistakes.add(match self.draft.given.iter().any(|given| given == name.text()) {
+                    true => mistake,
+                    false => {
+                        mistake.hint("a name of your own must be read by `[derive]`, a goal or a measure")
+                    }
+                })?;
             }
         }
         let cases = self.names.cases;
-        let unread = cases
-            .columns
-            .keys()
-            .filter(|name| !self.names.is_read(name));
-        for mistake in unread
-            .take(limits::SCENARIO_PARTS)
-            .filter_map(|name| cases.unread(name, &self.rules))
+        let unread = cases.columns.keys().filter(|name| !self.names.is_read(name));
+        for mistake in unread.take(limits::SCENARIO_PARTS).filter_map(|name| cases.unread(name, &self.rules))
         {
             self.mistakes.add(mistake)?;
         }
@@ -348,37 +243,25 @@ fn assignments(
 ) -> Result<Vec<Assignment>> {
     let mut all = Vec::new();
     for setting in set {
-        all.extend(
-            mistakes
-                .take(rules.read(setting, only))?
-                .into_iter()
-                .flatten(),
-        );
+        all.extend(mistakes.take(rules.read(setting, only))?.into_iter().flatten());
     }
     Ok(all)
 }
 
 /// Gives a chart its cells.
 fn place(request: Request, grid: &Grid, rules: &Rules, figures: &[Figure]) -> Result<Chart> {
-    let Request {
-        mut chart,
-        condition,
-    } = request;
+    let Request { mut chart, condition } = request;
     let has = |variant: usize| match &chart.subject {
         Subject::Measure(measure) => figures[*measure].readings[variant].is_some(),
-        Subject::Output(name) => rules.each[rules.of_variant[variant]]
-            .find_output(name)
-            .is_ok(),
+        Subject::Output(name) => rules.each[rules.of_variant[variant]].find_output(name).is_ok(),
     };
     let compared = chart.kind == ChartKind::Difference;
     let shown = |variant| has(variant) && (!compared || (variant > 0 && has(0)));
     if !(0..rules.of_variant.len()).any(shown) {
         let mistake = Diagnostic::error("no variant shares this chart's measure with `base`");
-        return Err(Diagnostic {
-            span: chart.span,
-            ..mistake.hint("choose one that both rules can give")
-        }
-        .into());
+        return Err(
+            Diagnostic { span: chart.span, ..mistake.hint("choose one that both rules can give") }.into()
+        );
     }
     chart.cells = grid.select(condition.as_ref(), shown)?;
     chart.arrange(grid)?;
@@ -393,61 +276,36 @@ fn at_most<'s>(
     let Some(first_over) = places.nth(limit) else {
         return Ok(());
     };
-    let mistake = Diagnostic::error(format!(
-        "this scenario has more than {limit} {what}, the limit"
-    ));
-    Err(Diagnostic {
-        span: first_over.cloned(),
-        ..mistake.hint("split it into several scenarios")
-    })
+    let mistake = Diagnostic::error(format!("this scenario has more than {limit} {what}, the limit"));
+    Err(Diagnostic { span: first_over.cloned(), ..mistake.hint("split it into several scenarios") })
 }
 
 /// Each axis comes with its count of values, and its place.
 fn check_cells(axes: &[(&str, u128, Option<&Span>)]) -> Result<(), Diagnostic> {
-    let cells = axes
-        .iter()
-        .try_fold(1, |cells: u128, axis| cells.checked_mul(axis.1));
+    let cells = axes.iter().try_fold(1, |cells: u128, axis| cells.checked_mul(axis.1));
     if cells.is_some_and(|cells| cells <= limits::CELLS as u128) {
         return Ok(());
     }
     let asked = cells.map_or("countless".into(), grouped);
-    let message = format!(
-        "the sweep makes {asked} cells, and the limit is {}",
-        grouped(limits::CELLS)
-    );
-    let factors = axes
-        .iter()
-        .map(|(name, count, _)| format!("{} of `{}`", grouped(count), brief(name)))
-        .join(" × ");
-    let longest = axes
-        .iter()
-        .filter(|axis| axis.2.is_some())
-        .max_by_key(|axis| axis.1);
+    let message = format!("the sweep makes {asked} cells, and the limit is {}", grouped(limits::CELLS));
+    let factors =
+        axes.iter().map(|(name, count, _)| format!("{} of `{}`", grouped(count), brief(name))).join(" × ");
+    let longest = axes.iter().filter(|axis| axis.2.is_some()).max_by_key(|axis| axis.1);
     let mistake = Diagnostic::error(message)
         .hint(format!("that is {factors}"))
         .hint("sweep fewer values, take steps as in `5..40:5`, or split the scenario");
-    Err(Diagnostic {
-        span: longest.and_then(|axis| axis.2.cloned()),
-        ..mistake
-    })
+    Err(Diagnostic { span: longest.and_then(|axis| axis.2.cloned()), ..mistake })
 }
 
 /// Each cell has a row for every measure, and a value for every parameter.
 fn check_volume(steps: &Steps, rules: &Rules, measures: usize) -> Result<(), Diagnostic> {
     let cells: usize = steps.iter().map(Vec::len).product();
-    for (each, what) in [
-        (measures, "measures"),
-        (rules.params().count(), "parameters"),
-    ] {
+    for (each, what) in [(measures, "measures"), (rules.params().count(), "parameters")] {
         if cells.saturating_mul(each) > limits::ROWS_WRITTEN {
-            let (cells, each, limit) =
-                (grouped(cells), grouped(each), grouped(limits::ROWS_WRITTEN));
-            let message = format!(
-                "{cells} cells of {each} {what} each make more than {limit} rows, the limit"
-            );
-            return Err(
-                Diagnostic::error(message).hint("sweep fewer values, or split the scenario")
-            );
+            let (cells, each, limit) = (grouped(cells), grouped(each), grouped(limits::ROWS_WRITTEN));
+            let message =
+                format!("{cells} cells of {each} {what} each make more than {limit} rows, the limit");
+            return Err(Diagnostic::error(message).hint("sweep fewer values, or split the scenario"));
         }
     }
     Ok(())

@@ -26,22 +26,14 @@ pub fn check(
         names.declare_broken(name, Origin::Key(key));
     }
     let reads = |setting: &Setting| {
-        let words = setting
-            .values
-            .iter()
-            .flat_map(|formula| words(formula.text()));
-        words
-            .filter_map(|word| keys.iter().position(|key| key.name == word))
-            .collect()
+        let words = setting.values.iter().flat_map(|formula| words(formula.text()));
+        words.filter_map(|word| keys.iter().position(|key| key.name == word)).collect()
     };
-    let needs: HashMap<KeyId, Vec<KeyId>> = waiting
-        .iter()
-        .map(|&(key, setting)| (key, reads(setting)))
-        .collect();
+    let needs: HashMap<KeyId, Vec<KeyId>> =
+        waiting.iter().map(|&(key, setting)| (key, reads(setting))).collect();
     let mut formulas = Vec::new();
     while !waiting.is_empty() {
-        let is_ready =
-            |(key, _): &(KeyId, _)| !waiting.iter().any(|(other, _)| needs[key].contains(other));
+        let is_ready = |(key, _): &(KeyId, _)| !waiting.iter().any(|(other, _)| needs[key].contains(other));
         let Some(ready) = waiting.iter().position(is_ready) else {
             mistakes.add(circular(&waiting))?;
             for formula in waiting.iter().flat_map(|(_, setting)| &setting.values) {
@@ -53,12 +45,7 @@ pub fn check(
         if let Some(question) = mistakes.take(formula(setting, rules, names))? {
             let formula = &question.formula;
             keys[key].kind = formula.kind;
-            names.declare(
-                setting.name.text(),
-                formula.kind,
-                formula.labels.clone(),
-                Origin::Key(key),
-            );
+            names.declare(setting.name.text(), formula.kind, formula.labels.clone(), Origin::Key(key));
             formulas.push((key, question));
         }
     }
@@ -69,34 +56,22 @@ fn formula(setting: &Setting, rules: &Rules, names: &mut Names) -> Result<Questi
     let text = setting.single()?;
     let question = names.formula(text)?;
     let gives = question.formula.kind;
-    let Some(param) = rules
-        .param(setting.name.text())
-        .filter(|param| param.kind != gives)
-    else {
+    let Some(param) = rules.param(setting.name.text()).filter(|param| param.kind != gives) else {
         return Ok(question);
     };
-    let message = format!(
-        "`{}` takes {}, but this gives {}",
-        param.name,
-        param.kind.described(),
-        gives.described()
-    );
+    let message =
+        format!("`{}` takes {}, but this gives {}", param.name, param.kind.described(), gives.described());
     let example = match param.kind {
         Kind::Truth => "a comparison, as in `level >= 3`",
         Kind::Label => "labels in quotes, as in `if level >= 3 { \"a\" } else { \"b\" }`",
         Kind::Number | Kind::Pool => "arithmetic, or `if condition { 1 } else { 0 }`",
     };
-    let mistake = Diagnostic::error(message)
-        .at(text)
-        .hint(format!("write {example}"));
+    let mistake = Diagnostic::error(message).at(text).hint(format!("write {example}"));
     Err(names.odd_entry(text).unwrap_or_else(|| mistake.into()))
 }
 
 fn circular(waiting: &[(KeyId, &Setting)]) -> Diagnostic {
-    let names = waiting
-        .iter()
-        .map(|(_, setting)| format!("`{}`", brief(setting.name.text())))
-        .join(", ");
+    let names = waiting.iter().map(|(_, setting)| format!("`{}`", brief(setting.name.text()))).join(", ");
     let message = match waiting {
         [_] => format!("{names} is worked out from itself"),
         _ => format!("{names} are worked out from each other, in a circle"),

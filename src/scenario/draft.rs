@@ -82,12 +82,8 @@ impl Setting {
     /// Splits `name=value`, `name=4..8` or `name=1,3,5`.
     pub fn parse(setting: &Span) -> Result<Self> {
         let text = setting.text();
-        let halves = text.find('=').map(|at| {
-            (
-                setting.part(0..at).trim(),
-                setting.part(at + 1..text.len()).trim(),
-            )
-        });
+        let halves =
+            text.find('=').map(|at| (setting.part(0..at).trim(), setting.part(at + 1..text.len()).trim()));
         match halves {
             Some((name, value)) if !name.text().is_empty() && !value.text().is_empty() => {
                 Ok(Self { name, values: vec![value] })
@@ -105,11 +101,9 @@ impl Setting {
             [value] => Ok(value),
             _ => {
                 let name = brief(self.name.text());
-                Err(
-                    Diagnostic::error(format!("`{name}` takes one value here, not a list"))
-                        .at(&self.name)
-                        .hint("only the names under `[sweep]` take several"),
-                )
+                Err(Diagnostic::error(format!("`{name}` takes one value here, not a list"))
+                    .at(&self.name)
+                    .hint("only the names under `[sweep]` take several"))
             }
         }
     }
@@ -153,8 +147,7 @@ impl Draft {
     pub fn apply(&mut self, settings: &[Span]) -> Result<()> {
         for setting in settings {
             let setting = self.make_room(setting)?;
-            let swept =
-                (self.sweep.iter_mut()).find(|axis| axis.name.text() == setting.name.text());
+            let swept = (self.sweep.iter_mut()).find(|axis| axis.name.text() == setting.name.text());
             match swept {
                 // It stays an axis, since charts may show it.
                 Some(axis) => *axis = setting,
@@ -185,9 +178,7 @@ impl Draft {
             let name = brief(name);
             return Err(Diagnostic::error(format!("`{name}` is given twice"))
                 .at(&setting.name)
-                .hint(format!(
-                    "give it once; to try several values, list them as in `{name}=1,3,5`"
-                ))
+                .hint(format!("give it once; to try several values, list them as in `{name}=1,3,5`"))
                 .into());
         }
         self.given.push(name.into());
@@ -199,26 +190,18 @@ impl Draft {
     /// The files that it names, mistakes or none: what to watch.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut loader = self.loader();
-        let variants = self
-            .variants
-            .iter()
-            .filter_map(|variant| variant.rule.as_ref());
+        let variants = self.variants.iter().filter_map(|variant| variant.rule.as_ref());
         for reference in [&self.rule].into_iter().chain(variants) {
             // The loader remembers what it looked for, whether or not the rule is sound.
             let _ = self.load(&mut loader, reference);
         }
         let settings = self.charts.iter().flatten().chain(&self.style);
-        let fonts = settings
-            .filter(|s| s.name.text() == "font")
-            .flat_map(|s| &s.values);
+        let fonts = settings.filter(|s| s.name.text() == "font").flat_map(|s| &s.values);
         let cases = match &self.cases {
             Cases::File(path) => Some(path),
             Cases::Listed(_) => None,
         };
-        let named = cases
-            .into_iter()
-            .chain(fonts)
-            .map(|path| self.folder.join(path.text()));
+        let named = cases.into_iter().chain(fonts).map(|path| self.folder.join(path.text()));
         let all = self.path.iter().cloned().chain(loader.files).chain(named);
         all.unique().collect()
     }
@@ -233,9 +216,7 @@ impl Draft {
 
     pub(super) fn load(&self, loader: &mut Loader, reference: &Span) -> Result<Rule> {
         match &self.unsaved {
-            Some((path, text)) if path == reference.text() => {
-                loader.load_unsaved(Path::new(path), text)
-            }
+            Some((path, text)) if path == reference.text() => loader.load_unsaved(Path::new(path), text),
             _ => loader.load(reference),
         }
     }

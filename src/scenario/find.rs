@@ -51,23 +51,15 @@ pub fn find(paths: &[PathBuf]) -> Vec<(PathBuf, Result<()>)> {
 fn files_at(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     let name = path.display();
     if !path.exists() {
-        let siblings = path
-            .parent()
-            .map(|folder| entries(&Path::new(".").join(folder)));
+        let siblings = path.parent().map(|folder| entries(&Path::new(".").join(folder)));
         let siblings = siblings.and_then(Result::ok).unwrap_or_default();
-        let names = siblings
-            .iter()
-            .filter(|path| path.is_dir() || is_scenario(path));
-        let names: Vec<_> = names
-            .filter_map(|path| path.file_name()?.to_str())
-            .collect();
+        let names = siblings.iter().filter(|path| path.is_dir() || is_scenario(path));
+        let names: Vec<_> = names.filter_map(|path| path.file_name()?.to_str()).collect();
         let typed = path.file_name().unwrap_or_default().to_string_lossy();
         let near = |typed: &str| crate::error::nearest(typed, names.iter().copied());
         let hint = match near(&typed).or_else(|| near(&format!("{typed}.toml"))) {
             Some(near) => format!("did you mean `{}`?", path.with_file_name(near).display()),
-            None => {
-                "name a scenario file or a folder of them; `sortilege examples` writes some".into()
-            }
+            None => "name a scenario file or a folder of them; `sortilege examples` writes some".into(),
         };
         return Err(Diagnostic::error(format!("`{name}` does not exist")).hint(hint));
     }
@@ -88,8 +80,7 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
 
 /// A folder's own files, then its subfolders'. Links to folders are left alone, since they can loop.
 fn walk(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
-    let (folders, others): (Vec<_>, Vec<_>) =
-        entries(folder)?.into_iter().partition(|path| path.is_dir());
+    let (folders, others): (Vec<_>, Vec<_>) = entries(folder)?.into_iter().partition(|path| path.is_dir());
     files.extend(others.into_iter().filter(|path| is_scenario(path)));
     let mut real = folders.iter().filter(|folder| !folder.is_symlink());
     real.try_for_each(|folder| walk(folder, files))
@@ -111,15 +102,11 @@ fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 fn is_scenario(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
 pub(super) fn stem_of(path: &Path) -> String {
-    path.file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// Refuses a stem that is a path, or that some system cannot name a file.
@@ -140,10 +127,7 @@ pub fn check_stem(stem: &str) -> Result<(), Diagnostic> {
     } else if is_port || ["con", "prn", "aux", "nul"].contains(&device.as_str()) {
         refuse("Windows keeps it for a device", "add a word to it")
     } else if stem.len() > STEM_BYTES {
-        refuse(
-            &format!("it is longer than {STEM_BYTES} bytes, the limit"),
-            "shorten it",
-        )
+        refuse(&format!("it is longer than {STEM_BYTES} bytes, the limit"), "shorten it")
     } else {
         Ok(())
     }
@@ -154,9 +138,5 @@ pub fn stem_from(text: &str) -> String {
     let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     let stem = words.join("-");
-    if stem.len() <= 40 && check_stem(&stem).is_ok() {
-        stem
-    } else {
-        "odds".into()
-    }
+    if stem.len() <= 40 && check_stem(&stem).is_ok() { stem } else { "odds".into() }
 }

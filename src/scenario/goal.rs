@@ -75,20 +75,13 @@ impl Checker<'_> {
             ends.extend(self.mistakes.take(end)?);
         }
         let sound = measure.filter(|_| ends.len() == typed_ends.len());
-        Ok(sound.map(|measure| Goal {
-            text: target.goal.trim(),
-            condition,
-            measure,
-            relation,
-            ends,
-        }))
+        Ok(sound.map(|measure| Goal { text: target.goal.trim(), condition, measure, relation, ends }))
     }
 
     fn end(&mut self, typed: &Span, chance: Option<bool>) -> Result<End> {
         let text = typed.text();
         if let Some(range) = mend_range(text) {
-            let mistake =
-                Diagnostic::error(format!("`{}` is not how a range is written", brief(text)));
+            let mistake = Diagnostic::error(format!("`{}` is not how a range is written", brief(text)));
             return Err(mistake.at(typed).hint(format!("write `in {range}`")).into());
         }
         if words(text).next().is_none() {
@@ -113,16 +106,12 @@ impl Checker<'_> {
 /// A goal's measure, its relation, and the text of each end.
 fn split(goal: &Span) -> Result<(Span, Relation, Vec<Span>), Diagnostic> {
     let text = goal.text();
-    let refuse =
-        |why: &str| Diagnostic::error(format!("the goal `{}` {why}", brief(text))).at(goal);
+    let refuse = |why: &str| Diagnostic::error(format!("the goal `{}` {why}", brief(text))).at(goal);
     let forms = "write a measure, then `= x`, `>= x`, `<= x` or `in x..y`, as in `success >= 50%`";
     let Some((at, sign)) = find_sign(text) else {
         return Err(refuse("does not say where its measure should lie").hint(forms));
     };
-    let (measure, bound) = (
-        goal.part(0..at).trim(),
-        goal.part(at + sign.len()..text.len()).trim(),
-    );
+    let (measure, bound) = (goal.part(0..at).trim(), goal.part(at + sign.len()..text.len()).trim());
     if measure.text().is_empty() || bound.text().is_empty() {
         return Err(refuse("is not complete").hint(forms));
     }
@@ -155,17 +144,14 @@ fn split(goal: &Span) -> Result<(Span, Relation, Vec<Span>), Diagnostic> {
         }
     };
     if bound.text().contains("..") {
-        return Err(refuse("has a range after its sign")
-            .hint(format!("write `in {}`", brief(bound.text()))));
+        return Err(refuse("has a range after its sign").hint(format!("write `in {}`", brief(bound.text()))));
     }
     Ok((measure, relation, vec![bound]))
 }
 
 /// The first sign of comparison outside all brackets and quotes.
 fn find_sign(text: &str) -> Option<(usize, &'static str)> {
-    const SIGNS: [&str; 12] = [
-        ">=", "<=", "=>", "=<", "==", "!=", "=", ">", "<", "≥", "≤", "in",
-    ];
+    const SIGNS: [&str; 12] = [">=", "<=", "=>", "=<", "==", "!=", "=", ">", "<", "≥", "≤", "in"];
     let in_word = |c: char| c.is_alphanumeric() || c == '_';
     let (mut depth, mut quoted) = (0, false);
     text.char_indices().find_map(|(at, letter)| {
@@ -175,9 +161,7 @@ fn find_sign(text: &str) -> Option<(usize, &'static str)> {
             ')' | ']' | '}' if !quoted => depth -= 1,
             _ => {}
         }
-        let sign = SIGNS
-            .into_iter()
-            .find(|sign| depth == 0 && !quoted && text[at..].starts_with(sign))?;
+        let sign = SIGNS.into_iter().find(|sign| depth == 0 && !quoted && text[at..].starts_with(sign))?;
         let part_of_a_word =
             sign == "in" && (text[..at].ends_with(in_word) || text[at + 2..].starts_with(in_word));
         (!part_of_a_word).then_some((at, sign))
@@ -196,14 +180,9 @@ impl Goal {
     /// Works out its bounds in each cell that it applies to.
     pub(super) fn apply(&self, grid: &Grid, figures: &[Figure]) -> Result<Target> {
         let figure = &figures[self.measure];
-        let cells = grid.select(self.condition.as_ref(), |variant| {
-            figure.readings[variant].is_some()
-        })?;
+        let cells = grid.select(self.condition.as_ref(), |variant| figure.readings[variant].is_some())?;
         let chance = figure.statistic == Statistic::Chance;
-        let ends = self
-            .ends
-            .iter()
-            .map(|end| end.amounts(grid, &cells, chance));
+        let ends = self.ends.iter().map(|end| end.amounts(grid, &cells, chance));
         let ends: Vec<_> = ends.collect::<Result<_>>()?;
         let bounds = |(place, &cell): (usize, &usize)| {
             let (first, last) = (ends[0][place], ends[ends.len() - 1][place]);
@@ -215,31 +194,18 @@ impl Goal {
             };
             if high < low {
                 let empty = Diagnostic::error("this goal's range is empty").at(&self.text);
-                return Err(grid.blame(
-                    empty.hint("put the lower end first, and give each its own `%`"),
-                    cell,
-                ));
+                return Err(
+                    grid.blame(empty.hint("put the lower end first, and give each its own `%`"), cell)
+                );
             }
-            Ok((
-                cell,
-                Bounds {
-                    low,
-                    high,
-                    rounding,
-                },
-            ))
+            Ok((cell, Bounds { low, high, rounding }))
         };
         Ok(Target {
             text: self.text.text().into(),
-            condition: (self.condition.as_ref())
-                .map(|condition| condition.formula.span.text().trim().into()),
+            condition: (self.condition.as_ref()).map(|condition| condition.formula.span.text().trim().into()),
             measure: self.measure,
             relation: self.relation,
-            cells: cells
-                .iter()
-                .enumerate()
-                .map(bounds)
-                .collect::<Result<_, _>>()?,
+            cells: cells.iter().enumerate().map(bounds).collect::<Result<_, _>>()?,
         })
     }
 }
@@ -261,7 +227,9 @@ impl End {
                     let Value::Number(number) = *answer else { unreachable!("the formula gives a number") };
                     let amount = Amount { value: number.into(), percent: false, rounding: 0.5 };
                     suit(amount, chance, &number.to_string()).map_err(|mut mistake| {
-                        mistake.hints = vec!["a formula gives whole numbers: put percentages in a column of the cases".into()];
+                        mistake.hints = vec![
+                            "a formula gives whole numbers: put percentages in a column of the cases".into(),
+                        ];
                         grid.blame(mistake.at(&question.formula.span), cell)
                     })
                 })

@@ -45,22 +45,10 @@ impl<'a> Grid<'a> {
             for (&place, values) in places.iter().zip(steps).rev() {
                 assign(&values[place], rule, &mut settings);
             }
-            Cell {
-                variant,
-                places,
-                settings,
-            }
+            Cell { variant, places, settings }
         };
-        let cells = (0..steps.iter().map(Vec::len).product())
-            .map(cell)
-            .collect();
-        Self {
-            keys,
-            cells,
-            overridden: false,
-            rules,
-            cases,
-        }
+        let cells = (0..steps.iter().map(Vec::len).product()).map(cell).collect();
+        Self { keys, cells, overridden: false, rules, cases }
     }
 
     /// Fills in a derived key, and the parameter of that name.
@@ -81,18 +69,13 @@ impl<'a> Grid<'a> {
         for (cell, value) in answers.iter().enumerate() {
             let place = places[value];
             if steps[place].is_none() {
-                let refused =
-                    |refusal: Diagnostic| self.blame(refusal.at(&question.formula.span), cell);
+                let refused = |refusal: Diagnostic| self.blame(refusal.at(&question.formula.span), cell);
                 steps[place] = Some(self.rules.encode(name, value).map_err(refused)?);
             }
             let cell = &mut self.cells[cell];
             cell.places[key] = place;
             let step = steps[place].as_deref().unwrap_or_default();
-            assign(
-                step,
-                self.rules.of_variant[cell.variant],
-                &mut cell.settings,
-            );
+            assign(step, self.rules.of_variant[cell.variant], &mut cell.settings);
         }
         self.keys[key].values = values.into_iter().cloned().collect();
         Ok(())
@@ -110,22 +93,14 @@ impl<'a> Grid<'a> {
     }
 
     /// The cells of the variants that pass a test, in which any condition holds.
-    pub fn select(
-        &self,
-        condition: Option<&Question>,
-        has: impl Fn(usize) -> bool,
-    ) -> Result<Vec<usize>> {
-        let cells: Vec<_> = (0..self.cells.len())
-            .filter(|&cell| has(self.cells[cell].variant))
-            .collect();
+    pub fn select(&self, condition: Option<&Question>, has: impl Fn(usize) -> bool) -> Result<Vec<usize>> {
+        let cells: Vec<_> = (0..self.cells.len()).filter(|&cell| has(self.cells[cell].variant)).collect();
         let Some(condition) = condition else {
             return Ok(cells);
         };
         let answers = self.answers(condition, &cells)?.into_iter().zip(cells);
-        let passing: Vec<_> = answers
-            .filter(|(holds, _)| *holds == Value::Truth(true))
-            .map(|(_, cell)| cell)
-            .collect();
+        let passing: Vec<_> =
+            answers.filter(|(holds, _)| *holds == Value::Truth(true)).map(|(_, cell)| cell).collect();
         if !passing.is_empty() {
             return Ok(passing);
         }
@@ -148,11 +123,7 @@ impl<'a> Grid<'a> {
     pub fn answers(&self, question: &Question, cells: &[usize]) -> Result<Vec<Value>> {
         let mut known: FxHashMap<SmallVec<[i64; 4]>, Value> = FxHashMap::default();
         let answer = |&cell: &usize| {
-            let marks: SmallVec<_> = question
-                .names
-                .iter()
-                .map(|name| self.mark(name, cell))
-                .collect();
+            let marks: SmallVec<_> = question.names.iter().map(|name| self.mark(name, cell)).collect();
             if let Some(value) = known.get(&marks) {
                 return Ok(value.clone());
             }
@@ -167,53 +138,35 @@ impl<'a> Grid<'a> {
 
     /// A number that is the same in two cells only if the name's value is.
     fn mark(&self, name: &Name, cell: usize) -> i64 {
-        let Cell {
-            variant,
-            places,
-            settings,
-        } = &self.cells[cell];
+        let Cell { variant, places, settings } = &self.cells[cell];
         match name.origin {
             Origin::Key(key) => places[key] as i64,
             Origin::Column(_) => self.case_of(cell) as i64,
             Origin::Param => {
                 let rule = self.rules.of_variant[*variant];
-                let code = self
-                    .rules
-                    .place(&name.input.name, rule)
-                    .map_or(0, |place| settings[place]);
+                let code = self.rules.place(&name.input.name, rule).map_or(0, |place| settings[place]);
                 ((rule as i64) << 32) + i64::from(code)
             }
         }
     }
 
     fn value(&self, name: &Name, cell: usize) -> Result<Value, Diagnostic> {
-        let Cell {
-            variant,
-            places,
-            settings,
-        } = &self.cells[cell];
+        let Cell { variant, places, settings } = &self.cells[cell];
         match name.origin {
             Origin::Key(key) => Ok(self.keys[key].values[places[key]].clone()),
             Origin::Column(column) => Ok(self.entry(column, cell)?.value(name.input.kind)),
             Origin::Param => {
-                let (name, kind, rule) = (
-                    &name.input.name,
-                    name.input.kind,
-                    self.rules.of_variant[*variant],
-                );
+                let (name, kind, rule) = (&name.input.name, name.input.kind, self.rules.of_variant[*variant]);
                 let place = self.rules.place(name, rule);
                 let rule = &self.rules.each[rule];
-                let place = place
-                    .filter(|&place| rule.params[place].kind == kind)
-                    .ok_or_else(|| {
-                        let message = format!(
-                            "a formula reads `{name}`, which is not a parameter of `{}`",
-                            brief(&rule.name)
-                        );
-                        Diagnostic::error(message).hint(
-                            "put it under `[sweep]`, even with one value: then every cell has it",
-                        )
-                    })?;
+                let place = place.filter(|&place| rule.params[place].kind == kind).ok_or_else(|| {
+                    let message = format!(
+                        "a formula reads `{name}`, which is not a parameter of `{}`",
+                        brief(&rule.name)
+                    );
+                    Diagnostic::error(message)
+                        .hint("put it under `[sweep]`, even with one value: then every cell has it")
+                })?;
                 Ok(rule.decode(kind, settings[place]))
             }
         }
@@ -229,12 +182,9 @@ impl<'a> Grid<'a> {
         let (column, case) = (&self.cases.columns[column], self.case_of(cell));
         column.entry(case).ok_or_else(|| {
             let (name, header) = (&self.cases.names[case], brief(column.header.text()));
-            Diagnostic::error(format!(
-                "the case `{}` has no `{header}`",
-                brief(name.text())
-            ))
-            .at(name)
-            .hint("a formula, goal or measure reads it, so fill it in")
+            Diagnostic::error(format!("the case `{}` has no `{header}`", brief(name.text())))
+                .at(name)
+                .hint("a formula, goal or measure reads it, so fill it in")
         })
     }
 
@@ -242,10 +192,7 @@ impl<'a> Grid<'a> {
     pub fn blame(&self, mistake: Diagnostic, cell: usize) -> Diagnostic {
         match &self.keys[..self.keys.partition_point(Key::is_axis)] {
             [] => mistake,
-            axes => mistake.hint(format!(
-                "this happened with {}",
-                self.cells[cell].describe(axes)
-            )),
+            axes => mistake.hint(format!("this happened with {}", self.cells[cell].describe(axes))),
         }
     }
 }

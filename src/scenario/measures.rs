@@ -23,11 +23,7 @@ pub struct Measures {
 
 impl Measures {
     pub fn new(rules: usize) -> Self {
-        Self {
-            figures: IndexMap::new(),
-            probes: vec![Vec::new(); rules],
-            extras: vec![Vec::new(); rules],
-        }
+        Self { figures: IndexMap::new(), probes: vec![Vec::new(); rules], extras: vec![Vec::new(); rules] }
     }
 
     pub fn all(&self) -> impl ExactSizeIterator<Item = &Figure> {
@@ -55,31 +51,20 @@ impl Measures {
             return Ok(Some(known));
         }
         let each = rules.iter_mut().zip(&mut self.extras);
-        let mut parsed: Vec<_> = each
-            .map(|(rule, extras)| parse(text, rule, extras, names))
-            .collect();
+        let mut parsed: Vec<_> = each.map(|(rule, extras)| parse(text, rule, extras, names)).collect();
         if parsed.iter().all(Result::is_err) {
-            let first = parsed
-                .swap_remove(0)
-                .map_err(|error| names.odd_entry(text).unwrap_or(error));
+            let first = parsed.swap_remove(0).map_err(|error| names.odd_entry(text).unwrap_or(error));
             return mistakes.take(first).map(|_| None);
         }
         let parsed: Vec<_> = parsed.into_iter().map(Result::ok).collect();
-        for warning in parsed
-            .iter()
-            .flatten()
-            .flat_map(|measure| &measure.warnings)
-        {
+        for warning in parsed.iter().flatten().flat_map(|measure| &measure.warnings) {
             mistakes.add(warning.clone())?;
         }
         let id = self.insert(parsed, rules);
         for (rule, reading) in rules.iter().zip(&self.figures[id].readings) {
             if reading.is_none() {
-                let message = format!(
-                    "the rule `{}` cannot give `{}`",
-                    brief(&rule.name),
-                    brief(text.text())
-                );
+                let message =
+                    format!("the rule `{}` cannot give `{}`", brief(&rule.name), brief(text.text()));
                 let hint = "its cells are left out of this measure: it has other outputs, or of other kinds";
                 mistakes.add(Diagnostic::warning(message).at(text).hint(hint))?;
             }
@@ -92,39 +77,27 @@ impl Measures {
         let mut usual: IndexMap<String, Vec<Option<Measure>>> = IndexMap::new();
         for (place, rule) in rules.iter().enumerate() {
             for measure in (0..rule.outputs.len()).flat_map(|output| Measure::usual(rule, output)) {
-                let parsed = usual
-                    .entry(measure.text.clone())
-                    .or_insert_with(|| vec![None; rules.len()]);
+                let parsed = usual.entry(measure.text.clone()).or_insert_with(|| vec![None; rules.len()]);
                 parsed[place] = Some(measure);
             }
         }
         for (text, parsed) in usual {
-            let id = self
-                .figures
-                .get_index_of(&text)
-                .unwrap_or_else(|| self.insert(parsed, rules));
+            let id = self.figures.get_index_of(&text).unwrap_or_else(|| self.insert(parsed, rules));
             self.figures[id].usual = true;
         }
     }
 
     /// `parsed` has the measure for at least one of the rules.
     fn insert(&mut self, parsed: Vec<Option<Measure>>, rules: &[Rule]) -> MeasureId {
-        let mut found = rules
-            .iter()
-            .zip(&parsed)
-            .filter_map(|(rule, measure)| Some((rule, measure.as_ref()?)));
+        let mut found =
+            rules.iter().zip(&parsed).filter_map(|(rule, measure)| Some((rule, measure.as_ref()?)));
         let (rule, first) = found.next().expect("some rule has the measure");
         let plain_label =
             first.statistic == Statistic::Chance && first.label.is_some() && first.given.is_none();
-        let labelled = first
-            .output
-            .filter(|_| plain_label)
-            .map(|output| &rule.outputs[output].name);
+        let labelled = first.output.filter(|_| plain_label).map(|output| &rule.outputs[output].name);
         let each = rules.iter().zip(&parsed).zip(&mut self.probes);
         let readings = each.map(|((rule, measure), probes)| match measure {
-            Some(measure) if measure.statistic == first.statistic => {
-                Some(reading(measure, rule, probes))
-            }
+            Some(measure) if measure.statistic == first.statistic => Some(reading(measure, rule, probes)),
             Some(_) => None,
             // A result that a house rule adds has no chance under the original.
             None => (rule.outputs.iter())
@@ -145,10 +118,7 @@ impl Measures {
     /// The figures, with a reading for each variant.
     pub fn finish(&self, rule_of_variant: &[usize]) -> Vec<Figure> {
         let for_variants = |figure: &Figure| Figure {
-            readings: rule_of_variant
-                .iter()
-                .map(|&rule| figure.readings[rule])
-                .collect(),
+            readings: rule_of_variant.iter().map(|&rule| figure.readings[rule]).collect(),
             ..figure.clone()
         };
         self.all().map(for_variants).collect()
@@ -156,12 +126,7 @@ impl Measures {
 }
 
 /// Parses a measure with the axes and columns that it mentions standing in as parameters.
-fn parse(
-    text: &Span,
-    rule: &mut Rule,
-    extras: &mut Vec<Name>,
-    names: &mut Names,
-) -> Result<Measure> {
+fn parse(text: &Span, rule: &mut Rule, extras: &mut Vec<Name>, names: &mut Names) -> Result<Measure> {
     for word in words(text.text()) {
         let taken = rule.outputs.iter().any(|output| output.name == word)
             || rule.params.iter().any(|param| param.name == word)
@@ -175,19 +140,14 @@ fn parse(
         }
     }
     let own = rule.params.len();
-    rule.params
-        .extend(extras.iter().map(|Name { input, .. }| Param {
-            name: input.name.clone(),
-            kind: input.kind,
-            default: if input.kind == Kind::Truth {
-                Value::Truth(false)
-            } else {
-                Value::Number(0)
-            },
-            allowed: Allowed::Any,
-            description: None,
-            span: text.clone(),
-        }));
+    rule.params.extend(extras.iter().map(|Name { input, .. }| Param {
+        name: input.name.clone(),
+        kind: input.kind,
+        default: if input.kind == Kind::Truth { Value::Truth(false) } else { Value::Number(0) },
+        allowed: Allowed::Any,
+        description: None,
+        span: text.clone(),
+    }));
     let measure = Measure::parse(rule, text);
     rule.params.truncate(own);
     measure
@@ -197,10 +157,9 @@ fn parse(
 fn reading(measure: &Measure, rule: &Rule, probes: &mut Vec<Probe>) -> Reading {
     let output = measure.output.filter(|_| measure.given.is_none());
     match (output, &measure.label, measure.statistic) {
-        (Some(output), Some(label), Statistic::Chance) => Reading::Code(
-            output,
-            rule.encode(&Value::Label(label.clone())).unwrap_or(NO_CODE),
-        ),
+        (Some(output), Some(label), Statistic::Chance) => {
+            Reading::Code(output, rule.encode(&Value::Label(label.clone())).unwrap_or(NO_CODE))
+        }
         (Some(output), None, Statistic::Chance) => Reading::Code(output, 1),
         (Some(output), None, _) => Reading::Output(output),
         _ => {

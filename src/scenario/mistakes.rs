@@ -65,11 +65,7 @@ fn same(a: &Diagnostic, b: &Diagnostic) -> bool {
 }
 
 /// A name that is none of the known ones. `what` is like `a key of [style]`.
-pub fn unknown<S: AsRef<str>>(
-    name: &Span,
-    what: &str,
-    known: impl IntoIterator<Item = S>,
-) -> Diagnostic {
+pub fn unknown<S: AsRef<str>>(name: &Span, what: &str, known: impl IntoIterator<Item = S>) -> Diagnostic {
     let mistake = Diagnostic::error(format!("`{}` is not {what}", brief(name.text())));
     with_spelling_hint(mistake.at(name).suggest(name.text(), known), name.text())
 }
@@ -94,11 +90,7 @@ pub fn has_curly_quotes(text: &str) -> bool {
 
 /// One of a few words.
 pub fn choose<T: Copy>(typed: &Span, what: &str, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
-    let found = choices
-        .iter()
-        .find(|(word, _)| *word == typed.text().trim());
+    let found = choices.iter().find(|(word, _)| *word == typed.text().trim());
     let words = choices.iter().map(|(word, _)| word);
-    found
-        .map(|&(_, choice)| choice)
-        .ok_or_else(|| unknown(typed, what, words))
+    found.map(|&(_, choice)| choice).ok_or_else(|| unknown(typed, what, words))
 }

@@ -120,8 +120,7 @@ impl Key {
 
 impl Cell {
     pub(super) fn describe(&self, axes: &[Key]) -> String {
-        let setting =
-            |(axis, &place): (&Key, &usize)| format!("{}={}", axis.name, axis.values[place]);
+        let setting = |(axis, &place): (&Key, &usize)| format!("{}={}", axis.name, axis.values[place]);
         let settings: Vec<_> = axes.iter().zip(&self.places).map(setting).collect();
         settings.join(" ")
     }

@@ -46,30 +46,17 @@ pub struct Names<'a> {
 /// The names that a formula or measure mentions, outside its labels and apart from its functions.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     let in_word = |c: char| c.is_alphanumeric() || c == '_';
-    let pieces = text
-        .split('"')
-        .step_by(2)
-        .flat_map(move |code| code.split_inclusive(move |c| !in_word(c)));
+    let pieces = text.split('"').step_by(2).flat_map(move |code| code.split_inclusive(move |c| !in_word(c)));
     let names = pieces.filter(|piece| !piece.ends_with('('));
     let names = names.map(move |piece| piece.trim_end_matches(|c| !in_word(c)));
-    names
-        .filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()))
-        .unique()
+    names.filter(|word| word.starts_with(|c: char| !c.is_ascii_digit())).unique()
 }
 
 impl<'a> Names<'a> {
     pub fn new(rules: &Rules, cases: &'a CaseList, axes: &[Key]) -> Self {
-        let mut names = Self {
-            known: IndexMap::new(),
-            cases,
-        };
+        let mut names = Self { known: IndexMap::new(), cases };
         for (place, axis) in axes.iter().enumerate() {
-            names.declare(
-                &axis.name,
-                axis.kind,
-                labels(&axis.values),
-                Origin::Key(place),
-            );
+            names.declare(&axis.name, axis.kind, labels(&axis.values), Origin::Key(place));
             names.known[&axis.name].broken = axis.values.is_empty();
         }
         for param in rules.params() {
@@ -82,14 +69,7 @@ impl<'a> Names<'a> {
             let allowed: Vec<_> = allowed.flatten().unique().collect();
             // A swept label may be compared with any that its parameter allows.
             match names.known.get_mut(&param.name) {
-                Some(axis)
-                    if axis
-                        .name
-                        .input
-                        .labels
-                        .iter()
-                        .all(|label| allowed.contains(label)) =>
-                {
+                Some(axis) if axis.name.input.labels.iter().all(|label| allowed.contains(label)) => {
                     axis.name.input.labels = allowed;
                 }
                 Some(_) => {}
@@ -98,11 +78,7 @@ impl<'a> Names<'a> {
         }
         for (place, (name, column)) in cases.columns.iter().enumerate() {
             let kind = column.kind();
-            let texts = column
-                .entries
-                .iter()
-                .filter(|_| kind == Kind::Label)
-                .map(|entry| entry.text.clone());
+            let texts = column.entries.iter().filter(|_| kind == Kind::Label).map(|entry| entry.text.clone());
             if !names.known.contains_key(name) {
                 names.declare(name, kind, texts.unique().collect(), Origin::Column(place));
             }
@@ -111,20 +87,9 @@ impl<'a> Names<'a> {
     }
 
     pub fn declare(&mut self, name: &str, kind: Kind, labels: Vec<String>, origin: Origin) {
-        let input = Input {
-            name: name.into(),
-            kind,
-            labels,
-        };
+        let input = Input { name: name.into(), kind, labels };
         let read = self.is_read(name);
-        self.known.insert(
-            name.into(),
-            Known {
-                name: Name { input, origin },
-                read,
-                broken: false,
-            },
-        );
+        self.known.insert(name.into(), Known { name: Name { input, origin }, read, broken: false });
     }
 
     pub fn declare_broken(&mut self, name: &str, origin: Origin) {
@@ -152,14 +117,8 @@ impl<'a> Names<'a> {
     }
 
     /// An error with nothing to say stands for one that has been reported.
-    fn parse(
-        &mut self,
-        text: &Span,
-        parse: fn(&Span, &[Input]) -> Result<Formula>,
-    ) -> Result<Question> {
-        let names: Vec<Name> = words(text.text())
-            .filter_map(|word| self.read(word).cloned())
-            .collect();
+    fn parse(&mut self, text: &Span, parse: fn(&Span, &[Input]) -> Result<Formula>) -> Result<Question> {
+        let names: Vec<Name> = words(text.text()).filter_map(|word| self.read(word).cloned()).collect();
         if names.iter().any(|name| self.known[&name.input.name].broken) {
             return Err(Error::input(Vec::new()));
         }
@@ -172,11 +131,7 @@ impl<'a> Names<'a> {
             return Err(odd);
         }
         // Again with every name, for the suggestion.
-        let all: Vec<_> = self
-            .known
-            .values()
-            .map(|known| known.name.input.clone())
-            .collect();
+        let all: Vec<_> = self.known.values().map(|known| known.name.input.clone()).collect();
         Err(parse(text, &all).err().unwrap_or(error))
     }
 

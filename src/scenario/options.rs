@@ -113,9 +113,7 @@ pub fn parse_trials(text: &str) -> Result<u64, Diagnostic> {
     if amount.is_none() || (power == 0 && number.contains('.') && !number.ends_with(".0")) {
         return Err(unreadable());
     }
-    let trials: f64 = format!("{}e{power}", number.trim())
-        .parse()
-        .map_err(|_| unreadable())?;
+    let trials: f64 = format!("{}e{power}", number.trim()).parse().map_err(|_| unreadable())?;
     if trials.is_finite() && trials.fract() != 0.0 {
         return Err(unreadable());
     }
@@ -123,15 +121,11 @@ pub fn parse_trials(text: &str) -> Result<u64, Diagnostic> {
 }
 
 fn checked_trials(trials: u128) -> Result<u64, Diagnostic> {
-    let within = u64::try_from(trials)
-        .ok()
-        .filter(|n| (1..=TRIALS).contains(n));
+    let within = u64::try_from(trials).ok().filter(|n| (1..=TRIALS).contains(n));
     within.ok_or_else(|| {
         let limit = grouped(TRIALS);
-        Diagnostic::error(format!(
-            "trials must be from 1 to {limit} a cell, the limit"
-        ))
-        .hint("a million trials give a chance to 0.1 of a point; `--engine exact` needs none")
+        Diagnostic::error(format!("trials must be from 1 to {limit} a cell, the limit"))
+            .hint("a million trials give a chance to 0.1 of a point; `--engine exact` needs none")
     })
 }
 
@@ -152,19 +146,15 @@ pub fn parse_precision(text: &str) -> Result<f64, Diagnostic> {
 
 fn trials_for(precision: f64) -> Result<u64, Diagnostic> {
     if !(precision > 0.0 && precision <= 0.5) {
-        return Err(
-            Diagnostic::error("a precision must be above 0% and at most 50%")
-                .hint("write how far a chance may be off, such as `0.05%`"),
-        );
+        return Err(Diagnostic::error("a precision must be above 0% and at most 50%")
+            .hint("write how far a chance may be off, such as `0.05%`"));
     }
     let root = WIDEST / precision;
     // Less a hair, so that rounding cannot add a trial to a whole number.
     let trials = (root * root * (1.0 - 1e-14)).ceil();
     checked_trials(trials as u128).map_err(|_| {
         let limit = grouped(TRIALS);
-        Diagnostic::error(format!(
-            "this precision needs more than {limit} trials a cell, the limit"
-        ))
-        .hint("ask for `0.0001%` or coarser, or use `--engine exact`")
+        Diagnostic::error(format!("this precision needs more than {limit} trials a cell, the limit"))
+            .hint("ask for `0.0001%` or coarser, or use `--engine exact`")
     })
 }

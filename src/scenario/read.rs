@@ -13,36 +13,18 @@ use crate::limits::{FILE_BYTES, grouped};
 use crate::source::{self, Source, Span};
 
 /// The keys that stand above the first heading.
-pub const PLAIN_KEYS: [&str; 9] = [
-    "format",
-    "title",
-    "notes",
-    "rule",
-    "trials",
-    "precision",
-    "seed",
-    "engine",
-    "measures",
-];
-const HEADINGS: [&str; 8] = [
-    "set", "sweep", "derive", "cases", "variants", "targets", "charts", "style",
-];
+pub const PLAIN_KEYS: [&str; 9] =
+    ["format", "title", "notes", "rule", "trials", "precision", "seed", "engine", "measures"];
+const HEADINGS: [&str; 8] = ["set", "sweep", "derive", "cases", "variants", "targets", "charts", "style"];
 
 impl Draft {
     /// Reads a scenario file.
     pub fn read(path: &Path) -> Result<Self> {
-        if path
-            .extension()
-            .is_some_and(|extension| extension == "rules")
-        {
+        if path.extension().is_some_and(|extension| extension == "rules") {
             let name = path.display();
-            return Err(
-                Diagnostic::error(format!("`{name}` is a rule, not a scenario"))
-                    .hint(format!(
-                        "try `sortilege odds {name}`, or name it after `rule =` in a `.toml` file"
-                    ))
-                    .into(),
-            );
+            return Err(Diagnostic::error(format!("`{name}` is a rule, not a scenario"))
+                .hint(format!("try `sortilege odds {name}`, or name it after `rule =` in a `.toml` file"))
+                .into());
         }
         let mut draft = Self::parse(&source::read(path)?, path.parent().unwrap_or(Path::new("")))?;
         draft.stem = Some(find::stem_of(path));
@@ -53,25 +35,16 @@ impl Draft {
     /// Reads a scenario's text, whose paths are relative to `folder`.
     pub fn parse(source: &Arc<Source>, folder: &Path) -> Result<Self> {
         if source.text.len() as u64 > FILE_BYTES {
-            let message = format!(
-                "this scenario is larger than {} bytes, the limit",
-                grouped(FILE_BYTES)
-            );
+            let message = format!("this scenario is larger than {} bytes, the limit", grouped(FILE_BYTES));
             return Err(Diagnostic::error(message).hint("split it up").into());
         }
-        let mut reader = Reader {
-            draft: Self::new(Span::new(source, 0..0)),
-            mistakes: Mistakes::default(),
-        };
+        let mut reader = Reader { draft: Self::new(Span::new(source, 0..0)), mistakes: Mistakes::default() };
         let table = syntax::parse(source)?;
         for (key, node) in &table {
             let read = reader.top(key, node);
             reader.mistakes.take(read)?;
         }
-        let Reader {
-            mut draft,
-            mut mistakes,
-        } = reader;
+        let Reader { mut draft, mut mistakes } = reader;
         if draft.rule.range == (0..0) {
             if !(table.iter()).any(|(key, _)| key.text() == "rule") {
                 mistakes.add(Diagnostic::error("this scenario names no rule").at(&draft.rule).hint(
@@ -122,16 +95,10 @@ impl Reader {
                 }
             }
             name => {
-                let mistake = unknown(
-                    key,
-                    "a key of a scenario",
-                    PLAIN_KEYS.iter().chain(&HEADINGS),
-                );
+                let mistake = unknown(key, "a key of a scenario", PLAIN_KEYS.iter().chain(&HEADINGS));
                 return Err(match node {
                     _ if style::KEYS.contains(&name) => mistake.hint("it belongs under `[style]`"),
-                    _ if chart_keys::KEYS.contains(&name) => {
-                        mistake.hint("it belongs under `[[charts]]`")
-                    }
+                    _ if chart_keys::KEYS.contains(&name) => mistake.hint("it belongs under `[[charts]]`"),
                     Node::Text(_) => mistake.hint("a parameter goes under `[set]` or `[sweep]`"),
                     _ => mistake,
                 }
@@ -156,10 +123,7 @@ impl Reader {
         let mut cases = Vec::new();
         for (name, case) in table(key, node, "[cases.NAME]")? {
             if let Some(set) = self.mistakes.take(table(name, case, "[cases.NAME]"))? {
-                cases.push(CaseDraft {
-                    name: name.clone(),
-                    set: self.settings(set)?,
-                });
+                cases.push(CaseDraft { name: name.clone(), set: self.settings(set)? });
             }
         }
         Ok(Cases::Listed(cases))
@@ -167,27 +131,19 @@ impl Reader {
 
     fn variants(&mut self, key: &Span, node: &Node) -> Result<()> {
         for (name, node) in table(key, node, "[variants.NAME]")? {
-            let mut variant = VariantDraft {
-                name: name.clone(),
-                rule: None,
-                set: Vec::new(),
-            };
+            let mut variant = VariantDraft { name: name.clone(), rule: None, set: Vec::new() };
             let keys = self.mistakes.take(table(name, node, "[variants.NAME]"))?;
             for (key, node) in keys.into_iter().flatten() {
                 match key.text() {
                     "rule" => variant.rule = self.mistakes.take(text(key, node))?.cloned(),
                     "set" => {
-                        if let Some(set) =
-                            self.mistakes.take(table(key, node, "set = { name = 1 }"))?
-                        {
+                        if let Some(set) = self.mistakes.take(table(key, node, "set = { name = 1 }"))? {
                             variant.set = self.settings(set)?;
                         }
                     }
                     other => self.mistakes.add(
-                        unknown(key, "a key of a variant", ["rule", "set"]).hint(format!(
-                            "a parameter goes in `set = {{ {} = ... }}`",
-                            brief(other)
-                        )),
+                        unknown(key, "a key of a variant", ["rule", "set"])
+                            .hint(format!("a parameter goes in `set = {{ {} = ... }}`", brief(other))),
                     )?,
                 }
             }
@@ -203,17 +159,13 @@ impl Reader {
                 match key.text() {
                     "goal" => goal = Some(self.mistakes.take(text(key, node))?),
                     "where" => condition = self.mistakes.take(text(key, node))?.cloned(),
-                    _ => self.mistakes.add(misplaced(
-                        unknown(key, "a key of a target", ["goal", "where"]),
-                        key,
-                    ))?,
+                    _ => self
+                        .mistakes
+                        .add(misplaced(unknown(key, "a key of a target", ["goal", "where"]), key))?,
                 }
             }
             match goal {
-                Some(Some(goal)) => self.draft.targets.push(TargetDraft {
-                    goal: goal.clone(),
-                    condition,
-                }),
+                Some(Some(goal)) => self.draft.targets.push(TargetDraft { goal: goal.clone(), condition }),
                 Some(None) => {}
                 None => self.mistakes.add(
                     Diagnostic::error("this target has no goal")
@@ -230,9 +182,7 @@ impl Reader {
 pub fn misplaced(mistake: Diagnostic, key: &Span) -> Diagnostic {
     let name = key.text();
     if PLAIN_KEYS.contains(&name) || name == "cases" {
-        return mistake.hint(format!(
-            "a scenario's own `{name}` goes above the first heading"
-        ));
+        return mistake.hint(format!("a scenario's own `{name}` goes above the first heading"));
     }
     mistake
 }
@@ -254,7 +204,9 @@ fn format(typed: &Span) -> Result<(), Diagnostic> {
     }
     Err(Diagnostic::error(format!("this version reads only `format = 1`, not `{}`", brief(typed.text())))
         .at(typed)
-        .hint("`format` is the version of the file's layout; charts' file types are `formats` under `[style]`"))
+        .hint(
+            "`format` is the version of the file's layout; charts' file types are `formats` under `[style]`",
+        ))
 }
 
 fn wrong_shape(key: &Span, wanted: &str) -> Diagnostic {
@@ -264,10 +216,7 @@ fn wrong_shape(key: &Span, wanted: &str) -> Diagnostic {
 fn text<'n>(key: &Span, node: &'n Node) -> Result<&'n Span, Diagnostic> {
     match node {
         Node::Text(text) => Ok(text),
-        _ => {
-            Err(wrong_shape(key, "one value")
-                .hint(format!("write `{} = \"...\"`", brief(key.text()))))
-        }
+        _ => Err(wrong_shape(key, "one value").hint(format!("write `{} = \"...\"`", brief(key.text())))),
     }
 }
 
@@ -276,18 +225,12 @@ fn setting(key: &Span, node: &Node) -> Result<Setting, Diagnostic> {
         Node::List(items) => items.as_slice(),
         single => std::slice::from_ref(single),
     };
-    let values: Option<_> = items
-        .iter()
-        .map(|item| text(key, item).ok().cloned())
-        .collect();
+    let values: Option<_> = items.iter().map(|item| text(key, item).ok().cloned()).collect();
     let values = values.ok_or_else(|| {
         wrong_shape(key, "a value or a plain list")
             .hint("write it like `8`, `true`, `\"4..8\"` or `[1, 3, 5]`")
     })?;
-    Ok(Setting {
-        name: key.clone(),
-        values,
-    })
+    Ok(Setting { name: key.clone(), values })
 }
 
 fn table<'n>(key: &Span, node: &'n Node, form: &str) -> Result<&'n Table, Diagnostic> {
@@ -301,8 +244,6 @@ fn tables<'n>(key: &Span, node: &'n Node) -> Result<Vec<&'n Table>, Diagnostic> 
     let form = format!("[[{}]]", key.text());
     match node {
         Node::List(items) => items.iter().map(|item| table(key, item, &form)).collect(),
-        _ => {
-            Err(wrong_shape(key, "double brackets").hint(format!("write `{form}` above each one")))
-        }
+        _ => Err(wrong_shape(key, "double brackets").hint(format!("write `{form}` above each one"))),
     }
 }

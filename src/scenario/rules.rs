@@ -36,18 +36,12 @@ pub fn assign(assignments: &[Assignment], rule: usize, settings: &mut [i32]) {
 impl Rules {
     /// Fails with every mistake so far if any rule is unsound, since little can be checked without.
     pub fn load(draft: &Draft, loader: &mut Loader, mistakes: &mut Mistakes) -> Result<Self> {
-        let variants = draft
-            .variants
-            .iter()
-            .map(|variant| variant.rule.as_ref().unwrap_or(&draft.rule));
+        let variants = draft.variants.iter().map(|variant| variant.rule.as_ref().unwrap_or(&draft.rule));
         let mut loaded: IndexMap<&str, Option<Rule>> = IndexMap::new();
         let mut of_variant = Vec::new();
         for reference in [&draft.rule].into_iter().chain(variants) {
             if !loaded.contains_key(reference.text()) {
-                loaded.insert(
-                    reference.text(),
-                    mistakes.take(draft.load(loader, reference))?,
-                );
+                loaded.insert(reference.text(), mistakes.take(draft.load(loader, reference))?);
             }
             of_variant.extend(loaded.get_index_of(reference.text()));
         }
@@ -55,18 +49,12 @@ impl Rules {
         let each = each.ok_or_else(|| mistakes.all())?;
         let mut owners: IndexMap<String, Vec<_>> = IndexMap::new();
         for (place, rule) in each.iter().enumerate() {
-            rule.warnings
-                .iter()
-                .try_for_each(|warning| mistakes.add(warning.clone()))?;
+            rule.warnings.iter().try_for_each(|warning| mistakes.add(warning.clone()))?;
             for (param, Param { name, .. }) in rule.params.iter().enumerate() {
                 owners.entry(name.clone()).or_default().push((place, param));
             }
         }
-        Ok(Self {
-            each,
-            of_variant,
-            owners,
-        })
+        Ok(Self { each, of_variant, owners })
     }
 
     /// Every parameter, as the first rule to have it declares it.
@@ -90,16 +78,12 @@ impl Rules {
         let only = rule.or((self.each.len() == 1).then_some(0));
         let own = only.and_then(|rule| self.each[rule].find_param(name.text()).err());
         let mistake = own.unwrap_or_else(|| {
-            let message = format!(
-                "none of the rules has a parameter called `{}`",
-                brief(name.text())
-            );
+            let message = format!("none of the rules has a parameter called `{}`", brief(name.text()));
             Diagnostic::error(message).suggest(name.text(), self.owners.keys())
         });
         let mut outputs = self.each.iter().flat_map(|rule| &rule.outputs);
         let mistake = match outputs.any(|output| output.name == name.text()) {
-            true => mistake
-                .hint("it is an output: the rule works it out, so it can be measured but not set"),
+            true => mistake.hint("it is an output: the rule works it out, so it can be measured but not set"),
             false => mistake,
         };
         super::read::misplaced(with_spelling_hint(mistake.at(name), name.text()), name)
@@ -108,41 +92,24 @@ impl Rules {
     /// A value for each rule that has the parameter. The caller points at the value.
     pub fn encode(&self, name: &str, value: &Value) -> Result<Vec<Assignment>, Diagnostic> {
         let owners = self.owners.get(name).into_iter().flatten();
-        owners
-            .map(|&(rule, param)| self.assignment(rule, param, value))
-            .collect()
+        owners.map(|&(rule, param)| self.assignment(rule, param, value)).collect()
     }
 
-    fn assignment(
-        &self,
-        rule: usize,
-        param: usize,
-        value: &Value,
-    ) -> Result<Assignment, Diagnostic> {
+    fn assignment(&self, rule: usize, param: usize, value: &Value) -> Result<Assignment, Diagnostic> {
         let owner = &self.each[rule];
-        owner.params[param]
-            .check(value)
-            .map_err(|refusal| match self.each.len() {
-                1 => refusal,
-                _ => refusal.hint(format!("that is in the rule `{}`", brief(&owner.name))),
-            })?;
-        let code = owner
-            .encode(value)
-            .expect("a rule knows each label that it allows");
+        owner.params[param].check(value).map_err(|refusal| match self.each.len() {
+            1 => refusal,
+            _ => refusal.hint(format!("that is in the rule `{}`", brief(&owner.name))),
+        })?;
+        let code = owner.encode(value).expect("a rule knows each label that it allows");
         Ok(Assignment { rule, param, code })
     }
 
     /// A single setting, for one rule or for all.
-    pub fn read(
-        &self,
-        setting: &Setting,
-        only: Option<usize>,
-    ) -> Result<Vec<Assignment>, Diagnostic> {
+    pub fn read(&self, setting: &Setting, only: Option<usize>) -> Result<Vec<Assignment>, Diagnostic> {
         let name = setting.name.text();
         let owners = self.owners.get(name).into_iter().flatten();
-        let owners: Vec<_> = owners
-            .filter(|owner| only.is_none_or(|rule| rule == owner.0))
-            .collect();
+        let owners: Vec<_> = owners.filter(|owner| only.is_none_or(|rule| rule == owner.0)).collect();
         if owners.is_empty() {
             return Err(self.unknown(&setting.name, only));
         }
@@ -162,13 +129,11 @@ impl Rules {
 
 /// Reads a parameter's value, and names the slips that are easy to overlook.
 pub fn parse(param: &Param, typed: &Span) -> Result<Value, Diagnostic> {
-    param
-        .parse(typed)
-        .map_err(|refusal| match (param.kind, mend_range(typed.text())) {
-            (Kind::Number, Some(range)) => {
-                refusal.hint(format!("a range has two dots between its ends: `{range}`"))
-            }
-            (Kind::Label, _) => with_spelling_hint(refusal, typed.text()),
-            _ => refusal,
-        })
+    param.parse(typed).map_err(|refusal| match (param.kind, mend_range(typed.text())) {
+        (Kind::Number, Some(range)) => {
+            refusal.hint(format!("a range has two dots between its ends: `{range}`"))
+        }
+        (Kind::Label, _) => with_spelling_hint(refusal, typed.text()),
+        _ => refusal,
+    })
 }

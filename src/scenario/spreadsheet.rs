@@ -22,47 +22,24 @@ pub fn cases(source: &Source, mistakes: &mut Mistakes) -> Result<Vec<CaseDraft>>
     };
     // A table need not start in the sheet's first column.
     let start_of = |row: &Row| row.iter().position(Option::is_some);
-    let first = rows
-        .iter()
-        .chain([headers])
-        .filter_map(start_of)
-        .min()
-        .unwrap_or(0);
+    let first = rows.iter().chain([headers]).filter_map(start_of).min().unwrap_or(0);
     let mut seen = HashSet::new();
     for header in headers.iter().flatten() {
         if !seen.insert(column_name(header.text())) {
             let twice = format!("two columns are headed `{}`", brief(header.text()));
-            mistakes.add(
-                Diagnostic::error(twice)
-                    .at(header)
-                    .hint("rename one, or delete it"),
-            )?;
+            mistakes.add(Diagnostic::error(twice).at(header).hint("rename one, or delete it"))?;
         }
     }
-    if let Some(number) = headers
-        .iter()
-        .flatten()
-        .find(|header| Amount::parse(header.text()).is_some())
-    {
-        let headless =
-            Diagnostic::error("the first row holds a number, where a header should be").at(number);
-        return mistakes.need(Err(
-            headless.hint("add a row of headers above it, such as `name,cost`")
-        ));
+    if let Some(number) = headers.iter().flatten().find(|header| Amount::parse(header.text()).is_some()) {
+        let headless = Diagnostic::error("the first row holds a number, where a header should be").at(number);
+        return mistakes.need(Err(headless.hint("add a row of headers above it, such as `name,cost`")));
     }
     let mut cases = Vec::new();
     for row in rows {
         let mut set = Vec::new();
-        for (column, cell) in row
-            .iter()
-            .enumerate()
-            .filter_map(|(i, cell)| Some((i, cell.as_ref()?)))
-        {
+        for (column, cell) in row.iter().enumerate().filter_map(|(i, cell)| Some((i, cell.as_ref()?))) {
             match headers.get(column).cloned().flatten() {
-                Some(name) => set.push(Setting {
-                    name,
-                    values: vec![cell.clone()],
-                }),
+                Some(name) => set.push(Setting { name, values: vec![cell.clone()] }),
                 None if column == first => {}
                 None => return mistakes.need(Err(headless(cell, seen.len()))),
             }
@@ -71,27 +48,18 @@ pub fn cases(source: &Source, mistakes: &mut Mistakes) -> Result<Vec<CaseDraft>>
             (Some(name), _) => cases.push(CaseDraft { name, set }),
             (None, cell) => mistakes.add(Diagnostic {
                 span: cell.map(|cell| cell.values[0].clone()),
-                ..Diagnostic::error("this row has no name")
-                    .hint("a case is named by the first column")
+                ..Diagnostic::error("this row has no name").hint("a case is named by the first column")
             })?,
         }
     }
-    let is_one_of =
-        |cell: &&Span, words: [&str; 2]| words.contains(&column_name(cell.text()).as_str());
-    if let Some(names) = headers
-        .iter()
-        .skip(first + 1)
-        .flatten()
-        .find(|header| is_one_of(header, ["name", "case"]))
+    let is_one_of = |cell: &&Span, words: [&str; 2]| words.contains(&column_name(cell.text()).as_str());
+    if let Some(names) =
+        headers.iter().skip(first + 1).flatten().find(|header| is_one_of(header, ["name", "case"]))
     {
-        let warning =
-            Diagnostic::warning("cases are named by the first column, and not by this one");
+        let warning = Diagnostic::warning("cases are named by the first column, and not by this one");
         mistakes.add(warning.at(names).hint("move it to the front"))?;
     }
-    if let Some(total) = cases
-        .last()
-        .map(|case| &case.name)
-        .filter(|name| is_one_of(name, ["total", "sum"]))
+    if let Some(total) = cases.last().map(|case| &case.name).filter(|name| is_one_of(name, ["total", "sum"]))
     {
         let warning = Diagnostic::warning("this row is played as a case like the others");
         mistakes.add(warning.at(total).hint("if it only adds them up, delete it"))?;
@@ -100,15 +68,12 @@ pub fn cases(source: &Source, mistakes: &mut Mistakes) -> Result<Vec<CaseDraft>>
 }
 
 fn headless(cell: &Span, headers: usize) -> Diagnostic {
-    Diagnostic::error(format!(
-        "`{}` stands in a column with no header",
-        brief(cell.text())
-    ))
-    .at(cell)
-    .hint(match headers {
-        1 => "the headers must be the first row: delete any title above them",
-        _ => "give the column a header; or, if a comma split a name or a number, put it in quotes",
-    })
+    Diagnostic::error(format!("`{}` stands in a column with no header", brief(cell.text()))).at(cell).hint(
+        match headers {
+            1 => "the headers must be the first row: delete any title above them",
+            _ => "give the column a header; or, if a comma split a name or a number, put it in quotes",
+        },
+    )
 }
 
 /// The cells point into a copy of the file that has no quoting, and one line for each row of the
@@ -148,13 +113,9 @@ fn rows(file: &Source) -> Result<Vec<Row>, Diagnostic> {
         sheet.push('\n');
     }
     let sheet = Source::new(&file.name, sheet);
-    let filled = rows
-        .into_iter()
-        .filter(|row| row.iter().any(Option::is_some));
+    let filled = rows.into_iter().filter(|row| row.iter().any(Option::is_some));
     let in_sheet = |place: Option<_>| Some(Span::new(&sheet, place?));
-    Ok(filled
-        .map(|row| row.into_iter().map(in_sheet).collect())
-        .collect())
+    Ok(filled.map(|row| row.into_iter().map(in_sheet).collect()).collect())
 }
 
 /// The text after any `sep=;` line, and what parts its columns: whichever the headers have most of.
@@ -162,23 +123,16 @@ fn delimiter(text: &str) -> (&str, u8) {
     if let [b's', b'e', b'p', b'=', delimiter, b'\n', ..] = text.as_bytes() {
         return (&text[6..], *delimiter);
     }
-    let headers = text
-        .lines()
-        .find(|line| line.contains(char::is_alphanumeric));
+    let headers = text.lines().find(|line| line.contains(char::is_alphanumeric));
     let unquoted: String = headers.unwrap_or_default().split('"').step_by(2).collect();
     let count = |delimiter: &u8| unquoted.matches(char::from(*delimiter)).count();
     // The last wins a tie.
-    (
-        text,
-        b"|\t;,".iter().copied().max_by_key(count).unwrap_or(b','),
-    )
+    (text, b"|\t;,".iter().copied().max_by_key(count).unwrap_or(b','))
 }
 
 /// The name that formulas know a column by: `Mote Cost` is `mote_cost`.
 pub fn column_name(header: &str) -> String {
-    let words = header
-        .split(|c: char| c.is_whitespace() || c == '-')
-        .filter(|word| !word.is_empty());
+    let words = header.split(|c: char| c.is_whitespace() || c == '-').filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("_").to_lowercase()
 }
 
@@ -186,29 +140,20 @@ pub fn column_name(header: &str) -> String {
 pub fn tidy(cell: &str, param: Option<&Param>) -> String {
     let number = cell.replace('−', "-").replace(',', ".");
     // A narrow column shows a small or large number as `1.5E-05`, and is saved as it shows.
-    if let Some(number) = number
-        .parse::<f64>()
-        .ok()
-        .filter(|_| number.contains(['e', 'E']) && number.contains(['+', '-']))
+    if let Some(number) =
+        number.parse::<f64>().ok().filter(|_| number.contains(['e', 'E']) && number.contains(['+', '-']))
         && param.is_none_or(|param| param.kind == Kind::Number)
     {
         return number.to_string();
     }
-    let decimals = number
-        .trim_end_matches('%')
-        .trim_end()
-        .split_once('.')
-        .map(|(_, decimals)| decimals);
+    let decimals = number.trim_end_matches('%').trim_end().split_once('.').map(|(_, decimals)| decimals);
     // Three digits after the mark may be thousands.
-    let in_doubt =
-        decimals.is_some_and(|decimals| decimals.len() == 3) && !number.starts_with("0.");
+    let in_doubt = decimals.is_some_and(|decimals| decimals.len() == 3) && !number.starts_with("0.");
     let amount = Amount::parse(&number).filter(|_| !in_doubt);
     match (param.map(|param| (param.kind, &param.allowed)), amount) {
         (Some((Kind::Label, Allowed::List(labels))), _) => {
             let labels = labels.iter().map(ToString::to_string);
-            let alike: Vec<_> = labels
-                .filter(|label| column_name(label) == column_name(cell))
-                .collect();
+            let alike: Vec<_> = labels.filter(|label| column_name(label) == column_name(cell)).collect();
             <[String; 1]>::try_from(alike).map_or_else(|_| cell.into(), |[label]| label)
         }
         (Some((Kind::Truth, _)), _) => match cell.to_lowercase().as_str() {
@@ -216,9 +161,7 @@ pub fn tidy(cell: &str, param: Option<&Param>) -> String {
             "no" | "0" => "false".into(),
             _ => cell.into(),
         },
-        (_, Some(amount)) if !amount.percent && amount.value.fract() == 0.0 => {
-            amount.value.to_string()
-        }
+        (_, Some(amount)) if !amount.percent && amount.value.fract() == 0.0 => amount.value.to_string(),
         (None, Some(_)) => number,
         _ => cell.into(),
     }

@@ -13,16 +13,8 @@ use crate::source::Span;
 
 pub const POINTS_PER_MM: f64 = 72.0 / 25.4;
 
-pub(super) const KEYS: [&str; 8] = [
-    "width",
-    "height",
-    "dpi",
-    "font",
-    "font_size",
-    "theme",
-    "formats",
-    "paper",
-];
+pub(super) const KEYS: [&str; 8] =
+    ["width", "height", "dpi", "font", "font_size", "theme", "formats", "paper"];
 
 const A4: (f64, f64) = (210.0 * POINTS_PER_MM, 297.0 * POINTS_PER_MM);
 const CHART_MM: RangeInclusive<f64> = 30.0..=2000.0;
@@ -114,20 +106,13 @@ impl Style {
 
 /// What stands before a unit, and the points in one of that unit.
 fn split_unit(text: &str) -> Option<(&str, f64)> {
-    let units = [
-        ("mm", POINTS_PER_MM),
-        ("cm", 10.0 * POINTS_PER_MM),
-        ("in", 72.0),
-        ("pt", 1.0),
-    ];
+    let units = [("mm", POINTS_PER_MM), ("cm", 10.0 * POINTS_PER_MM), ("in", 72.0), ("pt", 1.0)];
     let strip = |&(unit, points): &(&str, f64)| Some((text.trim().strip_suffix(unit)?, points));
     units.iter().find_map(strip)
 }
 
 fn number(text: &str) -> Option<f64> {
-    Amount::parse(text)
-        .filter(|amount| !amount.percent)
-        .map(|amount| amount.value)
+    Amount::parse(text).filter(|amount| !amount.percent).map(|amount| amount.value)
 }
 
 fn fits(points: f64, millimetres: &RangeInclusive<f64>) -> bool {
@@ -141,39 +126,30 @@ fn refuse(typed: &Span, what: &str) -> Diagnostic {
 fn chart_side(typed: &Span) -> Result<f64, Diagnostic> {
     let points = split_unit(typed.text()).and_then(|(size, unit)| Some(number(size)? * unit));
     let points = points.ok_or_else(|| {
-        refuse(typed, "a length")
-            .hint("give a unit, as in \"170mm\", \"8.5cm\", \"3.3in\" or \"240pt\"")
+        refuse(typed, "a length").hint("give a unit, as in \"170mm\", \"8.5cm\", \"3.3in\" or \"240pt\"")
     })?;
     if !fits(points, &CHART_MM) {
         let (least, most) = CHART_MM.into_inner();
-        return Err(refuse(typed, "a size that a chart can have").hint(format!(
-            "each side runs from {least}mm to {most}mm, the limit"
-        )));
+        return Err(refuse(typed, "a size that a chart can have")
+            .hint(format!("each side runs from {least}mm to {most}mm, the limit")));
     }
     Ok(points)
 }
 
 fn dpi(typed: &Span) -> Result<u32, Diagnostic> {
-    let dpi = typed
-        .text()
-        .replace('_', "")
-        .parse()
-        .ok()
-        .filter(|dpi| DPI.contains(dpi));
+    let dpi = typed.text().replace('_', "").parse().ok().filter(|dpi| DPI.contains(dpi));
     dpi.ok_or_else(|| {
         let (least, most) = DPI.into_inner();
-        refuse(typed, "a resolution").hint(format!(
-            "write a whole number from {least} to {most}, the limit; print needs 300"
-        ))
+        refuse(typed, "a resolution")
+            .hint(format!("write a whole number from {least} to {most}, the limit; print needs 300"))
     })
 }
 
 fn font(typed: &Span, draft: &Draft) -> Result<PathBuf, Diagnostic> {
     let path = draft.path_of(typed)?;
     if !path.is_file() {
-        return Err(refuse(typed, "a font file that exists").hint(
-            "give the path of a .ttf or .otf file, from the scenario's folder, not a font's name",
-        ));
+        return Err(refuse(typed, "a font file that exists")
+            .hint("give the path of a .ttf or .otf file, from the scenario's folder, not a font's name"));
     }
     Ok(path)
 }
@@ -181,21 +157,14 @@ fn font(typed: &Span, draft: &Draft) -> Result<PathBuf, Diagnostic> {
 fn font_size(typed: &Span) -> Result<f64, Diagnostic> {
     let (size, unit) = split_unit(typed.text()).unwrap_or((typed.text(), 1.0));
     let points = number(size).map(|size| size * unit);
-    points
-        .filter(|points| FONT_POINTS.contains(points))
-        .ok_or_else(|| {
-            let (least, most) = FONT_POINTS.into_inner();
-            refuse(typed, "a font size")
-                .hint(format!("write one from \"{least}pt\" to \"{most}pt\""))
-        })
+    points.filter(|points| FONT_POINTS.contains(points)).ok_or_else(|| {
+        let (least, most) = FONT_POINTS.into_inner();
+        refuse(typed, "a font size").hint(format!("write one from \"{least}pt\" to \"{most}pt\""))
+    })
 }
 
 fn theme(typed: &Span) -> Result<Theme, Diagnostic> {
-    let themes = [
-        ("print", Theme::Print),
-        ("grayscale", Theme::Grayscale),
-        ("parchment", Theme::Parchment),
-    ];
+    let themes = [("print", Theme::Print), ("grayscale", Theme::Grayscale), ("parchment", Theme::Parchment)];
     choose(typed, "a theme", &themes)
 }
 
@@ -206,10 +175,7 @@ fn formats(setting: &Setting) -> Result<Vec<Format>, Diagnostic> {
             .hint("list at least one of \"pdf\", \"svg\" and \"png\""));
     }
     let known = [Format::Pdf, Format::Svg, Format::Png].map(|format| (format.extension(), format));
-    let each = setting
-        .values
-        .iter()
-        .map(|typed| choose(typed, "a chart format", &known));
+    let each = setting.values.iter().map(|typed| choose(typed, "a chart format", &known));
     each.process_results(|formats| formats.unique().collect())
 }
 
@@ -224,9 +190,7 @@ fn paper(typed: &Span) -> Result<(f64, f64), Diagnostic> {
         "a4" => Some(A4),
         "a5" => Some((148.0 * POINTS_PER_MM, A4.0)),
         "letter" => Some((612.0, 792.0)),
-        _ => {
-            measured().filter(|&(width, height)| fits(width, &PAPER_MM) && fits(height, &PAPER_MM))
-        }
+        _ => measured().filter(|&(width, height)| fits(width, &PAPER_MM) && fits(height, &PAPER_MM)),
     };
     size.ok_or_else(|| {
         let (least, most) = PAPER_MM.into_inner();

@@ -11,59 +11,35 @@ use crate::source::Span;
 
 pub enum Item {
     One(Span),
-    Range {
-        first: i32,
-        last: i32,
-        step: usize,
-        span: Span,
-    },
+    Range { first: i32, last: i32, step: usize, span: Span },
 }
 
 impl Item {
     pub fn count(&self) -> u128 {
         match *self {
             Self::One(_) => 1,
-            Self::Range {
-                first, last, step, ..
-            } => u128::from(last.abs_diff(first)) / step as u128 + 1,
+            Self::Range { first, last, step, .. } => u128::from(last.abs_diff(first)) / step as u128 + 1,
         }
     }
 }
 
 /// An axis, and what each of its values sets.
-pub fn axis(
-    name: &str,
-    items: &[Item],
-    rules: &Rules,
-) -> Result<(Key, Vec<Vec<Assignment>>), Diagnostic> {
+pub fn axis(name: &str, items: &[Item], rules: &Rules) -> Result<(Key, Vec<Vec<Assignment>>), Diagnostic> {
     let param = rules.param(name);
     let mut key = Key::new(name, Role::Swept, param);
     let (mut steps, mut seen) = (Vec::new(), HashSet::new());
     let mut add = |value: Value, typed: &Span| {
         let refuse = |why: &str| {
-            Diagnostic::error(format!(
-                "`{}` {why} `{}`",
-                brief(&value.to_string()),
-                brief(name)
-            ))
-            .at(typed)
+            Diagnostic::error(format!("`{}` {why} `{}`", brief(&value.to_string()), brief(name))).at(typed)
         };
-        if key
-            .values
-            .first()
-            .is_some_and(|first| first.kind() != value.kind())
-        {
+        if key.values.first().is_some_and(|first| first.kind() != value.kind()) {
             return Err(refuse("is not like the other values of")
                 .hint("an axis is all whole numbers, all truths or all labels"));
         }
         if !seen.insert(value.clone()) {
             return Err(refuse("is here twice among the values of").hint("list each value once"));
         }
-        steps.push(
-            rules
-                .encode(name, &value)
-                .map_err(|refusal| refusal.at(typed))?,
-        );
+        steps.push(rules.encode(name, &value).map_err(|refusal| refusal.at(typed))?);
         key.kind = value.kind();
         key.values.push(value);
         Ok(())
@@ -72,18 +48,8 @@ pub fn axis(
         match (item, param) {
             (Item::One(typed), Some(param)) => add(rules::parse(param, typed)?, typed)?,
             (Item::One(typed), None) => add(free_value(typed)?, typed)?,
-            (
-                Item::Range {
-                    first,
-                    last,
-                    step,
-                    span,
-                },
-                _,
-            ) => {
-                (*first..=*last)
-                    .step_by(*step)
-                    .try_for_each(|number| add(Value::Number(number), span))?;
+            (Item::Range { first, last, step, span }, _) => {
+                (*first..=*last).step_by(*step).try_for_each(|number| add(Value::Number(number), span))?;
             }
         }
     }
@@ -94,9 +60,7 @@ pub fn axis(
 pub fn plain_value(text: &str) -> Value {
     let number = text.replace('_', "").parse().map(Value::Number).ok();
     let truth = || text.to_lowercase().parse().map(Value::Truth).ok();
-    number
-        .or_else(truth)
-        .unwrap_or_else(|| Value::Label(text.into()))
+    number.or_else(truth).unwrap_or_else(|| Value::Label(text.into()))
 }
 
 fn free_value(typed: &Span) -> Result<Value, Diagnostic> {
@@ -114,12 +78,9 @@ fn free_value(typed: &Span) -> Result<Value, Diagnostic> {
 /// Splits an axis into single values and ranges. `param` is the parameter that it sets, if any.
 pub fn items(axis: &Setting, param: Option<&Param>) -> Result<Vec<Item>, Diagnostic> {
     if axis.values.is_empty() {
-        return Err(Diagnostic::error(format!(
-            "`{}` has no values to try",
-            brief(axis.name.text())
-        ))
-        .at(&axis.name)
-        .hint("list some, as in `[1, 3, 5]`, or give a range such as \"4..8\""));
+        return Err(Diagnostic::error(format!("`{}` has no values to try", brief(axis.name.text())))
+            .at(&axis.name)
+            .hint("list some, as in `[1, 3, 5]`, or give a range such as \"4..8\""));
     }
     let label = param.filter(|param| param.kind == Kind::Label);
     let mut items = Vec::new();
@@ -136,16 +97,12 @@ pub fn items(axis: &Setting, param: Option<&Param>) -> Result<Vec<Item>, Diagnos
             if span.text().is_empty() {
                 return Err(Diagnostic::error("a value is missing from this list")
                     .at(value)
-                    .hint(
-                        "put one comma between values, with no spaces on a command line: `1,3,5`",
-                    ));
+                    .hint("put one comma between values, with no spaces on a command line: `1,3,5`"));
             }
             if piece.len() == 3 && piece.starts_with('0') && start > piece.len() + 1 {
-                return Err(
-                    Diagnostic::error("a comma parts the values of a list, not thousands")
-                        .at(value)
-                        .hint("write a thousand as `1000` or `1_000`"),
-                );
+                return Err(Diagnostic::error("a comma parts the values of a list, not thousands")
+                    .at(value)
+                    .hint("write a thousand as `1000` or `1_000`"));
             }
             items.push(match label.is_some() && !piece.contains("..") {
                 true => Item::One(span),
@@ -171,10 +128,8 @@ fn item(span: Span, param: Option<&Param>) -> Result<Item, Diagnostic> {
             Kind::Truth => "false,true".into(),
             _ => param.allowed.to_string().replace(", ", ","),
         };
-        return Err(
-            refuse(&format!("is a range, but `{}` is not a number", param.name))
-                .hint(format!("list the values to try, as in `{values}`")),
-        );
+        return Err(refuse(&format!("is a range, but `{}` is not a number", param.name))
+            .hint(format!("list the values to try, as in `{values}`")));
     }
     let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
     let whole = |text: &str| text.trim().replace('_', "").parse::<i32>().ok();
@@ -183,19 +138,11 @@ fn item(span: Span, param: Option<&Param>) -> Result<Item, Diagnostic> {
             .hint("write `4..8`, or `5..40:5` for steps of 5, with at most nine digits a number"));
     };
     if last < first {
-        return Err(
-            refuse("is an empty range").hint(format!("put the lower end first: `{last}..{first}`"))
-        );
+        return Err(refuse("is an empty range").hint(format!("put the lower end first: `{last}..{first}`")));
     }
     if step < 1 {
-        return Err(refuse("has a step that is not 1 or more").hint(format!(
-            "write `{first}..{last}`, or `{first}..{last}:2` for every other value"
-        )));
+        return Err(refuse("has a step that is not 1 or more")
+            .hint(format!("write `{first}..{last}`, or `{first}..{last}:2` for every other value")));
     }
-    Ok(Item::Range {
-        first,
-        last,
-        step: step as usize,
-        span,
-    })
+    Ok(Item::Range { first, last, step: step as usize, span })
 }

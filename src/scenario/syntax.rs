@@ -33,10 +33,8 @@ pub fn parse(source: &Arc<Source>) -> Result<Table> {
     }
     let mut unescaped = source.text.clone().into_bytes();
     unescape_table(table.get_ref(), &mut unescaped);
-    let texts = Texts {
-        typed: source,
-        unescaped: &Source::new(&source.name, String::from_utf8_lossy(&unescaped)),
-    };
+    let texts =
+        Texts { typed: source, unescaped: &Source::new(&source.name, String::from_utf8_lossy(&unescaped)) };
     Ok(texts.table(table.get_ref()))
 }
 
@@ -49,9 +47,8 @@ struct Texts<'s> {
 
 impl Texts<'_> {
     fn table(&self, table: &DeTable) -> Table {
-        let entries = table
-            .iter()
-            .map(|(key, value)| (self.string(key.span(), key.get_ref()), self.node(value)));
+        let entries =
+            table.iter().map(|(key, value)| (self.string(key.span(), key.get_ref()), self.node(value)));
         entries.collect()
     }
 
@@ -106,8 +103,7 @@ fn explain(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic {
     let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
     let line = text[line_start..].lines().next().unwrap_or_default().trim();
     let (message, hint) = slip(line, error.message()).unwrap_or_else(|| {
-        let layout =
-            "a scenario is TOML: lines such as `rule = \"ritual\"`, under headings such as `[set]`";
+        let layout = "a scenario is TOML: lines such as `rule = \"ritual\"`, under headings such as `[set]`";
         (error.message().into(), layout.into())
     });
     Diagnostic::error(message).at(&span).hint(hint)
@@ -124,24 +120,16 @@ fn slip(line: &str, complaint: &str) -> Option<(String, String)> {
     }
     if complaint.contains("duplicate") {
         return match line {
-            "[charts]" | "[targets]" => said(
-                "this heading is here twice",
-                &format!("write `[{line}]` above each one"),
-            ),
-            _ => said(
-                "this name is here twice",
-                "give each name, and each heading, once",
-            ),
+            "[charts]" | "[targets]" => {
+                said("this heading is here twice", &format!("write `[{line}]` above each one"))
+            }
+            _ => said("this name is here twice", "give each name, and each heading, once"),
         };
     }
     let (key, value) = line.split_once('=').unwrap_or((line, ""));
     let (key, value) = (key.trim(), value.trim());
     let unquoted = !value.starts_with(['"', '\'']);
-    if has_curly_quotes(if unquoted {
-        line
-    } else {
-        &value[value.floor_char_boundary(value.len() - 1)..]
-    }) {
+    if has_curly_quotes(if unquoted { line } else { &value[value.floor_char_boundary(value.len() - 1)..] }) {
         return said("this line has curly quotes", CURLY_QUOTES);
     }
     if line.contains('\u{a0}') {
@@ -177,24 +165,12 @@ fn slip(line: &str, complaint: &str) -> Option<(String, String)> {
     if !unquoted || bare.is_empty() || bare.starts_with(['[', '{']) || key.contains([' ', '[']) {
         None
     } else if let Some(range) = mend_range(bare) {
-        said(
-            &format!("`{shown}` is not how a range is written"),
-            &format!("write `{key} = \"{range}\"`"),
-        )
+        said(&format!("`{shown}` is not how a range is written"), &format!("write `{key} = \"{range}\"`"))
     } else if let Ok(truth) = bare.to_lowercase().parse::<bool>() {
-        said(
-            &format!("`{shown}` has a capital"),
-            &format!("write `{key} = {truth}`"),
-        )
+        said(&format!("`{shown}` has a capital"), &format!("write `{key} = {truth}`"))
     } else if bare.contains('"') {
-        said(
-            &format!("`{shown}` needs quotes"),
-            &format!("write `{key} = '{shown}'`"),
-        )
+        said(&format!("`{shown}` needs quotes"), &format!("write `{key} = '{shown}'`"))
     } else {
-        said(
-            &format!("`{shown}` needs quotes"),
-            &format!("write `{key} = \"{shown}\"`"),
-        )
+        said(&format!("`{shown}` needs quotes"), &format!("write `{key} = \"{shown}\"`"))
     }
 }

@@ -11,45 +11,26 @@ impl Draft {
         let mut file = Table::new();
         let mut put = |key: &str, value: Option<Value>| {
             let is_empty = |value: &Value| {
-                value.as_table().is_some_and(Table::is_empty)
-                    || value.as_array().is_some_and(Vec::is_empty)
+                value.as_table().is_some_and(Table::is_empty) || value.as_array().is_some_and(Vec::is_empty)
             };
-            file.extend(
-                value
-                    .filter(|value| !is_empty(value))
-                    .map(|value| (key.into(), value)),
-            );
+            file.extend(value.filter(|value| !is_empty(value)).map(|value| (key.into(), value)));
         };
         let options = &self.options;
         put("title", self.title.clone().map(Value::from));
         put("notes", self.notes.clone().map(Value::from));
         put("rule", Some(text(&self.rule)));
-        put(
-            "trials",
-            options.trials.map(|trials| plain(&trials.to_string())),
-        );
-        put(
-            "precision",
-            options
-                .precision
-                .map(|precision| percentage(precision).into()),
-        );
+        put("trials", options.trials.map(|trials| plain(&trials.to_string())));
+        put("precision", options.precision.map(|precision| percentage(precision).into()));
         put("seed", options.seed.map(|seed| plain(&seed.to_string())));
         put("engine", options.engine.map(|engine| engine.name().into()));
-        put(
-            "measures",
-            Some(Value::Array(self.measures.iter().map(text).collect())),
-        );
+        put("measures", Some(Value::Array(self.measures.iter().map(text).collect())));
         put("set", Some(table(&self.set)));
         put("sweep", Some(table(&self.sweep)));
         put("derive", Some(table(&self.derive)));
         put("cases", Some(self.cases_table()));
         put("variants", Some(self.variants_table()));
         put("targets", Some(self.targets_list()));
-        put(
-            "charts",
-            Some(Value::Array(self.charts.iter().map(table).collect())),
-        );
+        put("charts", Some(Value::Array(self.charts.iter().map(table).collect())));
         put("style", Some(table(&self.style)));
         file.to_string()
     }
@@ -59,9 +40,8 @@ impl Draft {
             Cases::File(path) => text(path),
             Cases::Listed(cases) => {
                 let each = cases.iter().map(|case| {
-                    let kept = |setting: &&Setting| {
-                        !self.given.iter().any(|name| name == setting.name.text())
-                    };
+                    let kept =
+                        |setting: &&Setting| !self.given.iter().any(|name| name == setting.name.text());
                     (case.name.text().into(), table(case.set.iter().filter(kept)))
                 });
                 Value::Table(each.collect())
@@ -71,31 +51,17 @@ impl Draft {
 
     fn variants_table(&self) -> Value {
         let each = self.variants.iter().map(|variant| {
-            let rule = variant
-                .rule
-                .as_ref()
-                .map(|rule| ("rule".into(), text(rule)));
+            let rule = variant.rule.as_ref().map(|rule| ("rule".into(), text(rule)));
             let set = (!variant.set.is_empty()).then(|| ("set".into(), table(&variant.set)));
-            (
-                variant.name.text().into(),
-                Value::Table(rule.into_iter().chain(set).collect()),
-            )
+            (variant.name.text().into(), Value::Table(rule.into_iter().chain(set).collect()))
         });
         Value::Table(each.collect())
     }
 
     fn targets_list(&self) -> Value {
         let each = self.targets.iter().map(|target| {
-            let condition = target
-                .condition
-                .as_ref()
-                .map(|condition| ("where".into(), text(condition)));
-            Value::Table(
-                [("goal".into(), text(&target.goal))]
-                    .into_iter()
-                    .chain(condition)
-                    .collect(),
-            )
+            let condition = target.condition.as_ref().map(|condition| ("where".into(), text(condition)));
+            Value::Table([("goal".into(), text(&target.goal))].into_iter().chain(condition).collect())
         });
         Value::Array(each.collect())
     }
@@ -107,13 +73,8 @@ fn text(span: &Span) -> Value {
 
 /// A number or truth bare, where that reads back as the same text, and anything else in quotes.
 fn plain(text: &str) -> Value {
-    let bare = text
-        .parse()
-        .map(Value::Integer)
-        .or(text.parse().map(Value::Boolean));
-    bare.ok()
-        .filter(|value| value.to_string() == text)
-        .unwrap_or_else(|| text.into())
+    let bare = text.parse().map(Value::Integer).or(text.parse().map(Value::Boolean));
+    bare.ok().filter(|value| value.to_string() == text).unwrap_or_else(|| text.into())
 }
 
 /// Moves the decimal point in the text, so that the same number is read back.

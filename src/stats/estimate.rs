@@ -71,13 +71,7 @@ pub fn estimate(statistic: Statistic, distribution: &Distribution, basis: Basis)
     let trials = trials_of(basis);
     let share = share(distribution, basis);
     if distribution.entries.is_empty() {
-        return Estimate {
-            value: None,
-            interval: None,
-            share,
-            trials,
-            settled: false,
-        };
+        return Estimate { value: None, interval: None, share, trials, settled: false };
     }
     let (value, interval) = match statistic {
         Statistic::Chance => {
@@ -86,9 +80,7 @@ pub fn estimate(statistic: Statistic, distribution: &Distribution, basis: Basis)
         }
         Statistic::Mean => Moments::of(distribution, basis).mean(),
         Statistic::Sd => Moments::of(distribution, basis).sd(),
-        Statistic::Percentile(percent) if trials.is_none() => {
-            (exact_percentile(distribution, percent), None)
-        }
+        Statistic::Percentile(percent) if trials.is_none() => (exact_percentile(distribution, percent), None),
         Statistic::Percentile(percent) => counted_percentile(distribution, percent),
     };
     Estimate {
@@ -96,9 +88,7 @@ pub fn estimate(statistic: Statistic, distribution: &Distribution, basis: Basis)
         interval: trials.map_or(Some((value, value)), |_| interval),
         share,
         trials,
-        settled: statistic == Statistic::Chance
-            && distribution.entries.len() == 1
-            && basis == WHOLLY_EXACT,
+        settled: statistic == Statistic::Chance && distribution.entries.len() == 1 && basis == WHOLLY_EXACT,
     }
 }
 
@@ -132,10 +122,7 @@ pub fn chance(weight: f64, basis: Basis) -> Estimate {
 
 /// The exact chance of something to which no other outcome was found.
 pub fn certainty(basis: Basis) -> Estimate {
-    Estimate {
-        settled: basis == WHOLLY_EXACT,
-        ..chance(1.0, basis)
-    }
+    Estimate { settled: basis == WHOLLY_EXACT, ..chance(1.0, basis) }
 }
 
 /// `other` less `base`, for independent figures, by Newcombe's recombination of their limits.
@@ -145,12 +132,8 @@ pub fn difference(base: &Estimate, other: &Estimate) -> Estimate {
     let values = base.value.zip(other.value);
     let root = |a: f64, b: f64| (a * a + b * b).sqrt();
     let interval = || {
-        let ((from, to), (base_low, base_high), (low, high)) =
-            (values?, base.interval?, other.interval?);
-        Some((
-            to - from - root(to - low, base_high - from),
-            to - from + root(high - to, from - base_low),
-        ))
+        let ((from, to), (base_low, base_high), (low, high)) = (values?, base.interval?, other.interval?);
+        Some((to - from - root(to - low, base_high - from), to - from + root(high - to, from - base_low)))
     };
     Estimate {
         value: values.map(|(from, to)| to - from),
@@ -167,8 +150,7 @@ pub fn differ(a: &Estimate, b: &Estimate, comparisons: usize) -> bool {
     let beyond = |a: &Estimate, b: &Estimate| {
         let moved = difference(a, b);
         let dust = EXACT_SLACK * a.value.map_or(1.0, |value| value.abs().max(1.0));
-        (moved.value.zip(moved.error()))
-            .is_some_and(|(moved, error)| moved.abs() > errors * error + dust)
+        (moved.value.zip(moved.error())).is_some_and(|(moved, error)| moved.abs() > errors * error + dust)
     };
     beyond(a, b) || beyond(&a.coverage(), &b.coverage())
 }
@@ -188,8 +170,7 @@ fn wilson(hits: f64, trials: f64) -> (f64, f64) {
         let spread = Z * (hits * misses / trials + Z * Z / 4.0).sqrt();
         (hits + Z * Z / 2.0 + spread) / (trials + Z * Z)
     };
-    let low_of =
-        |hits: f64, misses: f64| hits * hits / (trials * (trials + Z * Z)) / high_of(hits, misses);
+    let low_of = |hits: f64, misses: f64| hits * hits / (trials * (trials + Z * Z)) / high_of(hits, misses);
     if hits <= misses {
         (low_of(hits, misses), high_of(hits, misses))
     } else {
@@ -234,12 +215,7 @@ impl Moments {
             second += weight * (away * away);
             fourth += weight * (away * away) * (away * away);
         }
-        Self {
-            trials: trials_of(basis).map(|_| total),
-            mean,
-            second: second / total,
-            fourth: fourth / total,
-        }
+        Self { trials: trials_of(basis).map(|_| total), mean, second: second / total, fourth: fourth / total }
     }
 
     fn enough_trials(&self) -> Option<f64> {

@@ -8,6 +8,4 @@ pub mod fit;
 #[cfg(test)]
 mod tests;
 
-pub use estimate::{
-    Estimate, WHOLLY_EXACT, certainty, chance, differ, difference, estimate, share,
-};
+pub use estimate::{Estimate, WHOLLY_EXACT, certainty, chance, differ, difference, estimate, share};

@@ -10,13 +10,7 @@ use crate::lang::Statistic::{self, Chance, Mean, Percentile, Sd};
 const EXACT: Basis = Basis::Exact { remainder: 0.0 };
 
 fn of(statistic: Statistic, entries: &[(i32, f64)], basis: Basis) -> Estimate {
-    estimate(
-        statistic,
-        &Distribution {
-            entries: entries.into(),
-        },
-        basis,
-    )
+    estimate(statistic, &Distribution { entries: entries.into() }, basis)
 }
 
 fn counted(statistic: Statistic, entries: &[(i32, f64)]) -> Estimate {
@@ -27,10 +21,7 @@ fn counted(statistic: Statistic, entries: &[(i32, f64)]) -> Estimate {
 #[track_caller]
 fn assert_interval(figure: Estimate, (low, high): (f64, f64), within: f64) {
     let found = figure.interval.unwrap();
-    assert!(
-        (found.0 - low).abs() <= within && (found.1 - high).abs() <= within,
-        "{found:?}"
-    );
+    assert!((found.0 - low).abs() <= within && (found.1 - high).abs() <= within, "{found:?}");
 }
 
 /// From Newcombe's two papers in Statistics in Medicine 17 (1998), on one proportion and on two.
@@ -41,16 +32,8 @@ fn chances_and_their_differences_match_the_published_intervals() {
     assert_interval(rate(15, 148), (0.0624, 0.1605), 5e-5);
     assert_interval(rate(0, 20), (0.0, 0.1611), 5e-5);
     assert_interval(rate(1, 29), (0.0061, 0.1718), 5e-5);
-    assert_interval(
-        difference(&rate(48, 80), &rate(56, 70)),
-        (0.0524, 0.3339),
-        5e-5,
-    );
-    assert_interval(
-        difference(&rate(0, 20), &rate(0, 10)),
-        (-0.1611, 0.2775),
-        5e-5,
-    );
+    assert_interval(difference(&rate(48, 80), &rate(56, 70)), (0.0524, 0.3339), 5e-5);
+    assert_interval(difference(&rate(0, 20), &rate(0, 10)), (-0.1611, 0.2775), 5e-5);
 }
 
 #[test]
@@ -59,11 +42,7 @@ fn a_chance_stays_within_its_ends_at_the_most_trials() {
     assert_eq!(chance(0.0, basis).low(), Some(0.0));
     assert_eq!(chance(1e12, basis).high(), Some(1.0));
     assert_interval(chance(0.0, basis), (0.0, 3.8415e-12), 1e-16);
-    assert_interval(
-        chance(5e11, basis),
-        (0.5 - 9.79982e-7, 0.5 + 9.79982e-7),
-        1e-12,
-    );
+    assert_interval(chance(5e11, basis), (0.5 - 9.79982e-7, 0.5 + 9.79982e-7), 1e-12);
 }
 
 #[test]
@@ -73,46 +52,27 @@ fn a_die_has_its_textbook_figures() {
     assert!((value(Mean) - 3.5).abs() < 1e-14);
     assert!((value(Sd) - (35.0_f64 / 12.0).sqrt()).abs() < 1e-14);
     // Three sixths reach a half, however they round.
-    assert_eq!(
-        [0.0, 50.0, 51.0, 100.0].map(|percent| value(Percentile(percent))),
-        [1.0, 3.0, 4.0, 6.0]
-    );
+    assert_eq!([0.0, 50.0, 51.0, 100.0].map(|percent| value(Percentile(percent))), [1.0, 3.0, 4.0, 6.0]);
     assert_eq!(of(Mean, &die, EXACT).error(), Some(0.0));
 }
 
 #[test]
 fn large_values_and_counts_keep_their_digits() {
     let entries = [(i32::MAX - 1, 5e11), (i32::MAX, 5e11)];
-    assert_eq!(
-        counted(Mean, &entries).value,
-        Some(f64::from(i32::MAX) - 0.5)
-    );
+    assert_eq!(counted(Mean, &entries).value, Some(f64::from(i32::MAX) - 0.5));
     assert!((counted(Sd, &entries).value.unwrap() - 0.5).abs() < 1e-12);
-    assert_eq!(
-        counted(Percentile(50.0), &entries).value,
-        Some(f64::from(i32::MAX - 1))
-    );
+    assert_eq!(counted(Percentile(50.0), &entries).value, Some(f64::from(i32::MAX - 1)));
 }
 
 #[test]
 fn too_few_trials_give_no_interval_and_none_give_no_value() {
     for statistic in [Mean, Sd] {
         assert_eq!(counted(statistic, &[(1, 14.0), (2, 15.0)]).interval, None);
-        assert!(
-            counted(statistic, &[(1, 15.0), (2, 15.0)])
-                .interval
-                .is_some()
-        );
+        assert!(counted(statistic, &[(1, 15.0), (2, 15.0)]).interval.is_some());
     }
-    assert_eq!(
-        counted(Percentile(99.0), &[(1, 50.0), (2, 50.0)]).interval,
-        None
-    );
+    assert_eq!(counted(Percentile(99.0), &[(1, 50.0), (2, 50.0)]).interval, None);
     let nothing = of(Chance, &[], Basis::Trials(100));
-    assert_eq!(
-        (nothing.value, nothing.interval, nothing.share),
-        (None, None, 0.0)
-    );
+    assert_eq!((nothing.value, nothing.interval, nothing.share), (None, None, 0.0));
 }
 
 #[test]
@@ -135,10 +95,7 @@ fn sample(statistic: Statistic, rng: &mut Rng, roll: impl Fn(&mut Rng) -> i32) -
 fn assert_covers(truth: f64, mut figure: impl FnMut(&mut Rng) -> Estimate) {
     let mut rng = Rng::seed_from_u64(4);
     let intervals = (0..1500).map(|_| figure(&mut rng).interval.unwrap());
-    let coverage = intervals
-        .filter(|&(low, high)| low <= truth && truth <= high)
-        .count() as f64
-        / 1500.0;
+    let coverage = intervals.filter(|&(low, high)| low <= truth && truth <= high).count() as f64 / 1500.0;
     assert!((coverage - 0.95).abs() < 0.02, "covered {coverage}");
 }
 
@@ -155,15 +112,8 @@ fn each_kind_of_interval_covers_the_truth_19_times_in_20() {
     assert_covers((399.0_f64 / 12.0).sqrt(), |rng| sample(Sd, rng, die(20)));
     assert_covers(50_000.0, |rng| sample(Percentile(50.0), rng, die(100_000)));
     assert_covers(90_000.0, |rng| sample(Percentile(90.0), rng, die(100_000)));
-    assert_covers(0.25, |rng| {
-        difference(
-            &sample(Chance, rng, one_in(4)),
-            &sample(Chance, rng, one_in(2)),
-        )
-    });
-    assert_covers(2.5, |rng| {
-        difference(&sample(Mean, rng, die(6)), &sample(Mean, rng, wait))
-    });
+    assert_covers(0.25, |rng| difference(&sample(Chance, rng, one_in(4)), &sample(Chance, rng, one_in(2))));
+    assert_covers(2.5, |rng| difference(&sample(Mean, rng, die(6)), &sample(Mean, rng, wait)));
 }
 
 #[test]
@@ -174,11 +124,7 @@ fn figures_differ_only_beyond_what_luck_does_to_that_many() {
     assert!(differ(&rate(500_000.0), &rate(503_000.0), 1));
     assert!(!differ(&rate(500_000.0), &rate(503_000.0), 1000));
     assert!(!differ(&chance(0.1 + 0.2, EXACT), &chance(0.3, EXACT), 1));
-    assert!(differ(
-        &of(Mean, &[(3, 0.5)], EXACT),
-        &of(Mean, &[(3, 0.6)], EXACT),
-        1
-    ));
+    assert!(differ(&of(Mean, &[(3, 0.5)], EXACT), &of(Mean, &[(3, 0.6)], EXACT), 1));
 }
 
 #[test]

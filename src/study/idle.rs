@@ -15,13 +15,9 @@ pub fn warnings(study: &Study) -> impl Iterator<Item = Diagnostic> {
     let scenario = &study.scenario;
     let measures = asked_for(scenario);
     // A variant that changes nothing is a finding, not a slip.
-    let axes = scenario
-        .axes()
-        .iter()
-        .positions(|axis| axis.role != Role::Variant && axis.values.len() > 1);
-    let idle = axes.filter(move |&axis| {
-        !changes_a_measure(study, axis, &measures) && !moves_a_goal(scenario, axis)
-    });
+    let axes = scenario.axes().iter().positions(|axis| axis.role != Role::Variant && axis.values.len() > 1);
+    let idle =
+        axes.filter(move |&axis| !changes_a_measure(study, axis, &measures) && !moves_a_goal(scenario, axis));
     idle.map(|axis| {
         let name = &scenario.keys[axis].name;
         let simulated = (0..scenario.cells.len()).any(|cell| study.trials(cell).is_some());
@@ -42,12 +38,7 @@ fn asked_for(scenario: &Scenario) -> Vec<MeasureId> {
     match charted.collect::<Option<Vec<_>>>() {
         Some(charted) if scenario.named_measures().next().is_some() => {
             let aimed = scenario.targets.iter().map(|target| target.measure);
-            scenario
-                .named_measures()
-                .chain(aimed)
-                .chain(charted)
-                .unique()
-                .collect()
+            scenario.named_measures().chain(aimed).chain(charted).unique().collect()
         }
         _ => (0..scenario.measures.len()).collect(),
     }
@@ -64,33 +55,21 @@ fn changes_a_measure(study: &Study, axis: KeyId, measures: &[MeasureId]) -> bool
             return false;
         }
         let differs = |&measure: &MeasureId| {
-            let pair = study
-                .estimate(first, measure)
-                .zip(study.estimate(cell, measure));
+            let pair = study.estimate(first, measure).zip(study.estimate(cell, measure));
             pair.is_some_and(|(first, other)| stats::differ(&first, &other, comparisons))
         };
-        study
-            .trials(cell)
-            .is_some_and(|trials| trials < FEWEST_TRIALS)
-            || measures.iter().any(differs)
+        study.trials(cell).is_some_and(|trials| trials < FEWEST_TRIALS) || measures.iter().any(differs)
     })
 }
 
 /// Whether cells that differ only on this axis are held to different bounds.
 fn moves_a_goal(scenario: &Scenario, axis: KeyId) -> bool {
     let mut bounds_of_line = FxHashMap::default();
-    let aims = scenario
-        .targets
-        .iter()
-        .flat_map(|target| target.cells.iter().map(|aim| (target.measure, aim)));
+    let aims =
+        scenario.targets.iter().flat_map(|target| target.cells.iter().map(|aim| (target.measure, aim)));
     aims.into_iter().any(|(measure, &(cell, bounds))| {
-        let (place, line) = (
-            scenario.cells[cell].places[axis],
-            scenario.along(cell, axis, 0),
-        );
-        let (first_place, first_bounds) = *bounds_of_line
-            .entry((measure, line))
-            .or_insert((place, bounds));
+        let (place, line) = (scenario.cells[cell].places[axis], scenario.along(cell, axis, 0));
+        let (first_place, first_bounds) = *bounds_of_line.entry((measure, line)).or_insert((place, bounds));
         place != first_place && bounds != first_bounds
     })
 }

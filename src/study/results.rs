@@ -39,12 +39,7 @@ impl Study {
     }
 
     /// The same for an outcome from [`Runner::play`](super::Runner::play).
-    pub fn estimate_from(
-        &self,
-        outcome: &Outcome,
-        variant: usize,
-        measure: MeasureId,
-    ) -> Option<Estimate> {
+    pub fn estimate_from(&self, outcome: &Outcome, variant: usize, measure: MeasureId) -> Option<Estimate> {
         let figure = &self.scenario.measures[measure];
         let of = |distribution| stats::estimate(figure.statistic, distribution, outcome.basis);
         Some(match figure.readings[variant]? {
@@ -94,11 +89,7 @@ impl Study {
                 count: matches!(basis, Basis::Trials(_)).then_some(weight as u64),
                 chance: chance(weight, none_below && none_above),
                 at_least: tail(at_least[i], none_below, i == 0),
-                at_most: tail(
-                    at_most[i],
-                    none_above,
-                    i == last && output.kind != Kind::Number,
-                ),
+                at_most: tail(at_most[i], none_above, i == last && output.kind != Kind::Number),
             }
         });
         Some(rows.collect())
@@ -116,9 +107,7 @@ impl Study {
 /// The chance of a code, over all trials. A certainty is exactly 1.
 fn chance_of(tally: &Distribution, basis: Basis, code: i32) -> Estimate {
     match (basis, tally.entries.as_slice()) {
-        (Basis::Exact { .. }, [(only, _)])
-            if *only == code && stats::share(tally, basis) == 1.0 =>
-        {
+        (Basis::Exact { .. }, [(only, _)]) if *only == code && stats::share(tally, basis) == 1.0 => {
             stats::certainty(basis)
         }
         _ => stats::chance(tally.weight(code), basis),

@@ -72,14 +72,8 @@ pub(super) struct Jobs<'a> {
 
 impl<'a> Jobs<'a> {
     pub fn new(scenario: &'a Scenario) -> Self {
-        let probes = scenario
-            .variants
-            .iter()
-            .map(|variant| variant.probes.iter().collect());
-        Self {
-            scenario,
-            probes: probes.collect(),
-        }
+        let probes = scenario.variants.iter().map(|variant| variant.probes.iter().collect());
+        Self { scenario, probes: probes.collect() }
     }
 
     pub fn job<'j>(&'j self, cell: &'j Cell) -> Job<'j> {
@@ -91,11 +85,7 @@ impl<'a> Jobs<'a> {
     }
 
     pub fn stream(&self, cell: &Cell) -> Stream {
-        Stream::new(
-            self.scenario.options.seed,
-            &self.scenario.variants[cell.variant].name,
-            self.job(cell),
-        )
+        Stream::new(self.scenario.options.seed, &self.scenario.variants[cell.variant].name, self.job(cell))
     }
 }
 
@@ -103,17 +93,11 @@ impl Runner {
     /// `None` is one thread a processor.
     pub fn new(threads: Option<usize>) -> Result<Self> {
         if threads.is_some_and(|threads| !(1..=limits::THREADS).contains(&threads)) {
-            let message = format!(
-                "threads must be from 1 to {}, the limit",
-                grouped(limits::THREADS)
-            );
-            return Err(Diagnostic::error(message)
-                .hint("leave it out to use every processor")
-                .into());
+            let message = format!("threads must be from 1 to {}, the limit", grouped(limits::THREADS));
+            return Err(Diagnostic::error(message).hint("leave it out to use every processor").into());
         }
-        let builder = ThreadPoolBuilder::new()
-            .num_threads(threads.unwrap_or(0))
-            .stack_size(limits::STACK_BYTES);
+        let builder =
+            ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(limits::STACK_BYTES);
         let pool = builder.build().map_err(|error| {
             Error::system(
                 Diagnostic::error(format!("the threads cannot be started: {error}"))
@@ -126,11 +110,7 @@ impl Runner {
     fn on(pool: Arc<ThreadPool>) -> Self {
         let watch = Arc::<Watch>::default();
         let engine = Arc::new(Engine::new(Arc::clone(&watch.progress)));
-        Self {
-            pool,
-            engine,
-            watch,
-        }
+        Self { pool, engine, watch }
     }
 
     /// The same threads, with a watch of its own: for a request that may be cancelled alone.
@@ -150,30 +130,19 @@ impl Runner {
     /// Runs every cell. Of several errors, the first cell's is the one reported.
     pub fn run(&self, scenario: Arc<Scenario>) -> Result<Study> {
         let outcomes = self.play(&scenario, &scenario.cells, None)?;
-        let mut study = Study {
-            scenario,
-            outcomes,
-            warnings: Vec::new(),
-        };
+        let mut study = Study { scenario, outcomes, warnings: Vec::new() };
         study.warnings = idle::warnings(&study).chain(imprecise(&study)).collect();
         Ok(study)
     }
 
     /// Runs any cells with the scenario's rules, measures and options: copies of its own, or with
     /// `settings` changed. With a `fork`, they roll a fresh stream of that name.
-    pub fn play(
-        &self,
-        scenario: &Scenario,
-        cells: &[Cell],
-        fork: Option<&str>,
-    ) -> Result<Vec<Outcome>> {
+    pub fn play(&self, scenario: &Scenario, cells: &[Cell], fork: Option<&str>) -> Result<Vec<Outcome>> {
         // Cells with the same settings have the same stream, and so are played once.
         let (mut distinct, mut known) = (Vec::<(&Cell, usize)>::new(), FxHashMap::default());
         let mut sources = Vec::with_capacity(cells.len());
         for cell in cells {
-            let source = *known
-                .entry((cell.variant, &cell.settings))
-                .or_insert(distinct.len());
+            let source = *known.entry((cell.variant, &cell.settings)).or_insert(distinct.len());
             match distinct.get_mut(source) {
                 Some((_, copies)) => *copies += 1,
                 None => distinct.push((cell, 1)),
@@ -184,10 +153,7 @@ impl Runner {
         if outcomes.len() == cells.len() {
             return Ok(outcomes);
         }
-        Ok(sources
-            .into_iter()
-            .map(|source| outcomes[source].clone())
-            .collect())
+        Ok(sources.into_iter().map(|source| outcomes[source].clone()).collect())
     }
 
     /// Each cell comes with the number of cells that it stands for.
@@ -206,10 +172,7 @@ impl Runner {
                 EngineChoice::Exact => Some(limits::EXACT_STEPS),
                 EngineChoice::Auto => Some(limits::AUTO_STEPS),
             };
-            let outcome = match steps
-                .map(|steps| self.engine.exact(jobs.job(cell), steps))
-                .transpose()?
-            {
+            let outcome = match steps.map(|steps| self.engine.exact(jobs.job(cell), steps)).transpose()? {
                 Some(Solution::Solved(outcome)) => {
                     self.watch.skip(options.trials);
                     outcome
@@ -226,11 +189,7 @@ impl Runner {
             }
             Ok(outcome)
         };
-        let trials = if options.engine == EngineChoice::Exact {
-            0
-        } else {
-            options.trials
-        };
+        let trials = if options.engine == EngineChoice::Exact { 0 } else { options.trials };
         self.each(cells, trials, play)
     }
 
@@ -252,12 +211,8 @@ impl Runner {
             Some(result.inspect_err(|_| _ = first_failure.fetch_min(place, Relaxed)))
         };
         // Short runs, since neighbouring cells cost alike and distant ones may not.
-        let results: Vec<_> = items
-            .par_iter()
-            .enumerate()
-            .with_max_len(1 + items.len() / 512)
-            .map(attempt)
-            .collect();
+        let results: Vec<_> =
+            items.par_iter().enumerate().with_max_len(1 + items.len() / 512).map(attempt).collect();
         results.into_iter().flatten().collect()
     }
 
@@ -266,9 +221,7 @@ impl Runner {
         let stream = fork.map_or(stream, |name| stream.fork(name));
         let play = |trials| self.engine.simulate(jobs.job(cell), stream, trials);
         let wanted = jobs.scenario.options.trials;
-        let probes: Vec<_> = conditional(jobs.scenario, cell.variant)
-            .map(|(_, probe)| probe)
-            .collect();
+        let probes: Vec<_> = conditional(jobs.scenario, cell.variant).map(|(_, probe)| probe).collect();
         if probes.is_empty() {
             return play(0..wanted);
         }
@@ -283,8 +236,8 @@ impl Runner {
             if covered >= wanted as f64 || played == most {
                 return Ok(outcome);
             }
-            let needed = whole_blocks((played as f64 * wanted as f64 / covered) as u64)
-                .max(whole_blocks(played + 1));
+            let needed =
+                whole_blocks((played as f64 * wanted as f64 / covered) as u64).max(whole_blocks(played + 1));
             self.watch.all.fetch_add(needed - played, Relaxed);
             outcome.merge(&play(played..needed)?);
             played = needed;
@@ -294,11 +247,7 @@ impl Runner {
 
 /// The chances that a precision must hold for though they cover only some trials, each with its probe.
 fn conditional(scenario: &Scenario, variant: usize) -> impl Iterator<Item = (&Figure, usize)> {
-    let figures = if scenario.options.precision.is_some() {
-        &scenario.measures[..]
-    } else {
-        &[]
-    };
+    let figures = if scenario.options.precision.is_some() { &scenario.measures[..] } else { &[] };
     figures.iter().filter_map(move |figure| {
         match (figure.statistic, &figure.given, figure.readings[variant]) {
             (Statistic::Chance, Some(_), Some(Reading::Probe(probe))) => Some((figure, probe)),
@@ -327,8 +276,6 @@ fn imprecise(study: &Study) -> Option<Diagnostic> {
 
 fn too_many_rows() -> Diagnostic {
     let limit = grouped(limits::ROWS_WRITTEN);
-    Diagnostic::error(format!(
-        "the results come to more than {limit} rows, the limit"
-    ))
-    .hint("sweep fewer values, or record wide outputs in coarser steps, as in `total / 100`")
+    Diagnostic::error(format!("the results come to more than {limit} rows, the limit"))
+        .hint("sweep fewer values, or record wide outputs in coarser steps, as in `total / 100`")
 }

@@ -19,11 +19,7 @@ fn scenario(lines: &str) -> Scenario {
 }
 
 fn scenario_of(rule: &str, lines: &str) -> Scenario {
-    check_with(
-        &format!("rule = 'a.rules'\n{lines}"),
-        &[("a.rules", rule.as_bytes())],
-    )
-    .unwrap()
+    check_with(&format!("rule = 'a.rules'\n{lines}"), &[("a.rules", rule.as_bytes())]).unwrap()
 }
 
 fn run(scenario: Scenario) -> Result<Study> {
@@ -31,38 +27,20 @@ fn run(scenario: Scenario) -> Result<Study> {
 }
 
 fn warnings(lines: &str) -> Vec<String> {
-    run(scenario(lines))
-        .unwrap()
-        .warnings
-        .into_iter()
-        .map(|warning| warning.message)
-        .collect()
+    run(scenario(lines)).unwrap().warnings.into_iter().map(|warning| warning.message).collect()
 }
 
 #[test]
 fn a_cell_depends_on_its_settings_and_nothing_else() {
     let outputs = |lines: &str, cell: usize| {
-        run(scenario(&format!("trials = 70_000\n{lines}")))
-            .unwrap()
-            .outcomes
-            .remove(cell)
-            .outputs
+        run(scenario(&format!("trials = 70_000\n{lines}"))).unwrap().outcomes.remove(cell).outputs
     };
     let alone = outputs("set.need = 300", 0);
     assert_eq!(outputs("sweep.need = '100..900:200'", 1), alone);
+    assert_eq!(outputs("sweep = { spare = [1, 0], need = [300, 7] }", 2), alone);
+    assert_eq!(outputs("cases = { a = {}, b.need = 300 }\nvariants.other = {}", 1), alone);
     assert_eq!(
-        outputs("sweep = { spare = [1, 0], need = [300, 7] }", 2),
-        alone
-    );
-    assert_eq!(
-        outputs("cases = { a = {}, b.need = 300 }\nvariants.other = {}", 1),
-        alone
-    );
-    assert_eq!(
-        outputs(
-            "sweep.n = [3, 4]\nderive.need = 'n * 100'\nmeasures = ['chance(hit given low == 1)']",
-            0
-        ),
+        outputs("sweep.n = [3, 4]\nderive.need = 'n * 100'\nmeasures = ['chance(hit given low == 1)']", 0),
         alone
     );
     assert_ne!(outputs("set.need = 300\nseed = 2", 0), alone);
@@ -103,9 +81,7 @@ fn a_watch_follows_the_work_and_can_stop_it() {
 
     for engine in ["simulate", "exact"] {
         other
-            .run(Arc::new(scenario(&format!(
-                "trials = 500\nengine = '{engine}'\nsweep.need = '1..3'"
-            ))))
+            .run(Arc::new(scenario(&format!("trials = 500\nengine = '{engine}'\nsweep.need = '1..3'"))))
             .unwrap();
         assert_eq!(other.watch().progress(), (1500, 1500));
     }
@@ -118,11 +94,7 @@ output odd = (a * b + c * e + a * c + b * e + a * e % 7 + b * c % 5) % 2 == 1";
 
 #[test]
 fn auto_solves_the_cells_that_are_little_work() {
-    let study = run(scenario_of(
-        HARD,
-        "engine = 'auto'\ntrials = 1000\nsweep.sides = [2, 1000]",
-    ))
-    .unwrap();
+    let study = run(scenario_of(HARD, "engine = 'auto'\ntrials = 1000\nsweep.sides = [2, 1000]")).unwrap();
     assert_eq!([study.trials(0), study.trials(1)], [None, Some(1000)]);
 }
 
@@ -133,10 +105,7 @@ fn a_precision_holds_for_every_chance() {
     assert!(study.estimate(0, 0).unwrap().error().unwrap() < 0.00501);
 
     // An even chance, in a tenth of the trials.
-    let study = run(scenario(
-        "precision = '0.5%'\nmeasures = ['chance(low == 1 given low >= 0)']",
-    ))
-    .unwrap();
+    let study = run(scenario("precision = '0.5%'\nmeasures = ['chance(low == 1 given low >= 0)']")).unwrap();
     assert!((380_000..500_000).contains(&study.trials(0).unwrap()));
     assert!(study.estimate(0, 0).unwrap().error().unwrap() < 0.00501);
     assert!(study.warnings.is_empty());
@@ -144,16 +113,10 @@ fn a_precision_holds_for_every_chance() {
 
 #[test]
 fn a_rare_condition_stops_at_a_hundred_times_the_trials_and_says_so() {
-    let study = run(scenario(
-        "precision = '2%'\nset.need = 2\nmeasures = ['chance(low == 1 given hit)']",
-    ))
-    .unwrap();
+    let study =
+        run(scenario("precision = '2%'\nset.need = 2\nmeasures = ['chance(low == 1 given hit)']")).unwrap();
     assert_eq!(study.trials(0), Some(240_100));
-    assert!(
-        study.warnings[0]
-            .message
-            .contains("falls short of the precision")
-    );
+    assert!(study.warnings[0].message.contains("falls short of the precision"));
 }
 
 #[test]
@@ -163,18 +126,9 @@ fn an_axis_that_changes_nothing_draws_a_warning() {
         warnings(&format!("trials = 50_000\n{sweep}")),
         ["`spare` changes no measure by more than noise"]
     );
-    assert_eq!(
-        warnings(&format!("engine = 'exact'\n{sweep}")),
-        ["`spare` changes no measure"]
-    );
-    assert_eq!(
-        warnings(&format!("engine = 'exact'\nmeasures = ['low']\n{sweep}")).len(),
-        2
-    );
-    assert_eq!(
-        warnings("engine = 'exact'\ncases = { a = {}, b = {} }"),
-        ["`case` changes no measure"]
-    );
+    assert_eq!(warnings(&format!("engine = 'exact'\n{sweep}")), ["`spare` changes no measure"]);
+    assert_eq!(warnings(&format!("engine = 'exact'\nmeasures = ['low']\n{sweep}")).len(), 2);
+    assert_eq!(warnings("engine = 'exact'\ncases = { a = {}, b = {} }"), ["`case` changes no measure"]);
 }
 
 #[test]
@@ -198,10 +152,7 @@ fn a_measure_can_read_an_axis_that_is_no_parameter() {
         for cell in 0..4 {
             // Four standard errors.
             let chance = study.estimate(cell, 0).unwrap().value.unwrap();
-            assert!(
-                (chance - (cell + 1) as f64 / 4.0).abs() < 0.01,
-                "{engine}: {chance}"
-            );
+            assert!((chance - (cell + 1) as f64 / 4.0).abs() < 0.01, "{engine}: {chance}");
         }
     }
 }
@@ -209,27 +160,15 @@ fn a_measure_can_read_an_axis_that_is_no_parameter() {
 #[test]
 fn a_label_that_only_a_variant_gives_has_no_chance_in_base() {
     let base = "output result = if d2 == 1 { \"miss\" } else { \"hit\" }";
-    let lines = format!(
-        "engine = 'exact'\nvariants.lucky.rule = '{}'",
-        base.replace("miss", "critical")
-    );
+    let lines = format!("engine = 'exact'\nvariants.lucky.rule = '{}'", base.replace("miss", "critical"));
     let study = run(scenario_of(base, &lines)).unwrap();
-    let critical = study
-        .scenario
-        .measure("chance(result == \"critical\")")
-        .unwrap();
-    assert_eq!(
-        [0, 1].map(|cell| study.estimate(cell, critical).unwrap().value),
-        [Some(0.0), Some(0.5)]
-    );
+    let critical = study.scenario.measure("chance(result == \"critical\")").unwrap();
+    assert_eq!([0, 1].map(|cell| study.estimate(cell, critical).unwrap().value), [Some(0.0), Some(0.5)]);
 }
 
 #[test]
 fn an_exact_certainty_is_one_and_a_partial_output_adds_up_to_its_share() {
-    let study = run(scenario(
-        "engine = 'exact'\nset.need = 1000\nmeasures = ['hit']",
-    ))
-    .unwrap();
+    let study = run(scenario("engine = 'exact'\nset.need = 1000\nmeasures = ['hit']")).unwrap();
     assert_eq!(study.estimate(0, 0).unwrap().value, Some(1.0));
     let rows = study.distribution(0, "low").unwrap();
     assert!((rows[0].at_least.value.unwrap() - 0.1).abs() < 1e-14);
@@ -241,13 +180,9 @@ fn verify_shifted(lines: &str, shift: i32) -> Verification {
     let (scenario, runner) = (scenario(lines), Runner::new(Some(2)).unwrap());
     let biased = |job: Job, stream, trials| {
         let settings = &[job.settings[0] + shift, job.settings[1]];
-        runner
-            .engine
-            .simulate(Job { settings, ..job }, stream, 0..trials)
+        runner.engine.simulate(Job { settings, ..job }, stream, 0..trials)
     };
-    runner
-        .install(|| runner.verify_with(&scenario, biased))
-        .unwrap()
+    runner.install(|| runner.verify_with(&scenario, biased)).unwrap()
 }
 
 #[test]
@@ -268,32 +203,20 @@ fn verify_catches_a_bias_too_small_for_any_one_cell() {
     let biased = verify_shifted(lines, 2);
     assert!(biased.smallest_pooled_bias < 0.002 && biased.smallest_bias > 0.01);
     assert!(
-        !biased.disagreements.is_empty()
-            && biased
-                .disagreements
-                .iter()
-                .all(|found| found.cell.is_none())
+        !biased.disagreements.is_empty() && biased.disagreements.iter().all(|found| found.cell.is_none())
     );
 }
 
 #[test]
 fn verify_catches_an_impossible_value() {
-    let worst = verify_shifted("trials = 5000\nset.need = 0", 1)
-        .disagreements
-        .remove(0);
-    assert!(
-        worst.count > 0 && [0.0, 1.0].contains(&worst.exact.round()),
-        "{worst:?}"
-    );
+    let worst = verify_shifted("trials = 5000\nset.need = 0", 1).disagreements.remove(0);
+    assert!(worst.count > 0 && [0.0, 1.0].contains(&worst.exact.round()), "{worst:?}");
 }
 
 #[test]
 fn verify_counts_cells_that_roll_the_same_dice_once() {
     // Counted a thousand times over, any luck at all would look like a bias.
-    let found = verify_shifted(
-        "trials = 1000\nsweep.n = '1..1000'\nderive.need = '500 + 0 * n'",
-        0,
-    );
+    let found = verify_shifted("trials = 1000\nsweep.n = '1..1000'\nderive.need = '500 + 0 * n'", 0);
     assert!(found.disagreements.is_empty() && found.checked == 1000);
 }
 
@@ -301,21 +224,12 @@ fn verify_counts_cells_that_roll_the_same_dice_once() {
 fn verify_lists_the_cells_that_it_cannot_solve() {
     let scenario = scenario_of(HARD, "trials = 1000\nsweep.sides = [1000, 2]");
     let found = Runner::new(Some(2)).unwrap().verify(&scenario).unwrap();
-    assert_eq!(
-        (
-            found.checked,
-            found.not_checked.len(),
-            found.not_checked[0].0
-        ),
-        (1, 1, 0)
-    );
+    assert_eq!((found.checked, found.not_checked.len(), found.not_checked[0].0), (1, 1, 0));
 }
 
 #[test]
 fn threads_have_their_limit() {
     for threads in [0, 1025] {
-        assert!(
-            Runner::new(Some(threads)).is_err_and(|error| error.to_string().contains("1 to 1,024"))
-        );
+        assert!(Runner::new(Some(threads)).is_err_and(|error| error.to_string().contains("1 to 1,024")));
     }
 }

@@ -94,19 +94,14 @@ impl Runner {
         let (jobs, options) = (Jobs::new(scenario), scenario.options);
         let traced = (TRACED / groups.len() as u64).clamp(TRACED_A_CELL.0, TRACED_A_CELL.1);
         let trials = [options.trials, traced.min(options.trials)];
-        let steps = if options.engine == EngineChoice::Exact {
-            EXACT_STEPS
-        } else {
-            VERIFY_STEPS
-        };
+        let steps = if options.engine == EngineChoice::Exact { EXACT_STEPS } else { VERIFY_STEPS };
         self.watch.start(groups.len(), trials[0] + trials[1]);
         let play = |group: &Vec<usize>| {
             let cell = &scenario.cells[group[0]];
             let (job, stream) = (jobs.job(cell), jobs.stream(cell));
             Ok(match self.engine.exact(job, steps)? {
                 Solution::Solved(exact) => {
-                    let traced =
-                        trace::tally(job, stream.fork("trace"), trials[1], &self.watch.progress)?;
+                    let traced = trace::tally(job, stream.fork("trace"), trials[1], &self.watch.progress)?;
                     Ok((exact, [simulate(job, stream, trials[0])?, traced]))
                 }
                 Solution::TooLarge(why) => {
@@ -120,21 +115,14 @@ impl Runner {
         for batch in groups.chunks(BATCH) {
             for (group, played) in batch.iter().zip(self.each(batch, trials[0], play)?) {
                 match played {
-                    Ok((exact, samples)) => {
-                        ledger.add(scenario, group[0], &exact, &samples, trials)
-                    }
+                    Ok((exact, samples)) => ledger.add(scenario, group[0], &exact, &samples, trials),
                     Err(why) => not_checked.extend(group.iter().map(|&cell| (cell, why.clone()))),
                 }
             }
         }
         not_checked.sort_by_key(|&(cell, _)| cell);
         ledger.pool(trials);
-        let fewest_pooled = ledger
-            .cells
-            .values()
-            .map(|&(cells, _)| cells)
-            .min()
-            .unwrap_or(0);
+        let fewest_pooled = ledger.cells.values().map(|&(cells, _)| cells).min().unwrap_or(0);
         Ok(Verification {
             checked: scenario.cells.len() - not_checked.len(),
             not_checked,
@@ -142,10 +130,7 @@ impl Runner {
             trials: trials[0],
             traced_trials: trials[1],
             smallest_bias: fit::smallest_bias(trials[0] as f64, ledger.counts),
-            smallest_pooled_bias: fit::smallest_bias(
-                trials[0] as f64 * fewest_pooled as f64,
-                ledger.counts,
-            ),
+            smallest_pooled_bias: fit::smallest_bias(trials[0] as f64 * fewest_pooled as f64, ledger.counts),
             disagreements: ledger.disagreements(scenario),
         })
     }
@@ -161,17 +146,12 @@ impl Ledger {
         trials: [u64; 2],
     ) {
         let variant = scenario.cells[cell].variant;
-        let Basis::Exact { remainder } = exact.basis else {
-            unreachable!("a solution is exact")
-        };
+        let Basis::Exact { remainder } = exact.basis else { unreachable!("a solution is exact") };
         let (cells, remainders) = self.cells.entry(variant).or_default();
         (*cells, *remainders) = (*cells + 1, *remainders + remainder);
         for (engine, sample) in samples.iter().enumerate() {
             let odds = exact.outputs.iter().chain(&exact.probes);
-            for (tally, (odds, seen)) in odds
-                .zip(sample.outputs.iter().chain(&sample.probes))
-                .enumerate()
-            {
+            for (tally, (odds, seen)) in odds.zip(sample.outputs.iter().chain(&sample.probes)).enumerate() {
                 for (code, count) in counts(odds, seen, trials[engine] as f64) {
                     let subject = (variant, engine, tally, code);
                     let pooled = self.pooled.entry(subject).or_default();
@@ -188,32 +168,14 @@ impl Ledger {
         for (subject, count) in std::mem::take(&mut self.pooled) {
             let (cells, remainders) = self.cells[&subject.0];
             if cells > 1 {
-                self.judge(
-                    None,
-                    subject,
-                    count,
-                    trials[subject.1] * cells as u64,
-                    remainders / cells as f64,
-                );
+                self.judge(None, subject, count, trials[subject.1] * cells as u64, remainders / cells as f64);
             }
         }
     }
 
-    fn judge(
-        &mut self,
-        cell: Option<usize>,
-        subject: Subject,
-        count: Count,
-        trials: u64,
-        remainder: f64,
-    ) {
+    fn judge(&mut self, cell: Option<usize>, subject: Subject, count: Count, trials: u64, remainder: f64) {
         self.counts += 1;
-        let surprise = fit::surprise(
-            count.seen,
-            trials as f64,
-            count.expected / trials as f64,
-            remainder,
-        );
+        let surprise = fit::surprise(count.seen, trials as f64, count.expected / trials as f64, remainder);
         // The bar rises with every further count, so whatever is under it now stays there.
         if surprise > fit::bar(self.counts) {
             self.suspects.push((surprise, cell, subject, count, trials));
@@ -221,10 +183,7 @@ impl Ledger {
     }
 
     fn disagreements(self, scenario: &Scenario) -> Vec<Disagreement> {
-        let failed = self
-            .suspects
-            .into_iter()
-            .filter(|suspect| suspect.0 > fit::bar(self.counts));
+        let failed = self.suspects.into_iter().filter(|suspect| suspect.0 > fit::bar(self.counts));
         let worst_first = failed.sorted_by(|a, b| b.0.total_cmp(&a.0));
         let told = worst_first.map(|(_, cell, subject, count, trials)| Disagreement {
             cell,
@@ -240,55 +199,28 @@ impl Ledger {
 
 /// Each code that can come up or did, and the trials left out if there can be any or were.
 fn counts(odds: &Distribution, sample: &Distribution, trials: f64) -> Vec<(Option<i32>, Count)> {
-    let pairs = odds
-        .entries
-        .iter()
-        .merge_join_by(&sample.entries, |a, b| a.0.cmp(&b.0));
+    let pairs = odds.entries.iter().merge_join_by(&sample.entries, |a, b| a.0.cmp(&b.0));
     let count = |pair: EitherOrBoth<&(i32, f64)>| {
         let (chance, seen) = pair.map_any(|odds| odds.1, |sample| sample.1).or(0.0, 0.0);
-        (
-            Some(pair.into_left().0),
-            Count {
-                seen,
-                expected: chance * trials,
-            },
-        )
+        (Some(pair.into_left().0), Count { seen, expected: chance * trials })
     };
-    let left_out = Count {
-        seen: trials - sample.total(),
-        expected: (1.0 - odds.total()).max(0.0) * trials,
-    };
+    let left_out = Count { seen: trials - sample.total(), expected: (1.0 - odds.total()).max(0.0) * trials };
     let can_be_left_out = left_out.seen > 0.0 || left_out.expected > trials * 1e-9;
-    pairs
-        .map(count)
-        .chain(can_be_left_out.then_some((None, left_out)))
-        .collect()
+    pairs.map(count).chain(can_be_left_out.then_some((None, left_out))).collect()
 }
 
 fn describe(scenario: &Scenario, (variant, _, tally, code): Subject, pooled: bool) -> String {
     let rule = &scenario.variants[variant].rule;
     let (name, value) = match rule.outputs.get(tally) {
-        Some(output) => (
-            output.name.clone(),
-            code.map(|code| rule.decode(output.kind, code).to_string()),
-        ),
+        Some(output) => (output.name.clone(), code.map(|code| rule.decode(output.kind, code).to_string())),
         None => {
             let reading = Some(Reading::Probe(tally - rule.outputs.len()));
-            let figure = scenario
-                .measures
-                .iter()
-                .find(|figure| figure.readings[variant] == reading);
+            let figure = scenario.measures.iter().find(|figure| figure.readings[variant] == reading);
             let text = figure.map_or("a measure", |figure| &figure.text);
-            (
-                format!("the subject of {text}"),
-                code.map(|code| code.to_string()),
-            )
+            (format!("the subject of {text}"), code.map(|code| code.to_string()))
         }
     };
-    let counted = value.map_or_else(
-        || format!("{name} not recorded"),
-        |value| format!("{name} = {value}"),
-    );
+    let counted = value.map_or_else(|| format!("{name} not recorded"), |value| format!("{name} = {value}"));
     match pooled && scenario.variants.len() > 1 {
         true => format!("{counted}, in {}", scenario.variants[variant].name),
         false => counted,

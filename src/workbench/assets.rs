@@ -21,11 +21,7 @@ pub async fn asset(uri: Uri) -> Response {
         Some("ttf") => "font/ttf",
         _ => "text/plain; charset=utf-8",
     };
-    match PAGE
-        .get_file(name)
-        .or_else(|| FONTS.get_file(name))
-        .map(File::contents)
-    {
+    match PAGE.get_file(name).or_else(|| FONTS.get_file(name)).map(File::contents) {
         Some(bytes) => ([(CONTENT_TYPE, kind)], bytes).into_response(),
         None => (StatusCode::NOT_FOUND, "There is no such page.").into_response(),
     }

@@ -96,12 +96,8 @@ pub fn controls(root: &Root, view: &View) -> Result<Controls> {
         },
         ruled: ruled.get(&param.name).cloned(),
     };
-    let params = rules()
-        .flat_map(|rule| &rule.params)
-        .unique_by(|param| &param.name);
-    let outputs = rules()
-        .flat_map(|rule| &rule.outputs)
-        .unique_by(|output| &output.name);
+    let params = rules().flat_map(|rule| &rule.params).unique_by(|param| &param.name);
+    let outputs = rules().flat_map(|rule| &rule.outputs).unique_by(|output| &output.name);
     let outputs = outputs.map(|output| Choice {
         value: output.name.clone(),
         label: words::capital(&words::name(&output.name)),
@@ -113,24 +109,12 @@ pub fn controls(root: &Root, view: &View) -> Result<Controls> {
         text: function.span.text().into(),
     });
     Ok(Controls {
-        title: draft
-            .title
-            .clone()
-            .or(base.title.clone())
-            .unwrap_or(base.name.clone()),
+        title: draft.title.clone().or(base.title.clone()).unwrap_or(base.name.clone()),
         params: params.map(control).collect(),
         outputs: outputs.collect(),
-        measures: rules()
-            .flat_map(measures)
-            .unique_by(|choice| choice.value.clone())
-            .collect(),
+        measures: rules().flat_map(measures).unique_by(|choice| choice.value.clone()).collect(),
         functions: functions.collect(),
-        sources: base
-            .sources
-            .iter()
-            .rev()
-            .map(|source| source.text.clone())
-            .collect(),
+        sources: base.sources.iter().rev().map(|source| source.text.clone()).collect(),
         cases: !matches!(&draft.cases, Cases::Listed(cases) if cases.is_empty()),
         house: house.is_some(),
         sound: !matches!(house, Some(Err(_))),
@@ -140,13 +124,11 @@ pub fn controls(root: &Root, view: &View) -> Result<Controls> {
 
 fn measures(rule: &Rule) -> impl Iterator<Item = Choice> {
     rule.outputs.iter().enumerate().flat_map(|(place, output)| {
-        Measure::usual(rule, place)
-            .into_iter()
-            .map(|measure| Choice {
-                label: words::measure_typed(&measure.text, measure.statistic),
-                value: measure.text,
-                kind: kind_name(output.kind),
-            })
+        Measure::usual(rule, place).into_iter().map(|measure| Choice {
+            label: words::measure_typed(&measure.text, measure.statistic),
+            value: measure.text,
+            kind: kind_name(output.kind),
+        })
     })
 }
 
@@ -156,12 +138,7 @@ fn ruled(draft: &Draft) -> IndexMap<String, String> {
     let by_case = |name: &str| (name.to_owned(), "Set by the cases".to_owned());
     match &draft.cases {
         Cases::Listed(cases) => {
-            ruled.extend(
-                cases
-                    .iter()
-                    .flat_map(|case| &case.set)
-                    .map(|setting| by_case(setting.name.text())),
-            );
+            ruled.extend(cases.iter().flat_map(|case| &case.set).map(|setting| by_case(setting.name.text())));
         }
         // A sheet's column shows as a parameter that changes with no axis of its name.
         Cases::File(_) => {
@@ -177,11 +154,7 @@ fn ruled(draft: &Draft) -> IndexMap<String, String> {
         }
     }
     for derived in &draft.derive {
-        let formula = derived
-            .values
-            .iter()
-            .map(|formula| formula.text())
-            .join(", ");
+        let formula = derived.values.iter().map(|formula| formula.text()).join(", ");
         ruled.insert(derived.name.text().into(), format!("Follows {formula}"));
     }
     ruled

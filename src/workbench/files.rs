@@ -58,11 +58,7 @@ pub enum Saved {
 
 impl Root {
     pub fn new(folder: &Path) -> Result<Self> {
-        let whole = Path::new(".")
-            .join(folder)
-            .canonicalize()
-            .ok()
-            .filter(|path| path.is_dir());
+        let whole = Path::new(".").join(folder).canonicalize().ok().filter(|path| path.is_dir());
         whole.map(Self).ok_or_else(|| {
             Diagnostic::error(format!("`{}` is not a folder", folder.display()))
                 .hint("name the folder that holds your rules and scenarios, or make it first")
@@ -72,16 +68,10 @@ impl Root {
 
     /// Where a file that the page names is, if that is inside the folder.
     pub fn find(&self, name: &str) -> Result<PathBuf> {
-        if !Path::new(name)
-            .components()
-            .all(|part| matches!(part, Component::Normal(_)))
-        {
-            return Err(Diagnostic::error(format!(
-                "`{}` is outside the workbench's folder",
-                brief(name)
-            ))
-            .hint("copy it into that folder, or serve the folder that holds it")
-            .into());
+        if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+            return Err(Diagnostic::error(format!("`{}` is outside the workbench's folder", brief(name)))
+                .hint("copy it into that folder, or serve the folder that holds it")
+                .into());
         }
         let path = self.0.join(name);
         source::confine(&path, &self.0)?;
@@ -97,55 +87,29 @@ impl Root {
     pub fn catalog(&self) -> Catalog {
         let mut groups = Vec::new();
         for (game, rules) in &bundled::rules().iter().chunk_by(|rule| rule.folder) {
-            let loaded =
-                rules.filter_map(|rule| lang::load(&Span::typed("", rule.name), &self.0).ok());
+            let loaded = rules.filter_map(|rule| lang::load(&Span::typed("", rule.name), &self.0).ok());
             // A rule comes before those that build on it.
             let items = loaded.sorted_by_key(|rule| rule.sources.len());
-            let items = items.map(|rule| Item {
-                source: rule.name,
-                title: rule.title,
-            });
-            let name = game.split(['-', '_']).map(|word| {
-                if word == "of" {
-                    word.into()
-                } else {
-                    words::capital(word)
-                }
-            });
-            groups.push(Group {
-                name: name.collect_vec().join(" "),
-                items: items.collect(),
-            });
+            let items = items.map(|rule| Item { source: rule.name, title: rule.title });
+            let name = game
+                .split(['-', '_'])
+                .map(|word| if word == "of" { word.into() } else { words::capital(word) });
+            groups.push(Group { name: name.collect_vec().join(" "), items: items.collect() });
         }
         let files = self.search();
         for (name, ending) in [("Your rules", ".rules"), ("Your scenarios", ".toml")] {
             let sources = files.iter().filter(|file| file.ends_with(ending)).sorted();
-            let items: Vec<_> = sources
-                .map(|source| Item {
-                    source: source.clone(),
-                    title: None,
-                })
-                .collect();
-            groups.extend((!items.is_empty()).then(|| Group {
-                name: name.into(),
-                items,
-            }));
+            let items: Vec<_> = sources.map(|source| Item { source: source.clone(), title: None }).collect();
+            groups.extend((!items.is_empty()).then(|| Group { name: name.into(), items }));
         }
-        Catalog {
-            folder: self.0.display().to_string(),
-            groups,
-        }
+        Catalog { folder: self.0.display().to_string(), groups }
     }
 
     /// The rule and scenario files, nearest first. No link to a folder is followed.
     fn search(&self) -> Vec<String> {
         let (mut folders, mut found, mut room) = (vec![self.0.clone()], Vec::new(), MOST_ENTRIES);
         for _ in 0..DEEPEST {
-            let entries = std::mem::take(&mut folders)
-                .into_iter()
-                .flat_map(fs::read_dir)
-                .flatten()
-                .flatten();
+            let entries = std::mem::take(&mut folders).into_iter().flat_map(fs::read_dir).flatten().flatten();
             for entry in entries.take(room) {
                 room -= 1;
                 let (path, name) = (entry.path(), self.name_of(&entry.path()));
@@ -168,15 +132,9 @@ impl Root {
     pub fn save(&self, Saving { view, overwrite }: &Saving) -> Result<Saved> {
         let draft = view.draft(self)?;
         without_fonts(draft.clone()).check(&Flags::default())?;
-        let house = view
-            .house_text()
-            .map(|text| (view.house_file(), text.trim_end().to_owned() + "\n"));
-        let files = house
-            .into_iter()
-            .chain([(format!("{}.toml", view.name), draft.to_toml())]);
-        let files: Vec<_> = files
-            .map(|(name, text)| (draft.folder.join(name), text))
-            .collect();
+        let house = view.house_text().map(|text| (view.house_file(), text.trim_end().to_owned() + "\n"));
+        let files = house.into_iter().chain([(format!("{}.toml", view.name), draft.to_toml())]);
+        let files: Vec<_> = files.map(|(name, text)| (draft.folder.join(name), text)).collect();
 
         let mut there = Vec::new();
         for (path, _) in &files {
@@ -185,9 +143,7 @@ impl Root {
             };
             if !found.is_file() || name.ends_with(".toml") && !is_scenario(path) {
                 let message = format!("`{name}` is in the way, and is no rule or scenario file");
-                return Err(Diagnostic::error(message)
-                    .hint("choose another name")
-                    .into());
+                return Err(Diagnostic::error(message).hint("choose another name").into());
             }
             there.push(name);
         }
@@ -197,25 +153,20 @@ impl Root {
         source::confine(&draft.folder, &self.0)?;
         for (path, text) in &files {
             replace_file(path, text.as_bytes()).map_err(|error| {
-                let failed =
-                    Diagnostic::error(format!("could not write `{}`: {error}", self.name_of(path)));
+                let failed = Diagnostic::error(format!("could not write `{}`: {error}", self.name_of(path)));
                 Error::system(
-                    failed
-                        .hint("check that the folder takes new files, and that its disk has room"),
+                    failed.hint("check that the folder takes new files, and that its disk has room"),
                 )
             })?;
         }
-        Ok(Saved::Written(
-            files.iter().map(|(path, _)| self.name_of(path)).collect(),
-        ))
+        Ok(Saved::Written(files.iter().map(|(path, _)| self.name_of(path)).collect()))
     }
 }
 
 /// Other programs keep TOML files too. A scenario, sound or not, has a line that names its rule.
 pub fn is_scenario(path: &Path) -> bool {
     let names_rule = |line: &str| {
-        line.split_once('=')
-            .is_some_and(|(key, _)| key.trim().trim_matches(['"', '\'']) == "rule")
+        line.split_once('=').is_some_and(|(key, _)| key.trim().trim_matches(['"', '\'']) == "rule")
     };
     source::read(path).is_ok_and(|file| file.text.lines().any(names_rule))
 }

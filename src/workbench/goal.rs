@@ -27,30 +27,18 @@ pub struct Seeking {
 pub fn seek(root: &Root, seeking: &Seeking, runner: &Runner) -> Result<Listing> {
     let mut view = seeking.view.clone();
     view.sweep.shift_remove(&seeking.vary);
-    view.sweep
-        .insert(seeking.vary.clone(), seeking.values.clone());
+    view.sweep.insert(seeking.vary.clone(), seeking.values.clone());
     let mut draft = view.played(root)?;
     // A goal that starts at its sign is about the measure on show.
     let goal = seeking.goal.trim();
     let bare = goal.starts_with(['=', '<', '>']) || goal.starts_with("in ");
-    let goal = if bare {
-        format!("{} {goal}", view.measure)
-    } else {
-        goal.into()
-    };
-    draft.targets = vec![TargetDraft {
-        goal: typed(goal),
-        condition: None,
-    }];
+    let goal = if bare { format!("{} {goal}", view.measure) } else { goal.into() };
+    draft.targets = vec![TargetDraft { goal: typed(goal), condition: None }];
     draft.charts.clear();
 
     let scenario = checked(&draft)?;
     // The view drops an axis that is no parameter, and the wrong one would then be varied.
-    if scenario
-        .axes()
-        .last()
-        .is_none_or(|axis| axis.name != seeking.vary)
-    {
+    if scenario.axes().last().is_none_or(|axis| axis.name != seeking.vary) {
         scenario.rule().find_param(&seeking.vary)?;
     }
     let study = runner.run(scenario)?;
@@ -69,37 +57,25 @@ pub fn seek(root: &Root, seeking: &Seeking, runner: &Runner) -> Result<Listing> 
         };
         let place = (0..others.len()).map(|key| words::value(scenario.value(ends[0].cell, key)));
         let found = [figures.iter().dedup().join(" to "), verdict.into()];
-        (
-            place.chain(stretch.values).chain(found).collect(),
-            answer.fails(false),
-        )
+        (place.chain(stretch.values).chain(found).collect(), answer.fails(false))
     };
     let rows = tuning.answers.iter().flat_map(|answer| {
-        answer
-            .ranges(scenario, &tuning)
-            .into_iter()
-            .map(move |stretch| row(answer, stretch))
+        answer.ranges(scenario, &tuning).into_iter().map(move |stretch| row(answer, stretch))
     });
     let (mut rows, failed): (Vec<_>, Vec<_>) = rows.unzip();
     rows.truncate(MOST_ROWS);
-    let names = scenario
-        .axes()
-        .iter()
-        .map(|axis| words::capital(&words::name(&axis.name)));
+    let names = scenario.axes().iter().map(|axis| words::capital(&words::name(&axis.name)));
     let header: Vec<_> = names.chain(["Figure".into(), "Verdict".into()]).collect();
     Ok(Listing {
         title: scenario.targets[0].text.clone(),
         note: match failed.len() {
             ..=MOST_ROWS => report::method(&study),
-            all => format!(
-                "The first {MOST_ROWS} of {} rows. `sortilege tune` gives them all.",
-                grouped(all)
-            ),
+            all => {
+                format!("The first {MOST_ROWS} of {} rows. `sortilege tune` gives them all.", grouped(all))
+            }
         },
         labels: others.len(),
-        figures: (0..header.len())
-            .map(|column| column == others.len() + 1)
-            .collect(),
+        figures: (0..header.len()).map(|column| column == others.len() + 1).collect(),
         header,
         rows,
         flagged: failed.into_iter().positions(|failed| failed).collect(),

@@ -13,20 +13,13 @@ pub async fn guard(State(port): State<u16>, request: Request, next: Next) -> Res
     let mut response = match is_ours(request.headers(), port) {
         true => next.run(request).await,
         false => {
-            let why =
-                format!("The workbench answers only its own page, at http://127.0.0.1:{port}/");
+            let why = format!("The workbench answers only its own page, at http://127.0.0.1:{port}/");
             (StatusCode::FORBIDDEN, why).into_response()
         }
     };
     response.headers_mut().extend([
-        (
-            header::CONTENT_SECURITY_POLICY,
-            HeaderValue::from_static(POLICY),
-        ),
-        (
-            header::X_CONTENT_TYPE_OPTIONS,
-            HeaderValue::from_static("nosniff"),
-        ),
+        (header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY)),
+        (header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")),
         (header::CACHE_CONTROL, HeaderValue::from_static("no-store")),
     ]);
     response
@@ -35,11 +28,7 @@ pub async fn guard(State(port): State<u16>, request: Request, next: Next) -> Res
 /// A foreign `Host` is a site whose name was pointed at this machine, and a foreign `Origin` is
 /// one that calls our address outright.
 fn is_ours(headers: &HeaderMap, port: u16) -> bool {
-    let hosts: Vec<_> = headers
-        .get_all(header::HOST)
-        .iter()
-        .map(HeaderValue::to_str)
-        .collect();
+    let hosts: Vec<_> = headers.get_all(header::HOST).iter().map(HeaderValue::to_str).collect();
     let [Ok(host)] = hosts[..] else { return false };
     let (name, given) = host.split_once(':').unwrap_or((host, "80"));
     let local = name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost");

@@ -25,10 +25,7 @@ impl Drop for Ticket<'_> {
     fn drop(&mut self) {
         self.watch.cancel();
         let mut running = self.jobs.running();
-        if running
-            .get(&self.name)
-            .is_some_and(|watch| Arc::ptr_eq(watch, &self.watch))
-        {
+        if running.get(&self.name).is_some_and(|watch| Arc::ptr_eq(watch, &self.watch)) {
             running.remove(&self.name);
         }
     }
@@ -36,11 +33,7 @@ impl Drop for Ticket<'_> {
 
 impl Jobs {
     pub fn new(runner: Runner) -> Self {
-        Self {
-            runner,
-            running: Mutex::default(),
-            patience: Duration::from_secs(WORKBENCH_SECONDS),
-        }
+        Self { runner, running: Mutex::default(), patience: Duration::from_secs(WORKBENCH_SECONDS) }
     }
 
     fn running(&self) -> MutexGuard<'_, HashMap<String, Arc<Watch>>> {
@@ -81,20 +74,13 @@ impl Jobs {
     fn enter(&self, name: String, watch: Arc<Watch>) -> Result<Ticket<'_>> {
         let mut running = self.running();
         if running.len() >= WORKBENCH_JOBS && !running.contains_key(&name) {
-            let busy =
-                format!("the workbench is working on {WORKBENCH_JOBS} things already, its limit");
-            return Err(Diagnostic::error(busy)
-                .hint("wait a moment, or close some of its tabs")
-                .into());
+            let busy = format!("the workbench is working on {WORKBENCH_JOBS} things already, its limit");
+            return Err(Diagnostic::error(busy).hint("wait a moment, or close some of its tabs").into());
         }
         if let Some(older) = running.insert(name.clone(), Arc::clone(&watch)) {
             older.cancel();
         }
-        Ok(Ticket {
-            jobs: self,
-            name,
-            watch,
-        })
+        Ok(Ticket { jobs: self, name, watch })
     }
 }
 
@@ -108,10 +94,7 @@ mod tests {
 
     #[tokio::test]
     async fn work_that_takes_too_long_is_refused_and_stopped() {
-        let jobs = Jobs {
-            patience: Duration::from_millis(20),
-            ..jobs()
-        };
+        let jobs = Jobs { patience: Duration::from_millis(20), ..jobs() };
         let (stopped, told) = std::sync::mpsc::channel();
         let endless = move |runner: &Runner| {
             while runner.watch().check().is_ok() {
@@ -120,10 +103,7 @@ mod tests {
             stopped.send(()).map_err(|_| Error::cancelled())
         };
         let error = jobs.run(None, endless).await.unwrap_err();
-        assert!(
-            error.to_string().contains("the workbench's limit"),
-            "{error}"
-        );
+        assert!(error.to_string().contains("the workbench's limit"), "{error}");
         told.recv_timeout(Duration::from_secs(30)).unwrap();
     }
 
@@ -131,9 +111,7 @@ mod tests {
     fn only_so_many_jobs_run_at_once() {
         let jobs = jobs();
         let enter = |name: usize| jobs.enter(name.to_string(), jobs.runner.fresh().watch());
-        let mut tickets: Vec<_> = (0..WORKBENCH_JOBS)
-            .map(|name| enter(name).unwrap())
-            .collect();
+        let mut tickets: Vec<_> = (0..WORKBENCH_JOBS).map(|name| enter(name).unwrap()).collect();
         assert!(enter(WORKBENCH_JOBS).is_err());
         tickets.pop();
         assert!(enter(WORKBENCH_JOBS).is_ok());

@@ -30,30 +30,19 @@ use crate::study::Runner;
 const USUAL_PORT: u16 = 7378;
 
 /// Serves a folder until the process ends. `ready` is given the address once it can be opened.
-pub fn serve(
-    folder: &Path,
-    port: Option<u16>,
-    runner: Runner,
-    ready: impl FnOnce(&str),
-) -> Result<()> {
+pub fn serve(folder: &Path, port: Option<u16>, runner: Runner, ready: impl FnOnce(&str)) -> Result<()> {
     let root = files::Root::new(folder)?;
-    let broken = |error: io::Error| {
-        Error::system(Diagnostic::error(format!("the workbench stopped: {error}")))
-    };
+    let broken =
+        |error: io::Error| Error::system(Diagnostic::error(format!("the workbench stopped: {error}")));
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
-    let runtime = runtime
-        .worker_threads(1)
-        .thread_stack_size(STACK_BYTES)
-        .enable_all()
-        .build();
+    let runtime = runtime.worker_threads(1).thread_stack_size(STACK_BYTES).enable_all().build();
     runtime.map_err(broken)?.block_on(async {
         let listener = listen(port).await?;
         let address = listener.local_addr().map_err(broken)?;
         ready(&format!("http://{address}/"));
         let routes = routes::all(root, runner, address.port());
         // Small answers must not wait to be sent along with a later one.
-        let listener =
-            axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
+        let listener = axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
         axum::serve(listener, routes).await.map_err(broken)
     })
 }

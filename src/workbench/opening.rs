@@ -29,8 +29,7 @@ pub fn picked(root: &Root, source: &str) -> Result<Draft> {
         if source.ends_with(".rules") {
             root.find(source)?;
         } else if !names.clone().any(|name| name == source) {
-            let unknown =
-                Diagnostic::error(format!("`{}` is not a rule or a scenario", brief(source)));
+            let unknown = Diagnostic::error(format!("`{}` is not a rule or a scenario", brief(source)));
             return Err(unknown.suggest(source, names).into());
         }
         let mut draft = Draft::new(typed(source));
@@ -38,15 +37,10 @@ pub fn picked(root: &Root, source: &str) -> Result<Draft> {
         draft
     };
     if let Cases::File(path) = &draft.cases
-        && ![".csv", ".tsv"]
-            .iter()
-            .any(|ending| path.text().to_lowercase().ends_with(ending))
+        && ![".csv", ".tsv"].iter().any(|ending| path.text().to_lowercase().ends_with(ending))
     {
         let refused = Diagnostic::error("the workbench reads cases only from a .csv or .tsv file");
-        return Err(refused
-            .at(path)
-            .hint("export the sheet as CSV, and name that file")
-            .into());
+        return Err(refused.at(path).hint("export the sheet as CSV, and name that file").into());
     }
     draft.fence = Some(root.0.clone());
     Ok(draft)
@@ -54,9 +48,7 @@ pub fn picked(root: &Root, source: &str) -> Result<Draft> {
 
 /// The first line that is not blank or a comment.
 pub fn first_line(rule: &str) -> Option<&str> {
-    rule.lines()
-        .map(str::trim)
-        .find(|line| !line.is_empty() && !line.starts_with('#'))
+    rule.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 pub fn has_extends(rule: &str) -> bool {
@@ -68,24 +60,17 @@ pub fn has_extends(rule: &str) -> bool {
 /// scenario, as the workbench saves one and as `sortilege new` writes one.
 pub fn house_of(draft: &Draft) -> Option<(usize, String)> {
     let namesake = format!("{}.rules", draft.path.as_ref()?.file_stem()?.display());
-    draft
-        .variants
-        .iter()
-        .enumerate()
-        .find_map(|(place, variant)| {
-            let file = variant.rule.as_ref()?.text();
-            let beside = file.ends_with(".rules") && !file.contains(['/', '\\']);
-            if !(beside
-                && variant.set.is_empty()
-                && (variant.name.text() == HOUSE || file == namesake))
-            {
-                return None;
-            }
-            let path = draft.folder.join(file);
-            source::confine(&path, draft.fence.as_ref()?).ok()?;
-            let text = source::read(&path).ok()?.text.replace("\r\n", "\n");
-            has_extends(&text).then_some((place, text))
-        })
+    draft.variants.iter().enumerate().find_map(|(place, variant)| {
+        let file = variant.rule.as_ref()?.text();
+        let beside = file.ends_with(".rules") && !file.contains(['/', '\\']);
+        if !(beside && variant.set.is_empty() && (variant.name.text() == HOUSE || file == namesake)) {
+            return None;
+        }
+        let path = draft.folder.join(file);
+        source::confine(&path, draft.fence.as_ref()?).ok()?;
+        let text = source::read(&path).ok()?.text.replace("\r\n", "\n");
+        has_extends(&text).then_some((place, text))
+    })
 }
 
 /// Whether some rule of the scenario, other than the editor's, is read from this file.
@@ -97,19 +82,13 @@ pub fn is_needed(draft: &Draft, file: &str) -> bool {
     if let Some((place, _)) = house_of(draft) {
         others.variants.remove(place);
     }
-    others
-        .files()
-        .iter()
-        .any(|used| used.canonicalize().is_ok_and(|used| used == file))
+    others.files().iter().any(|used| used.canonicalize().is_ok_and(|used| used == file))
 }
 
 /// Nothing is checked yet, so that a house rule with a mistake can be mended in the editor.
 pub fn open(root: &Root, source: &str) -> Result<View> {
     let draft = picked(root, source)?;
-    let stem = Path::new(source)
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy();
+    let stem = Path::new(source).file_stem().unwrap_or_default().to_string_lossy();
     let named = |setting: &Setting| {
         let values = setting.values.iter().map(|value| value.text().to_owned());
         (setting.name.text().to_owned(), values.collect::<Vec<_>>())
@@ -121,18 +100,9 @@ pub fn open(root: &Root, source: &str) -> Result<View> {
     let mut view = View {
         source: source.into(),
         name: format!("my-{}", stem_from(&stem)),
-        set: draft
-            .set
-            .iter()
-            .map(named)
-            .map(|(name, values)| (name, values.join(",")))
-            .collect(),
+        set: draft.set.iter().map(named).map(|(name, values)| (name, values.join(","))).collect(),
         sweep: draft.sweep.iter().map(named).collect(),
-        measure: draft
-            .measures
-            .first()
-            .map_or("", |measure| measure.text().trim())
-            .into(),
+        measure: draft.measures.first().map_or("", |measure| measure.text().trim()).into(),
         kind: "distribution".into(),
         engine: EngineChoice::Auto.name().into(),
         trials: QUICK_TRIALS.to_string(),
@@ -151,16 +121,8 @@ pub fn open(root: &Root, source: &str) -> Result<View> {
             view.name = stem.into();
         }
         view.kind = SAVED.into();
-        view.engine = draft
-            .options
-            .engine
-            .unwrap_or(EngineChoice::Simulate)
-            .name()
-            .into();
-        view.trials = draft
-            .options
-            .trials
-            .map_or_else(String::new, |trials| trials.to_string());
+        view.engine = draft.options.engine.unwrap_or(EngineChoice::Simulate).name().into();
+        view.trials = draft.options.trials.map_or_else(String::new, |trials| trials.to_string());
     }
     Ok(view)
 }

@@ -25,18 +25,11 @@ struct Mark {
     end: usize,
 }
 
-pub fn problems<'d>(
-    diagnostics: impl IntoIterator<Item = &'d Diagnostic>,
-    view: &View,
-) -> Vec<Problem> {
+pub fn problems<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>, view: &View) -> Vec<Problem> {
     let whole = view.house_text();
     let problem = |diagnostic: &Diagnostic| {
         let span = diagnostic.span.as_ref();
-        let in_editor = span.filter(|span| {
-            whole
-                .as_ref()
-                .is_some_and(|whole| span.source.text == *whole)
-        });
+        let in_editor = span.filter(|span| whole.as_ref().is_some_and(|whole| span.source.text == *whole));
         let in_file = span.filter(|span| in_editor.is_none() && span.source.text.contains('\n'));
         Problem {
             warning: diagnostic.severity == Severity::Warning,
@@ -44,12 +37,7 @@ pub fn problems<'d>(
             hints: diagnostic.hints.iter().map(|hint| clipped(hint)).collect(),
             mark: in_editor.map(|span| mark(span, &view.house)),
             place: in_file.map(|span| {
-                let file = span
-                    .source
-                    .name
-                    .rsplit(['/', '\\'])
-                    .next()
-                    .unwrap_or_default();
+                let file = span.source.name.rsplit(['/', '\\']).next().unwrap_or_default();
                 format!("{file}, line {}", span.line())
             }),
         }
@@ -65,8 +53,7 @@ fn clipped(text: &str) -> String {
 /// The span's source ends in what was typed, after any `extends` line that was added.
 fn mark(span: &Span, typed: &str) -> Mark {
     let added = span.source.text.len() - typed.len();
-    let [start, end] =
-        [span.range.start, span.range.end].map(|at| &typed[..at.saturating_sub(added)]);
+    let [start, end] = [span.range.start, span.range.end].map(|at| &typed[..at.saturating_sub(added)]);
     Mark {
         line: 1 + start.matches('\n').count(),
         start: start.encode_utf16().count(),
@@ -84,21 +71,7 @@ mod tests {
         let typed = "# é🎲\nlet x";
         let source = Source::new("house", format!("extends \"a\"\n{typed}"));
         let end = source.text.len();
-        assert_eq!(
-            mark(&Span::new(&source, end - 1..end), typed),
-            Mark {
-                line: 2,
-                start: 10,
-                end: 11
-            }
-        );
-        assert_eq!(
-            mark(&Span::new(&source, 8..11), typed),
-            Mark {
-                line: 1,
-                start: 0,
-                end: 0
-            }
-        );
+        assert_eq!(mark(&Span::new(&source, end - 1..end), typed), Mark { line: 2, start: 10, end: 11 });
+        assert_eq!(mark(&Span::new(&source, 8..11), typed), Mark { line: 1, start: 0, end: 0 });
     }
 }

@@ -102,12 +102,7 @@ pub struct File {
 
 fn run(root: &Root, view: &View, runner: &Runner) -> Result<(Study, Plan)> {
     let draft = view.draft(root)?;
-    let has_font = draft
-        .charts
-        .iter()
-        .flatten()
-        .chain(&draft.style)
-        .any(|key| key.name.text() == "font");
+    let has_font = draft.charts.iter().flatten().chain(&draft.style).any(|key| key.name.text() == "font");
     let scenario = checked(&without_fonts(draft))?;
     let mut plan = Plan::new(&scenario)?;
     plan.warnings.extend(has_font.then(|| {
@@ -118,10 +113,7 @@ fn run(root: &Root, view: &View, runner: &Runner) -> Result<(Study, Plan)> {
 }
 
 /// The charts, then the differences, each with the place of the one asked for.
-fn groups(
-    charts: Vec<Chart>,
-    pages: [usize; 2],
-) -> impl Iterator<Item = (usize, Vec<Chart>, usize)> {
+fn groups(charts: Vec<Chart>, pages: [usize; 2]) -> impl Iterator<Item = (usize, Vec<Chart>, usize)> {
     let (differences, odds) = charts.into_iter().partition(|chart| chart.rounding.signed);
     let groups = [odds, differences].into_iter().enumerate();
     groups.filter_map(move |(group, charts): (_, Vec<_>)| {
@@ -132,12 +124,7 @@ fn groups(
 
 pub fn results(root: &Root, Showing { view, pages }: &Showing, runner: &Runner) -> Result<Results> {
     let (study, plan) = run(root, view, runner)?;
-    let mut warnings = [
-        &study.scenario.warnings[..],
-        &plan.warnings,
-        &study.warnings,
-    ]
-    .concat();
+    let mut warnings = [&study.scenario.warnings[..], &plan.warnings, &study.warnings].concat();
     let mut figures = Vec::new();
     for (group, charts, page) in groups(plan.charts(&study), *pages) {
         runner.watch().check()?;
@@ -145,13 +132,7 @@ pub fn results(root: &Root, Showing { view, pages }: &Showing, runner: &Runner) 
         let drawing = chart.draw()?;
         let small = chart.data().count() <= MOST_FIGURES;
         let spots = drawing.spots.iter().filter(|_| small).map(|spot| Spot {
-            area: [
-                spot.area.left,
-                spot.area.top,
-                spot.area.right,
-                spot.area.bottom,
-            ]
-            .map(|edge| edge as f32),
+            area: [spot.area.left, spot.area.top, spot.area.right, spot.area.bottom].map(|edge| edge as f32),
             label: spot.label.clone(),
             detail: detail(&spot.datum, chart.rounding),
         });
@@ -178,9 +159,7 @@ pub fn results(root: &Root, Showing { view, pages }: &Showing, runner: &Runner) 
 
 fn headline(study: &Study, measure: &str) -> Option<Vec<Headline>> {
     let (scenario, variants) = (&*study.scenario, &study.scenario.variants);
-    let measure = scenario
-        .measure(measure)
-        .filter(|_| scenario.cells.len() == variants.len())?;
+    let measure = scenario.measure(measure).filter(|_| scenario.cells.len() == variants.len())?;
     let statistic = scenario.measures[measure].statistic;
     let each = variants.iter().enumerate().filter_map(|(cell, variant)| {
         let estimate = study.estimate(cell, measure)?;
@@ -205,37 +184,18 @@ fn detail(Datum { estimate, noise }: &Datum, rounding: Rounding) -> Vec<String> 
     let Some(value) = estimate.value else {
         return vec!["No trial records this".into()];
     };
-    let unit = if rounding.chance && rounding.signed {
-        " points"
-    } else {
-        ""
-    };
+    let unit = if rounding.chance && rounding.signed { " points" } else { "" };
     let mut lines = Vec::new();
     if estimate.is_exact() {
-        let fine = Rounding {
-            decimals: 6,
-            ..rounding
-        };
+        let fine = Rounding { decimals: 6, ..rounding };
         let bounded = fine.show(estimate);
-        let shown = if bounded.starts_with(['<', '>']) {
-            bounded
-        } else {
-            without_zeros(&bounded)
-        };
+        let shown = if bounded.starts_with(['<', '>']) { bounded } else { without_zeros(&bounded) };
         lines.extend([shown + unit, "Exact".into()]);
     } else {
         lines.push(rounding.show(estimate) + unit);
-        let interval = figures::interval(
-            estimate,
-            Rounding {
-                decimals: rounding.decimals + 1,
-                ..rounding
-            },
-        );
+        let interval = figures::interval(estimate, Rounding { decimals: rounding.decimals + 1, ..rounding });
         lines.push(
-            interval.map_or("Too few trials for an interval".into(), |ends| {
-                format!("95% interval: {ends}")
-            }),
+            interval.map_or("Too few trials for an interval".into(), |ends| format!("95% interval: {ends}")),
         );
     }
     if rounding.chance && !rounding.signed && value > 0.0 {
@@ -249,13 +209,7 @@ fn detail(Datum { estimate, noise }: &Datum, rounding: Rounding) -> Vec<String> 
 fn without_zeros(figure: &str) -> String {
     let digits = figure.trim_end_matches('%');
     match digits.contains('.') {
-        true => {
-            digits
-                .trim_end_matches('0')
-                .trim_end_matches('.')
-                .to_owned()
-                + &figure[digits.len()..]
-        }
+        true => digits.trim_end_matches('0').trim_end_matches('.').to_owned() + &figure[digits.len()..],
         false => figure.into(),
     }
 }
@@ -268,20 +222,11 @@ fn tables(chart: &Chart) -> Vec<Table> {
             Form::Heatmap => panel.rows.get(row)?.get(column)?.as_ref(),
             _ => panel.rows.get(column)?.get(row)?.as_ref(),
         };
-        let lines = |row, column| {
-            datum(row, column).map_or_else(Vec::new, |datum| detail(datum, chart.rounding))
-        };
-        let row = |row| {
-            (0..listing.header.len() - 1)
-                .map(|column| lines(row, column))
-                .collect()
-        };
+        let lines =
+            |row, column| datum(row, column).map_or_else(Vec::new, |datum| detail(datum, chart.rounding));
+        let row = |row| (0..listing.header.len() - 1).map(|column| lines(row, column)).collect();
         let details = (0..listing.rows.len()).map(row).collect();
-        Table {
-            listing,
-            panel: panel.name.clone().map(|(_, name)| name),
-            details,
-        }
+        Table { listing, panel: panel.name.clone().map(|(_, name)| name), details }
     };
     listings.into_iter().zip(&chart.panels).map(table).collect()
 }
@@ -295,10 +240,7 @@ pub fn download(root: &Root, fetching: &Fetching, runner: &Runner) -> Result<Fil
     };
     let format = match fetching.format {
         Download::Report => {
-            return Ok(file(
-                "report.pdf",
-                report::document(&study, Extras::default(), &runner.watch())?,
-            ));
+            return Ok(file("report.pdf", report::document(&study, Extras::default(), &runner.watch())?));
         }
         Download::Csv => None,
         Download::Pdf => Some(Format::Pdf),
@@ -306,14 +248,10 @@ pub fn download(root: &Root, fetching: &Fetching, runner: &Runner) -> Result<Fil
         Download::Png => Some(Format::Png),
     };
     let found = groups(plan.charts(&study), *pages).find(|(group, ..)| *group == fetching.group);
-    let (_, charts, page) =
-        found.ok_or_else(|| Diagnostic::error("this view has no such chart"))?;
+    let (_, charts, page) = found.ok_or_else(|| Diagnostic::error("this view has no such chart"))?;
     let (chart, stem) = (&charts[page], &charts[page].stem);
     Ok(match format {
-        Some(format) => file(
-            &format!("{stem}.{}", format.extension()),
-            chart.draw()?.file(format)?,
-        ),
+        Some(format) => file(&format!("{stem}.{}", format.extension()), chart.draw()?.file(format)?),
         None => file(&format!("{stem}.csv"), report::grid_csv(&Grid::of(chart))),
     })
 }

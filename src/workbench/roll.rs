@@ -38,20 +38,12 @@ pub fn roll(root: &Root, Rolling { view, seed }: &Rolling, runner: &Runner) -> R
     let mut draft = view.played(root)?;
     draft.charts.clear();
     let scenario = draft.check(&Flags::default())?;
-    let cell = scenario
-        .axes()
-        .iter()
-        .enumerate()
-        .fold(0, |cell, (key, axis)| {
-            let last = axis.values.len() - 1;
-            let is_variants = key == 0 && scenario.variants.len() > 1;
-            scenario.along(cell, key, if is_variants { last } else { last / 2 })
-        });
-    let job = Job {
-        rule: scenario.rule_of(cell),
-        settings: &scenario.cells[cell].settings,
-        probes: &[],
-    };
+    let cell = scenario.axes().iter().enumerate().fold(0, |cell, (key, axis)| {
+        let last = axis.values.len() - 1;
+        let is_variants = key == 0 && scenario.variants.len() > 1;
+        scenario.along(cell, key, if is_variants { last } else { last / 2 })
+    });
+    let job = Job { rule: scenario.rule_of(cell), settings: &scenario.cells[cell].settings, probes: &[] };
     let story = trace::tell(job, Stream::new(*seed, "", job), &runner.watch().progress);
     let line = |line: trace::Line| Line {
         depth: line.depth,
@@ -65,10 +57,7 @@ pub fn roll(root: &Root, Rolling { view, seed }: &Rolling, runner: &Runner) -> R
     };
     Ok(Roll {
         cell: scenario.describe(cell),
-        problems: problems(
-            story.error.iter().flat_map(|error| &error.diagnostics),
-            view,
-        ),
+        problems: problems(story.error.iter().flat_map(|error| &error.diagnostics), view),
         lines: story.lines.into_iter().map(line).collect(),
         omitted: story.omitted,
     })

@@ -45,46 +45,22 @@ pub fn all(root: Root, runner: Runner, port: u16) -> Router {
         Json(json!({ "done": job.and_then(|job| bench.jobs.progress(&job)) }))
     };
     Router::new()
-        .route(
-            "/api/catalog",
-            question(|q: &Viewing| &q.view, |root, _, _| Ok(root.catalog())),
-        )
-        .route(
-            "/api/open",
-            question(
-                |q: &Viewing| &q.view,
-                |root, q, _| opening::open(root, &q.view.source),
-            ),
-        )
+        .route("/api/catalog", question(|q: &Viewing| &q.view, |root, _, _| Ok(root.catalog())))
+        .route("/api/open", question(|q: &Viewing| &q.view, |root, q, _| opening::open(root, &q.view.source)))
         .route(
             "/api/controls",
-            question(
-                |q: &Viewing| &q.view,
-                |root, q, _| controls::controls(root, &q.view),
-            ),
+            question(|q: &Viewing| &q.view, |root, q, _| controls::controls(root, &q.view)),
         )
-        .route(
-            "/api/results",
-            question(|q: &Showing| &q.view, results::results),
-        )
-        .route(
-            "/api/download",
-            question(|q: &Fetching| &q.showing.view, results::download),
-        )
+        .route("/api/results", question(|q: &Showing| &q.view, results::results))
+        .route("/api/download", question(|q: &Fetching| &q.showing.view, results::download))
         .route("/api/goal", question(|q: &Seeking| &q.view, goal::seek))
         .route("/api/roll", question(|q: &Rolling| &q.view, roll::roll))
-        .route(
-            "/api/save",
-            question(|q: &Saving| &q.view, |root, q, _| root.save(q)),
-        )
+        .route("/api/save", question(|q: &Saving| &q.view, |root, q, _| root.save(q)))
         .route("/api/progress", post(progress))
         .fallback_service(get(assets::asset))
         .layer(DefaultBodyLimit::max(WORKBENCH_REQUEST_BYTES))
         .layer(middleware::from_fn_with_state(port, guard::guard))
-        .with_state(Arc::new(Bench {
-            root,
-            jobs: Jobs::new(runner),
-        }))
+        .with_state(Arc::new(Bench { root, jobs: Jobs::new(runner) }))
 }
 
 /// Answers as a job, or else with the mistakes, placed in the editor of the question's view.
@@ -97,28 +73,17 @@ where
     A: Serialize + 'static,
 {
     post(
-        move |State(bench): State<Arc<Bench>>,
-              Query(Named { job }): Query<Named>,
-              Json(asked): Json<Q>| async move {
+        move |State(bench): State<Arc<Bench>>, Query(Named { job }): Query<Named>, Json(asked): Json<Q>| async move {
             let (view, root) = (view(&asked).clone(), bench.root.clone());
-            let work =
-                move |runner: &Runner| Ok(Json(answer(&root, &asked, runner)?).into_response());
-            bench
-                .jobs
-                .run(job, work)
-                .await
-                .unwrap_or_else(|error| -> Response {
-                    let status = match error.cause {
-                        Cause::Input => StatusCode::UNPROCESSABLE_ENTITY,
-                        Cause::Cancelled => StatusCode::CONFLICT,
-                        Cause::System => StatusCode::INTERNAL_SERVER_ERROR,
-                    };
-                    (
-                        status,
-                        Json(json!({ "problems": problems(&error.diagnostics, &view) })),
-                    )
-                        .into_response()
-                })
+            let work = move |runner: &Runner| Ok(Json(answer(&root, &asked, runner)?).into_response());
+            bench.jobs.run(job, work).await.unwrap_or_else(|error| -> Response {
+                let status = match error.cause {
+                    Cause::Input => StatusCode::UNPROCESSABLE_ENTITY,
+                    Cause::Cancelled => StatusCode::CONFLICT,
+                    Cause::System => StatusCode::INTERNAL_SERVER_ERROR,
+                };
+                (status, Json(json!({ "problems": problems(&error.diagnostics, &view) }))).into_response()
+            })
         },
     )
 }

@@ -11,9 +11,7 @@ use super::opening::{first_line, has_extends, house_of, is_needed, picked};
 use crate::error::{Diagnostic, Result};
 use crate::lang::{Loader, Measure, Rule};
 use crate::limits::{WORKBENCH_CELLS, WORKBENCH_TRIALS, grouped};
-use crate::scenario::{
-    Cases, Draft, Flags, Scenario, Setting, VariantDraft, check_stem, parse_trials,
-};
+use crate::scenario::{Cases, Draft, Flags, Scenario, Setting, VariantDraft, check_stem, parse_trials};
 use crate::source::Span;
 
 /// The variant that the editor holds.
@@ -51,10 +49,7 @@ pub fn typed(text: impl Into<String>) -> Span {
 }
 
 fn setting(name: &str, values: &[impl AsRef<str>]) -> Setting {
-    Setting {
-        name: typed(name),
-        values: values.iter().map(|value| typed(value.as_ref())).collect(),
-    }
+    Setting { name: typed(name), values: values.iter().map(|value| typed(value.as_ref())).collect() }
 }
 
 /// The workbench reads no file but rules, scenarios and cases, so it draws in the bundled type.
@@ -77,11 +72,9 @@ pub fn checked(draft: &Draft) -> Result<Arc<Scenario>> {
     } else {
         return Ok(Arc::new(scenario));
     };
-    Err(Diagnostic::error(format!(
-        "this is {asked} {unit}, and the workbench's limit is {limit}"
-    ))
-    .hint("sweep fewer values or play fewer trials, or save it and use `sortilege run`")
-    .into())
+    Err(Diagnostic::error(format!("this is {asked} {unit}, and the workbench's limit is {limit}"))
+        .hint("sweep fewer values or play fewer trials, or save it and use `sortilege run`")
+        .into())
 }
 
 impl View {
@@ -108,17 +101,11 @@ impl View {
         let base = loader().load(&draft.rule)?;
         check_stem(&self.name)?;
         if self.house_text().is_some() && is_needed(draft, &self.house_file()) {
-            let message = format!(
-                "the scenario uses `{}`, so the house rule cannot replace it",
-                self.house_file()
-            );
-            return Err(Diagnostic::error(message)
-                .hint("save it under another name")
-                .into());
+            let message =
+                format!("the scenario uses `{}`, so the house rule cannot replace it", self.house_file());
+            return Err(Diagnostic::error(message).hint("save it under another name").into());
         }
-        let house = self
-            .house_text()
-            .map(|text| loader().load_unsaved(Path::new(&self.house_file()), &text));
+        let house = self.house_text().map(|text| loader().load_unsaved(Path::new(&self.house_file()), &text));
         Ok((base, house))
     }
 
@@ -129,19 +116,11 @@ impl View {
         let rules: Vec<_> = [Ok(base)].into_iter().chain(house).collect::<Result<_>>()?;
 
         // The page remembers the settings of a house rule's parameter even after its line is gone.
-        let in_file: Vec<_> = draft
-            .set
-            .iter()
-            .chain(&draft.sweep)
-            .map(|s| s.name.text().to_owned())
-            .collect();
-        let known = |name: &String| {
-            in_file.contains(name) || rules.iter().any(|rule| rule.find_param(name).is_ok())
-        };
-        let fixed = self
-            .set
-            .iter()
-            .filter(|(name, _)| known(name) && !self.sweep.contains_key(*name));
+        let in_file: Vec<_> =
+            draft.set.iter().chain(&draft.sweep).map(|s| s.name.text().to_owned()).collect();
+        let known =
+            |name: &String| in_file.contains(name) || rules.iter().any(|rule| rule.find_param(name).is_ok());
+        let fixed = self.set.iter().filter(|(name, _)| known(name) && !self.sweep.contains_key(*name));
         draft.set = fixed.map(|(name, value)| setting(name, &[value])).collect();
         draft.sweep = self
             .sweep
@@ -150,42 +129,26 @@ impl View {
             .map(|(name, values)| setting(name, values))
             .collect();
 
-        let replaced =
-            house_of(&draft).map(|(place, _)| (place, draft.variants.remove(place).name));
+        let replaced = house_of(&draft).map(|(place, _)| (place, draft.variants.remove(place).name));
         if let Some(text) = self.house_text() {
             let (place, name) = replaced.unwrap_or_else(|| (draft.variants.len(), typed(HOUSE)));
             let rule = Some(typed(self.house_file()));
-            draft.variants.insert(
-                place,
-                VariantDraft {
-                    name,
-                    rule,
-                    set: Vec::new(),
-                },
-            );
+            draft.variants.insert(place, VariantDraft { name, rule, set: Vec::new() });
             draft.unsaved = Some((self.house_file(), text));
         }
         let measure = self.measure.trim();
-        if !measure.is_empty()
-            && !draft
-                .measures
-                .iter()
-                .any(|named| named.text().trim() == measure)
-        {
+        if !measure.is_empty() && !draft.measures.iter().any(|named| named.text().trim() == measure) {
             draft.measures.insert(0, typed(measure));
         }
         if !self.engine.is_empty() {
             draft.options.engine = Some(self.engine.parse()?);
         }
         if !self.trials.is_empty() {
-            (draft.options.trials, draft.options.precision) =
-                (Some(parse_trials(&self.trials)?), None);
+            (draft.options.trials, draft.options.precision) = (Some(parse_trials(&self.trials)?), None);
         }
         for (key, value) in [("theme", &self.theme), ("width", &self.width)] {
             draft.style.retain(|setting| setting.name.text() != key);
-            draft
-                .style
-                .extend((!value.is_empty()).then(|| setting(key, &[value])));
+            draft.style.extend((!value.is_empty()).then(|| setting(key, &[value])));
         }
         if self.kind != SAVED {
             // A measure of the house rule's own outputs has nothing to differ from.
@@ -199,12 +162,8 @@ impl View {
     /// The chart that was asked for and, with variants, their difference.
     fn charts(&self, draft: &Draft, shared: bool) -> Vec<Vec<Setting>> {
         let has_cases = !matches!(&draft.cases, Cases::Listed(cases) if cases.is_empty());
-        let axes: Vec<_> = draft
-            .sweep
-            .iter()
-            .map(|axis| axis.name.text())
-            .chain(has_cases.then_some("case"))
-            .collect();
+        let axes: Vec<_> =
+            draft.sweep.iter().map(|axis| axis.name.text()).chain(has_cases.then_some("case")).collect();
         let compared = !draft.variants.is_empty();
         let roles: &[_] = match &*self.kind {
             "heatmap" => &["x", "y"],
@@ -223,11 +182,8 @@ impl View {
             true => chart.push(("facet", "variant")),
             false => chart.extend(axes.get(roles.len()).map(|&axis| ("facet", axis))),
         }
-        let mut difference = vec![
-            ("name", "difference"),
-            ("kind", "difference"),
-            ("measure", &*self.measure),
-        ];
+        let mut difference =
+            vec![("name", "difference"), ("kind", "difference"), ("measure", &*self.measure)];
         let second = if self.kind == "line" { "series" } else { "y" };
         difference.extend(["x", second].into_iter().zip(axes.iter().copied()));
 
@@ -237,16 +193,8 @@ impl View {
                 keys.push(("width", "210mm"));
             }
         }
-        let charts = [chart]
-            .into_iter()
-            .chain((compared && shared).then_some(difference));
-        charts
-            .map(|keys| {
-                keys.iter()
-                    .map(|(key, value)| setting(key, &[value]))
-                    .collect()
-            })
-            .collect()
+        let charts = [chart].into_iter().chain((compared && shared).then_some(difference));
+        charts.map(|keys| keys.iter().map(|(key, value)| setting(key, &[value])).collect()).collect()
     }
 
     /// The scenario, as it is played here.

@@ -6,20 +6,13 @@ use crate::support::{Scratch, number, run};
 
 #[test]
 fn a_variant_that_changes_nothing_is_no_change() {
-    let folder = Scratch::with(&[(
-        "same.rules",
-        "extends \"ritual\"\noverride fn preparation(p) = base(p) + 0",
-    )]);
+    let folder =
+        Scratch::with(&[("same.rules", "extends \"ritual\"\noverride fn preparation(p) = base(p) + 0")]);
     let command = "compare ritual same.rules presence=4..12 aspect=9..13";
-    folder
-        .run(command)
-        .ok()
-        .prints(&["same: no change in any measure"]);
+    folder.run(command).ok().prints(&["same: no change in any measure"]);
     // Among so many figures, dozens of 95% intervals leave out zero by luck.
     let simulated = folder.run(&format!("{command} --trials 5000"));
-    simulated
-        .ok()
-        .prints(&["same: no change beyond noise in any measure", "Simulated"]);
+    simulated.ok().prints(&["same: no change beyond noise in any measure", "Simulated"]);
 }
 
 #[test]
@@ -29,10 +22,7 @@ fn a_setting_goes_to_the_side_that_has_it() {
         "extends \"ritual\"\nparam grace = 0\noverride fn preparation(p) = base(p) + grace",
     )]);
     let rest = "presence=10 grace=1..2 --measure success --format csv";
-    for (sides, sign) in [
-        ("ritual blessed.rules", 1.0),
-        ("blessed.rules ritual", -1.0),
-    ] {
+    for (sides, sign) in [("ritual blessed.rules", 1.0), ("blessed.rules ritual", -1.0)] {
         let rows = folder.run(&format!("compare {sides} {rest}")).ok().rows();
         assert_eq!(rows.len(), 2);
         for (row, grace) in rows.iter().zip(1..) {
@@ -43,9 +33,7 @@ fn a_setting_goes_to_the_side_that_has_it() {
 
 #[test]
 fn to_changes_the_second_side_only() {
-    let rows = run("compare ritual presence=10 --to presence=12 --measure success --format csv")
-        .ok()
-        .rows();
+    let rows = run("compare ritual presence=10 --to presence=12 --measure success --format csv").ok().rows();
     assert_close(&rows[0], "base", binding(0));
     assert_close(&rows[0], "estimate", binding(2));
     run("compare ritual presence=10").refused(&["nothing to compare", "--to"]);
@@ -53,9 +41,7 @@ fn to_changes_the_second_side_only() {
 
 #[test]
 fn a_simulated_difference_has_its_own_interval() {
-    let rows = run("compare d6 d8 --measure value --trials 40000 --format csv")
-        .ok()
-        .rows();
+    let rows = run("compare d6 d8 --measure value --trials 40000 --format csv").ok().rows();
     let half = 1.96 * ((35.0 / 12.0 + 63.0 / 12.0) / 40_000_f64).sqrt();
     assert!((number(&rows[0], "high") - number(&rows[0], "low") - 2.0 * half).abs() < half / 20.0);
     assert!((number(&rows[0], "difference") - 1.0).abs() < 2.5 * half);
@@ -63,22 +49,15 @@ fn a_simulated_difference_has_its_own_interval() {
 
 #[test]
 fn a_change_in_how_often_a_figure_counts_is_a_change() {
-    let folder = Scratch::with(&[(
-        "hit.rules",
-        "param armour = 3\nif d6 > armour {\n output damage = d8\n}",
-    )]);
+    let folder =
+        Scratch::with(&[("hit.rules", "param armour = 3\nif d6 > armour {\n output damage = d8\n}")]);
     let ran = folder.run("compare hit.rules --to armour=4").ok();
     ran.prints(&[
         "its share moved",
         "changes the share of trials that mean(damage) covers, from 50.00% to 33.33%",
     ]);
-    folder
-        .run("compare hit.rules --to armour=6")
-        .ok()
-        .prints(&["from 50.00% to 0%"]);
-    folder
-        .run("compare hit.rules 2d6")
-        .refused(&["no output in common", "`value`"]);
+    folder.run("compare hit.rules --to armour=6").ok().prints(&["from 50.00% to 0%"]);
+    folder.run("compare hit.rules 2d6").refused(&["no output in common", "`value`"]);
 }
 
 fn two_runs(first: &str, second: &str) -> Scratch {
@@ -87,10 +66,7 @@ fn two_runs(first: &str, second: &str) -> Scratch {
     for (out, seed, words) in [("old", 1, first), ("new", 2, second)] {
         let (targets, roll) = words.split_once(' ').unwrap();
         folder.write("odds.toml", format!("{scenario}target = \"{targets}\""));
-        folder.write(
-            "roll.rules",
-            format!("param target = 4\noutput success = {roll} >= target"),
-        );
+        folder.write("roll.rules", format!("param target = 4\noutput success = {roll} >= target"));
         folder.run(&format!("run odds.toml --out {out} --seed {seed}"));
     }
     folder
@@ -107,23 +83,13 @@ fn two_runs_show_what_moved_what_flipped_and_what_is_unmatched() {
     ]);
     let mut rows = folder.run("compare old new --format csv").ok().rows();
     rows.retain(|row| row["measure"] == "success");
-    let cells: Vec<_> = rows
-        .iter()
-        .map(|row| format!("{} {}", row["scenario"], row["target"]))
-        .collect();
+    let cells: Vec<_> = rows.iter().map(|row| format!("{} {}", row["scenario"], row["target"])).collect();
     assert_eq!(cells, ["odds 5", "odds 4", "odds 3", "odds 2"]);
     assert!((number(&rows[0], "difference") - (0.6 - 1.0 / 3.0)).abs() < 0.025);
 
-    folder
-        .run("compare old/odds nowhere")
-        .refused(&["`nowhere` holds no results"]);
-    folder.write(
-        "new/odds/summary.csv",
-        "target;measure;estimate\n2;success;0,9\n",
-    );
-    folder
-        .run("compare old/odds new/odds")
-        .refused(&["summary.csv", "run its scenario again"]);
+    folder.run("compare old/odds nowhere").refused(&["`nowhere` holds no results"]);
+    folder.write("new/odds/summary.csv", "target;measure;estimate\n2;success;0,9\n");
+    folder.run("compare old/odds new/odds").refused(&["summary.csv", "run its scenario again"]);
 }
 
 #[test]

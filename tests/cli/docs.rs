@@ -26,21 +26,14 @@ fn every_example_in_the_manual_holds() {
     pages.push(root.join("README.md"));
     let wanted = env::var("PAGE").unwrap_or_default();
     pages.retain(|page| {
-        page.is_file()
-            && page
-                .strip_prefix(root)
-                .unwrap()
-                .to_string_lossy()
-                .contains(&wanted)
+        page.is_file() && page.strip_prefix(root).unwrap().to_string_lossy().contains(&wanted)
     });
     assert!(!pages.is_empty(), "no page has `{wanted}` in its path");
 
     let of_page = |page: &PathBuf| {
         let name = page.strip_prefix(root).unwrap().display().to_string();
         let failures = failures(&fs::read_to_string(page).unwrap());
-        failures
-            .into_iter()
-            .map(move |failure| format!("{name}:{failure}"))
+        failures.into_iter().map(move |failure| format!("{name}:{failure}"))
     };
     let failures: Vec<_> = pages.par_iter().flat_map_iter(of_page).collect();
     assert!(failures.is_empty(), "\n{}", failures.join("\n\n"));
@@ -49,10 +42,7 @@ fn every_example_in_the_manual_holds() {
 #[test]
 fn a_wrong_example_is_caught() {
     let console = |lines: &str| format!("```console\n$ sortilege odds d4\n{lines}\n```");
-    assert_eq!(
-        failures(&console("1 25.00% ...\n...\nmean 2.50, ...")),
-        [""; 0]
-    );
+    assert_eq!(failures(&console("1 25.00% ...\n...\nmean 2.50, ...")), [""; 0]);
     for wrong in [
         console("1 25.0"),
         console("mean 2.50, ...\n1 25.00%"),
@@ -66,23 +56,11 @@ fn a_wrong_example_is_caught() {
 }
 
 fn pages_in(folder: &Path) -> Vec<PathBuf> {
-    let paths = folder
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .map(|entry| entry.unwrap().path());
+    let paths = folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
     let inside = |path: PathBuf| {
-        if path.is_dir() {
-            pages_in(&path)
-        } else {
-            vec![path]
-        }
+        if path.is_dir() { pages_in(&path) } else { vec![path] }
     };
-    paths
-        .flat_map(inside)
-        .filter(|path| path.extension().is_some_and(|kind| kind == "md"))
-        .sorted()
-        .collect()
+    paths.flat_map(inside).filter(|path| path.extension().is_some_and(|kind| kind == "md")).sorted().collect()
 }
 
 struct Block<'a> {
@@ -93,22 +71,15 @@ struct Block<'a> {
 
 impl Block<'_> {
     fn option(&self, name: &str) -> Option<&str> {
-        self.info
-            .iter()
-            .find_map(|word| word.strip_prefix(name)?.strip_prefix('='))
+        self.info.iter().find_map(|word| word.strip_prefix(name)?.strip_prefix('='))
     }
 }
 
 fn blocks(page: &str) -> Vec<Block<'_>> {
     let (mut lines, mut blocks) = (page.lines().enumerate(), Vec::new());
     while let Some((number, line)) = lines.next() {
-        if let Some((indent, info)) = line
-            .split_once("```")
-            .filter(|(indent, _)| indent.trim().is_empty())
-        {
-            let body = lines
-                .by_ref()
-                .map(|(_, line)| line.strip_prefix(indent).unwrap_or(line));
+        if let Some((indent, info)) = line.split_once("```").filter(|(indent, _)| indent.trim().is_empty()) {
+            let body = lines.by_ref().map(|(_, line)| line.strip_prefix(indent).unwrap_or(line));
             blocks.push(Block {
                 line: number + 1,
                 info: info.split_whitespace().collect(),
@@ -122,15 +93,12 @@ fn blocks(page: &str) -> Vec<Block<'_>> {
 fn failures(page: &str) -> Vec<String> {
     let folder = Scratch::default();
     folder.run("examples .").ok();
-    let failure =
-        |block: &Block| Some(format!("{}: {}", block.line, follow(&folder, block).err()?));
+    let failure = |block: &Block| Some(format!("{}: {}", block.line, follow(&folder, block).err()?));
     blocks(page).iter().filter_map(failure).collect()
 }
 
 fn follow(folder: &Scratch, block: &Block) -> Result<(), String> {
-    let status = block
-        .option("status")
-        .map_or(0, |status| status.parse().unwrap());
+    let status = block.option("status").map_or(0, |status| status.parse().unwrap());
     let text = block.body.join("\n") + "\n";
     if let Some(name) = block.option("file") {
         folder.write(name, &text);
@@ -144,10 +112,7 @@ fn follow(folder: &Scratch, block: &Block) -> Result<(), String> {
         }
         Some("console") => {
             let joined = format!("\n{}", text.replace("\\\n", " "));
-            joined
-                .split("\n$ ")
-                .skip(1)
-                .try_for_each(|exchange| converse(folder, exchange, status))
+            joined.split("\n$ ").skip(1).try_for_each(|exchange| converse(folder, exchange, status))
         }
         _ => Ok(()),
     }
@@ -182,26 +147,17 @@ fn converse(folder: &Scratch, exchange: &str, status: i32) -> Result<(), String>
 
 /// With one space round each word or field of a CSV row, so that `16.6` cannot pass for `16.67`.
 fn spaced(text: &str) -> String {
-    format!(
-        " {} ",
-        text.replace(',', " , ").split_whitespace().join(" ")
-    )
+    format!(" {} ", text.replace(',', " , ").split_whitespace().join(" "))
 }
 
 /// Both streams, as a terminal would mix them.
 fn run(folder: &Scratch, arguments: &str, status: i32) -> Result<String, String> {
     let (mut reader, writer) = io::pipe().unwrap();
-    let child = folder
-        .command(arguments)
-        .stdout(writer.try_clone().unwrap())
-        .stderr(writer)
-        .spawn();
+    let child = folder.command(arguments).stdout(writer.try_clone().unwrap()).stderr(writer).spawn();
     let mut output = String::new();
     reader.read_to_string(&mut output).unwrap();
     match child.unwrap().wait().unwrap() {
         ended if ended.code() == Some(status) => Ok(output),
-        ended => Err(format!(
-            "`sortilege {arguments}` should exit {status}, and gave {ended}:\n{output}"
-        )),
+        ended => Err(format!("`sortilege {arguments}` should exit {status}, and gave {ended}:\n{output}")),
     }
 }

@@ -22,18 +22,11 @@ struct Running {
 impl Running {
     fn start(folder: &Scratch, arguments: &str) -> Self {
         let (reader, writer) = io::pipe().unwrap();
-        let child = folder
-            .command(arguments)
-            .stdout(writer.try_clone().unwrap())
-            .stderr(writer)
-            .spawn()
-            .unwrap();
+        let child =
+            folder.command(arguments).stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || {
-            BufReader::new(reader)
-                .lines()
-                .map_while(Result::ok)
-                .try_for_each(|line| sender.send(line))
+            BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
         });
         Self { child, lines }
     }
@@ -54,13 +47,7 @@ impl Running {
     /// Presses Ctrl-C, and gives the exit status.
     fn interrupt(&mut self) -> Option<i32> {
         let signal = format!("kill -INT {}", self.child.id());
-        assert!(
-            Command::new("sh")
-                .args(["-c", &signal])
-                .status()
-                .unwrap()
-                .success()
-        );
+        assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
         wait_for(|| self.child.try_wait().unwrap().is_some());
         self.child.wait().unwrap().code()
     }
@@ -83,13 +70,8 @@ fn wait_for(mut condition: impl FnMut() -> bool) {
 }
 
 fn contents(folder: &Scratch, under: &str) -> BTreeMap<String, Vec<u8>> {
-    let files = folder
-        .files()
-        .into_iter()
-        .filter(|file| file.starts_with(under));
-    files
-        .map(|file| (file.clone(), fs::read(folder.path(file)).unwrap()))
-        .collect()
+    let files = folder.files().into_iter().filter(|file| file.starts_with(under));
+    files.map(|file| (file.clone(), fs::read(folder.path(file)).unwrap())).collect()
 }
 
 /// A scenario that has been run once, with a file of the user's among its results.
@@ -105,10 +87,8 @@ fn ctrl_c_stops_endless_work_and_keeps_earlier_results() {
     let folder = with_results();
     let before = contents(&folder, "reports/");
     // The warning shows that the work is about to start.
-    folder.write(
-        "study.toml",
-        "rule = \"2d6\"\nmeasures = [\"mean(value / 2)\"]\ntrials = 1_000_000_000_000",
-    );
+    folder
+        .write("study.toml", "rule = \"2d6\"\nmeasures = [\"mean(value / 2)\"]\ntrials = 1_000_000_000_000");
     let mut running = Running::start(&folder, "run study.toml");
     running.until("warning");
     assert_eq!(running.interrupt(), Some(3));
@@ -125,17 +105,11 @@ fn a_kill_in_mid_write_keeps_earlier_results() {
     let is_staged = |file: &String| file.starts_with("reports/.") && file.ends_with(".csv");
     wait_for(|| folder.files().iter().any(is_staged));
     drop(running);
-    assert!(
-        folder.files().iter().any(is_staged),
-        "the kill came too late to show anything"
-    );
+    assert!(folder.files().iter().any(is_staged), "the kill came too late to show anything");
     assert!(contents(&folder, "reports/study/") == before);
 
     folder.run("run study.toml").ok();
-    assert!(
-        contents(&folder, "reports/").keys().eq(before.keys()),
-        "the next run clears up"
-    );
+    assert!(contents(&folder, "reports/").keys().eq(before.keys()), "the next run clears up");
 }
 
 #[test]
@@ -145,12 +119,8 @@ fn a_full_disk_keeps_earlier_results() {
     // A cap on the size of files makes writing fail part of the way, as a full disk does.
     let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" run study.toml --seed 2";
     let mut capped = Command::new("sh");
-    capped
-        .args(["-c", script, env!("CARGO_BIN_EXE_sortilege")])
-        .current_dir(folder.path(""));
-    Ran::of(&mut capped)
-        .exits(3)
-        .says(&["could not write", "free some space"]);
+    capped.args(["-c", script, env!("CARGO_BIN_EXE_sortilege")]).current_dir(folder.path(""));
+    Ran::of(&mut capped).exits(3).says(&["could not write", "free some space"]);
     assert!(contents(&folder, "reports/") == before);
 }
 
@@ -160,31 +130,24 @@ fn a_rerun_removes_its_own_stale_files_and_no_other() {
     folder.write("reports/study/charts/sketch.svg", "mine too");
     let old_charts = contents(&folder, "reports/study/charts/").len();
     assert!(old_charts > 1);
-    folder.write("study.toml", format!("rule = \"2d6\"\n{QUICK}[[charts]]\nname = \"fresh\"\nkind = \"at-least\"\noutput = \"value\""));
-    folder.run("run study.toml").ok();
-    let charts: Vec<_> = contents(&folder, "reports/study/charts/")
-        .into_keys()
-        .collect();
-    assert_eq!(
-        charts,
-        [
-            "reports/study/charts/fresh.svg",
-            "reports/study/charts/sketch.svg"
-        ]
+    folder.write(
+        "study.toml",
+        format!(
+            "rule = \"2d6\"\n{QUICK}[[charts]]\nname = \"fresh\"\nkind = \"at-least\"\noutput = \"value\""
+        ),
     );
+    folder.run("run study.toml").ok();
+    let charts: Vec<_> = contents(&folder, "reports/study/charts/").into_keys().collect();
+    assert_eq!(charts, ["reports/study/charts/fresh.svg", "reports/study/charts/sketch.svg"]);
     assert_eq!(folder.read("reports/study/notes.txt"), "mine");
 }
 
 #[test]
 fn watch_follows_a_scenario_its_rules_and_its_cases_through_mistakes() {
-    let scenario =
-        format!("rule = \"top.rules\"\ncases = \"cast.csv\"\nmeasures = [\"total\"]\n{QUICK}");
+    let scenario = format!("rule = \"top.rules\"\ncases = \"cast.csv\"\nmeasures = [\"total\"]\n{QUICK}");
     let folder = Scratch::with(&[
         ("live.toml", &scenario),
-        (
-            "other.toml",
-            &format!("title = \"Untouched\"\nrule = \"d4\"\n{QUICK}"),
-        ),
+        ("other.toml", &format!("title = \"Untouched\"\nrule = \"d4\"\n{QUICK}")),
         ("top.rules", "extends \"under.rules\""),
         ("under.rules", "param bonus = 0\noutput total = bonus"),
         ("cast.csv", "name,bonus\nAda,1\n"),
@@ -195,27 +158,12 @@ fn watch_follows_a_scenario_its_rules_and_its_cases_through_mistakes() {
         folder.write(file, text);
         let printed = running.until("Watching");
         assert!(!printed.contains("Untouched"), "{printed}");
-        (
-            printed.contains("error"),
-            number(&folder.rows("reports/live/summary.csv")[0], "estimate"),
-        )
+        (printed.contains("error"), number(&folder.rows("reports/live/summary.csv")[0], "estimate"))
     };
     assert_eq!(save("cast.csv", "name,bonus\nAda,20\n"), (false, 20.0));
-    assert_eq!(
-        save("under.rules", "param bonus = 0\noutput total = bonsu + 1"),
-        (true, 20.0)
-    );
-    assert_eq!(
-        save("under.rules", "param bonus = 0\noutput total = bonus + 300"),
-        (false, 320.0)
-    );
+    assert_eq!(save("under.rules", "param bonus = 0\noutput total = bonsu + 1"), (true, 20.0));
+    assert_eq!(save("under.rules", "param bonus = 0\noutput total = bonus + 300"), (false, 320.0));
     assert_eq!(save("live.toml", "rule = "), (true, 320.0));
-    assert_eq!(
-        save(
-            "live.toml",
-            &scenario.replace("[\"total\"]", "[\"mean(total * 2)\"]")
-        ),
-        (false, 640.0)
-    );
+    assert_eq!(save("live.toml", &scenario.replace("[\"total\"]", "[\"mean(total * 2)\"]")), (false, 640.0));
     assert_eq!(running.interrupt(), Some(0));
 }

@@ -16,12 +16,8 @@ fn rule(text: &str, flags: &str) -> Ran {
 fn scenario(rest: &str) -> Ran {
     let text = format!("rule = \"r.rules\"\ntrials = 1_000_000_000_000\n{rest}");
     let rule = "param a = 0\nparam b = 0\nparam c = 0\noutput total = d6 + a + b + c";
-    Scratch::with(&[
-        ("s.toml", &text),
-        ("r.rules", rule),
-        ("big.csv", &"name,a\n".repeat(200_000)),
-    ])
-    .run("run s.toml")
+    Scratch::with(&[("s.toml", &text), ("r.rules", rule), ("big.csv", &"name,a\n".repeat(200_000))])
+        .run("run s.toml")
 }
 
 #[test]
@@ -36,55 +32,29 @@ fn file_size() {
 fn depth_of_extends() {
     let folder = Scratch::with(&[("40.rules", "output a = d6")]);
     for link in 0..40 {
-        folder.write(
-            &format!("{link}.rules"),
-            format!("extends \"{}.rules\"", link + 1),
-        );
+        folder.write(&format!("{link}.rules"), format!("extends \"{}.rules\"", link + 1));
     }
     holds(folder.run("odds 0.rules"), "32");
 }
 
 #[test]
 fn nesting_on_one_huge_line() {
-    holds(
-        rule(
-            &format!("{}1{}", "(".repeat(100_000), ")".repeat(100_000)),
-            "",
-        ),
-        "256",
-    );
+    holds(rule(&format!("{}1{}", "(".repeat(100_000), ")".repeat(100_000)), ""), "256");
     holds(rule(&format!("1{}", " + d6".repeat(100_000)), ""), "256");
-    holds(
-        rule(
-            &format!(
-                "output a = {}{{ 0 }}",
-                "if d2 == 1 { 1 } else ".repeat(10_000)
-            ),
-            "",
-        ),
-        "256",
-    );
+    holds(rule(&format!("output a = {}{{ 0 }}", "if d2 == 1 { 1 } else ".repeat(10_000)), ""), "256");
 }
 
 #[test]
 fn instructions_after_inlining() {
-    let doubling: String = (1..40)
-        .map(|n| format!("fn f{n}() = f{0}() + f{0}()\n", n - 1))
-        .collect();
-    holds(
-        rule(&format!("fn f0() = d6\n{doubling}output a = f39()"), ""),
-        "100,000",
-    );
+    let doubling: String = (1..40).map(|n| format!("fn f{n}() = f{0}() + f{0}()\n", n - 1)).collect();
+    holds(rule(&format!("fn f0() = d6\n{doubling}output a = f39()"), ""), "100,000");
 }
 
 #[test]
 fn loop_passes() {
     for engine in ["auto", "simulate"] {
         let endless = "let n = 1\nwhile n > 0 {\n n = d6\n}\noutput n";
-        holds(
-            rule(endless, &format!("--engine {engine}")).says(&["r.rules:2"]),
-            "1,000,000",
-        );
+        holds(rule(endless, &format!("--engine {engine}")).says(&["r.rules:2"]), "1,000,000");
     }
 }
 
@@ -106,16 +76,8 @@ fn cells() {
 
 #[test]
 fn rows_written() {
-    let outputs: String = (0..250)
-        .map(|n| format!("output hit_{n} = d6 > a\n"))
-        .collect();
-    holds(
-        rule(
-            &format!("param a = 0\n{outputs}"),
-            "a=1..100000 --out reports",
-        ),
-        "20,000,000",
-    );
+    let outputs: String = (0..250).map(|n| format!("output hit_{n} = d6 > a\n")).collect();
+    holds(rule(&format!("param a = 0\n{outputs}"), "a=1..100000 --out reports"), "20,000,000");
 }
 
 #[test]
@@ -129,24 +91,13 @@ fn trials_and_threads() {
 
 #[test]
 fn exact_engine() {
-    let wide =
-        "let a = d2000\nlet b = d2000\nlet c = d2000\noutput x = (a * b + b * c + c * a) % 7";
-    holds(
-        rule(wide, "--engine exact").says(&["r.rules:", "--engine simulate"]),
-        "2,000,000",
-    );
+    let wide = "let a = d2000\nlet b = d2000\nlet c = d2000\noutput x = (a * b + b * c + c * a) % 7";
+    holds(rule(wide, "--engine exact").says(&["r.rules:", "--engine simulate"]), "2,000,000");
 }
 
 #[test]
 fn panels_and_pixels() {
-    let chart =
-        "[[charts]]\nname = \"c\"\nkind = \"line\"\nmeasure = \"total\"\nx = \"a\"\nfacet = \"b\"";
-    holds(
-        scenario(&format!("[sweep]\na = \"1..2\"\nb = \"1..501\"\n{chart}")),
-        "500",
-    );
-    holds(
-        scenario("[style]\nwidth = \"900mm\"\nheight = \"900mm\"\ndpi = 1200"),
-        "100",
-    );
+    let chart = "[[charts]]\nname = \"c\"\nkind = \"line\"\nmeasure = \"total\"\nx = \"a\"\nfacet = \"b\"";
+    holds(scenario(&format!("[sweep]\na = \"1..2\"\nb = \"1..501\"\n{chart}")), "500");
+    holds(scenario("[style]\nwidth = \"900mm\"\nheight = \"900mm\"\ndpi = 1200"), "100");
 }

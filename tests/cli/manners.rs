@@ -38,11 +38,7 @@ fn a_closed_pipe_ends_quietly_and_the_files_are_still_written() {
     ] {
         let (reader, writer) = io::pipe().unwrap();
         drop(reader);
-        assert_eq!(
-            Ran::of(folder.command(arguments).stdout(writer)).ok().err,
-            "",
-            "{arguments}"
-        );
+        assert_eq!(Ran::of(folder.command(arguments).stdout(writer)).ok().err, "", "{arguments}");
     }
     assert!(folder.path("reports/one/summary.csv").is_file());
 }
@@ -51,13 +47,8 @@ fn a_closed_pipe_ends_quietly_and_the_files_are_still_written() {
 #[test]
 fn results_that_cannot_be_delivered_are_an_error() {
     for arguments in ["odds 2d6", "odds 2d6 --format csv"] {
-        let full = std::fs::File::options()
-            .write(true)
-            .open("/dev/full")
-            .unwrap();
-        Ran::of(Scratch::default().command(arguments).stdout(full))
-            .exits(3)
-            .says(&["standard output"]);
+        let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+        Ran::of(Scratch::default().command(arguments).stdout(full)).exits(3).says(&["standard output"]);
     }
 }
 
@@ -65,11 +56,8 @@ fn results_that_cannot_be_delivered_are_an_error() {
 fn colour_is_for_terminals_that_want_it() {
     for arguments in ["odds 2d6", "odds ritaul", "--help"] {
         let is_coloured = |settings: &[&str]| {
-            let ran = Ran::of(
-                Scratch::default()
-                    .command(arguments)
-                    .envs(settings.iter().map(|name| (name, "1"))),
-            );
+            let ran =
+                Ran::of(Scratch::default().command(arguments).envs(settings.iter().map(|name| (name, "1"))));
             (ran.out + &ran.err).contains(ESCAPE)
         };
         assert!(!is_coloured(&[]), "{arguments}");
@@ -88,10 +76,7 @@ fn a_title_cannot_steer_the_terminal() {
 #[test]
 fn quiet_keeps_results_and_errors_and_drops_warnings() {
     let command = "odds 2d6 --measure 'mean(value / 2)'";
-    let (loud, quiet) = (
-        run(command).ok().says(&["warning"]),
-        run(&format!("{command} --quiet")).ok(),
-    );
+    let (loud, quiet) = (run(command).ok().says(&["warning"]), run(&format!("{command} --quiet")).ok());
     assert_eq!((quiet.out, &*quiet.err), (loud.out, ""));
     run("--quiet odds ritaul").refused(&["did you mean `ritual`"]);
 }
@@ -123,26 +108,16 @@ fn a_grid_too_wide_for_the_page_is_cut_into_parts_that_keep_their_keys() {
     let ran = run("odds ritual presence=4,5 aspect=1..20 --measure margin --measure success").ok();
     let (_, grid) = ran.out.split_once("success").unwrap();
     assert_eq!(grid.matches('%').count(), 40);
-    assert!(
-        grid.lines()
-            .filter(|line| line.starts_with("  presence"))
-            .count()
-            > 1
-    );
+    assert!(grid.lines().filter(|line| line.starts_with("  presence")).count() > 1);
 }
 
 #[test]
 fn help_has_examples_and_completions_know_every_command() {
     for command in COMMANDS {
-        run(&format!("{command} --help"))
-            .ok()
-            .prints(&["Examples:", &format!("sortilege {command}")]);
+        run(&format!("{command} --help")).ok().prints(&["Examples:", &format!("sortilege {command}")]);
     }
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
-        run(&format!("completions {shell}"))
-            .ok()
-            .prints(&COMMANDS)
-            .prints(&["precision"]);
+        run(&format!("completions {shell}")).ok().prints(&COMMANDS).prints(&["precision"]);
     }
     run("").refused(&["Usage"]);
     run("--version").ok().prints(&[env!("CARGO_PKG_VERSION")]);

@@ -18,34 +18,17 @@ fn scenario(rest: &str, parts: &[&str]) {
 
 #[track_caller]
 fn rule(text: &str, parts: &[&str]) {
-    refused(
-        &[("s.toml", "rule = \"r.rules\""), ("r.rules", text)],
-        parts,
-    );
+    refused(&[("s.toml", "rule = \"r.rules\""), ("r.rules", text)], parts);
 }
 
 #[test]
 fn unknown_names_get_a_suggestion() {
     scenario("trails = 5", &["s.toml:2", "did you mean `trials`"]);
-    scenario(
-        "[set]\npresense = 5",
-        &["s.toml:3", "did you mean `presence`"],
-    );
-    scenario(
-        "[set]\ntraining = \"speciality\"",
-        &["s.toml:3", "did you mean `specialty`"],
-    );
-    scenario(
-        "measures = [\"sucess\"]",
-        &["s.toml:2", "did you mean `success`"],
-    );
-    refused(
-        &[("s.toml", "\nrule = \"ritaul\"")],
-        &["s.toml:2", "did you mean `ritual`"],
-    );
-    Scratch::with(&[("study.toml", "")])
-        .run("run stduy.toml")
-        .refused(&["did you mean `study.toml`"]);
+    scenario("[set]\npresense = 5", &["s.toml:3", "did you mean `presence`"]);
+    scenario("[set]\ntraining = \"speciality\"", &["s.toml:3", "did you mean `specialty`"]);
+    scenario("measures = [\"sucess\"]", &["s.toml:2", "did you mean `success`"]);
+    refused(&[("s.toml", "\nrule = \"ritaul\"")], &["s.toml:2", "did you mean `ritual`"]);
+    Scratch::with(&[("study.toml", "")]).run("run stduy.toml").refused(&["did you mean `study.toml`"]);
 }
 
 #[test]
@@ -54,10 +37,7 @@ fn bad_values_and_ranges_say_what_would_do() {
     scenario("[sweep]\npresence = \"8..4\"", &["s.toml:3", "4..8"]);
     scenario("[sweep]\npresence = \"4-8\"", &["s.toml:3", "4..8"]);
     scenario("[sweep]\npresence = []", &["s.toml:3", "no values"]);
-    scenario(
-        "[[targets]]\ngoal = \"success >= 50\"",
-        &["s.toml:3", "50%"],
-    );
+    scenario("[[targets]]\ngoal = \"success >= 50\"", &["s.toml:3", "50%"]);
     run("odds ritual presence=4-8").refused(&["4..8"]);
     run("odds ritual Presence=4").refused(&["`presence`"]);
 }
@@ -75,22 +55,14 @@ fn syntax_errors_name_their_cause() {
 fn a_file_that_is_not_utf8_says_how_to_save_it() {
     let folder = Scratch::default();
     folder.write("s.toml", b"title = \"Caf\xe9\"\nrule = \"d6\"");
-    folder
-        .run("run s.toml")
-        .refused(&["s.toml", "not UTF-8", "save it again"]);
+    folder.run("run s.toml").refused(&["s.toml", "not UTF-8", "save it again"]);
 }
 
 #[test]
 fn files_as_notepad_and_excel_save_them_give_the_same_figures() {
     let folder = Scratch::with(&[
-        (
-            "clean.toml",
-            "rule = \"clean.rules\"\ncases = \"clean.csv\"\n[sweep]\nbonus = \"4..8\"\n",
-        ),
-        (
-            "clean.rules",
-            "param bonus = 0\nparam blessed = false\noutput total = d6 + bonus + blessed\n",
-        ),
+        ("clean.toml", "rule = \"clean.rules\"\ncases = \"clean.csv\"\n[sweep]\nbonus = \"4..8\"\n"),
+        ("clean.rules", "param bonus = 0\nparam blessed = false\noutput total = d6 + bonus + blessed\n"),
         ("clean.csv", "name,blessed\nZoé,true\n"),
         (
             "été/sauvé.toml",
@@ -100,16 +72,8 @@ fn files_as_notepad_and_excel_save_them_give_the_same_figures() {
             "été/règle.rules",
             "\u{feff}# Déjà vu\r\nparam bonus = 0\r\nparam blessed = false\r\n\toutput total = d6 + bonus + blessed",
         ),
-        (
-            "été/liste.csv",
-            "\u{feff}Name; Blessed \r\n;\r\nZoé;TRUE\r\n\r\n",
-        ),
+        ("été/liste.csv", "\u{feff}Name; Blessed \r\n;\r\nZoé;TRUE\r\n\r\n"),
     ]);
-    let csv = |file: &str| {
-        folder
-            .run(&format!("odds {file} --trials 500 --format csv"))
-            .ok()
-            .out
-    };
+    let csv = |file: &str| folder.run(&format!("odds {file} --trials 500 --format csv")).ok().out;
     assert_eq!(csv("été/sauvé.toml"), csv("clean.toml"));
 }

@@ -11,13 +11,9 @@ pub fn binding(bonus: i32) -> f64 {
 
 /// The chance that one open-ended d6 less another is at least this.
 pub fn open_roll(at_least: i32) -> f64 {
-    let totals =
-        || iproduct!(0..20, 1..=5).map(|(sixes, last)| (6 * sixes + last, 6_f64.powi(-sixes - 1)));
+    let totals = || iproduct!(0..20, 1..=5).map(|(sixes, last)| (6 * sixes + last, 6_f64.powi(-sixes - 1)));
     let pairs = totals().flat_map(|plus| totals().map(move |minus| (plus, minus)));
-    pairs
-        .filter(|(plus, minus)| plus.0 - minus.0 >= at_least)
-        .map(|(plus, minus)| plus.1 * minus.1)
-        .sum()
+    pairs.filter(|(plus, minus)| plus.0 - minus.0 >= at_least).map(|(plus, minus)| plus.1 * minus.1).sum()
 }
 
 /// The chance of at least `wanted` successes on d10s that score from 7, and twice from `double_from`.
@@ -26,8 +22,7 @@ pub fn successes(dice: usize, double_from: usize, wanted: usize) -> f64 {
     for _ in 0..dice {
         let mut next = vec![0.0; chances.len() + 2];
         for ((so_far, chance), face) in iproduct!(chances.iter().enumerate(), 1..=10) {
-            next[so_far + usize::from(face >= 7) + usize::from(face >= double_from)] +=
-                chance / 10.0;
+            next[so_far + usize::from(face >= 7) + usize::from(face >= double_from)] += chance / 10.0;
         }
         chances = next;
     }

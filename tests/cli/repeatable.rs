@@ -21,10 +21,7 @@ fn threads_and_vector_width_change_no_byte() {
         let plain = csv(1, "plain");
         assert!(plain.contains("140001"));
         for (threads, width) in [(2, "plain"), (1, "avx2"), (2, "avx512")] {
-            assert!(
-                csv(threads, width) == plain,
-                "{cells} differs on {threads} threads with {width}"
-            );
+            assert!(csv(threads, width) == plain, "{cells} differs on {threads} threads with {width}");
         }
     }
 }
@@ -34,19 +31,13 @@ fn adding_a_cell_changes_no_other_and_a_seed_changes_all() {
     let folder = Scratch::default();
     let run = |values: &str, flags: &str| {
         let sweep = format!("[style]\nformats = [\"svg\"]\n[sweep]\npresence = {values}");
-        folder.write(
-            "grid.toml",
-            format!("rule = \"ritual\"\ntrials = 70_000\n{sweep}"),
-        );
+        folder.write("grid.toml", format!("rule = \"ritual\"\ntrials = 70_000\n{sweep}"));
         folder.run(&format!("run grid.toml {flags}")).ok();
         ["distributions", "summary"].map(|table| folder.read(&format!("reports/grid/{table}.csv")))
     };
     let few = run("[6, 10]", "--threads 1");
     for (few, more) in few.iter().zip(run("[4, 6, 10]", "--threads 2")) {
-        let kept: String = more
-            .split_inclusive('\n')
-            .filter(|line| !line.starts_with("4,"))
-            .collect();
+        let kept: String = more.split_inclusive('\n').filter(|line| !line.starts_with("4,")).collect();
         assert!(*few == kept && kept.len() < more.len());
     }
     assert!(run("[6, 10]", "--seed 2") != few);

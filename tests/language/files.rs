@@ -12,29 +12,16 @@ fn every_way_of_saving_gives_the_same_odds() {
         ("mark.rules", format!("\u{feff}{CLEAN}")),
         ("windows.rules", CLEAN.replace('\n', "\r\n")),
         ("old-mac.rules", CLEAN.replace('\n', "\r")),
-        (
-            "tabs.rules",
-            CLEAN.replace("    ", "\t").replace(" = ", "\t=\t"),
-        ),
-        (
-            "no-break-spaces.rules",
-            CLEAN.replace(" = ", "\u{a0}=\u{a0}"),
-        ),
+        ("tabs.rules", CLEAN.replace("    ", "\t").replace(" = ", "\t=\t")),
+        ("no-break-spaces.rules", CLEAN.replace(" = ", "\u{a0}=\u{a0}")),
         ("no-last-newline.rules", CLEAN.trim_end().into()),
         ("blank-lines.rules", CLEAN.replace('\n', "  \n\n")),
         ("spaced-range.rules", CLEAN.replace("0..9", "0 .. 9")),
         ("règles maison/épée.rules", CLEAN.into()),
         ("SHOUTED.RULES", CLEAN.into()),
-        (
-            "extending.rules",
-            "\u{feff}extends \"règles maison/épée.rules\"\r\n".into(),
-        ),
+        ("extending.rules", "\u{feff}extends \"règles maison/épée.rules\"\r\n".into()),
     ] {
-        assert_figure(
-            &folder.write(name, text),
-            "mean(total)",
-            5.5 + (4.0 - 2.0) / 6.0,
-        );
+        assert_figure(&folder.write(name, text), "mean(total)", 5.5 + (4.0 - 2.0) / 6.0);
     }
 }
 
@@ -42,29 +29,18 @@ fn every_way_of_saving_gives_the_same_odds() {
 fn a_file_in_another_encoding_is_refused_by_name() {
     let folder = Folder::new();
     let latin: Vec<u8> = CLEAN.chars().map(|c| c as u8).collect();
-    let utf16: Vec<u8> = format!("\u{feff}{CLEAN}")
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
+    let utf16: Vec<u8> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [latin, utf16] {
         let message = refusal(&folder.write("saved.rules", bytes));
-        assert!(
-            message.contains("saved.rules` is not UTF-8") && message.contains("Save As"),
-            "{message}"
-        );
+        assert!(message.contains("saved.rules` is not UTF-8") && message.contains("Save As"), "{message}");
     }
 }
 
 #[test]
 fn a_mistake_in_a_windows_file_is_on_its_own_line() {
-    let text = CLEAN
-        .replace("total -= 1", "totl -= 1")
-        .replace('\n', "\r\n");
+    let text = CLEAN.replace("total -= 1", "totl -= 1").replace('\n', "\r\n");
     let message = refusal(&Folder::new().write("windows.rules", format!("\u{feff}{text}")));
-    assert!(
-        message.contains("windows.rules:10:5") && !message.contains('\r'),
-        "{message}"
-    );
+    assert!(message.contains("windows.rules:10:5") && !message.contains('\r'), "{message}");
 }
 
 #[test]
@@ -88,11 +64,7 @@ fn what_is_not_a_rule_is_named() {
 
 #[test]
 fn a_file_cannot_steer_the_terminal() {
-    for text in [
-        "title \"\u{1b}[2J\"\noutput x = 1",
-        "output x = \u{1b}[2J",
-        "output x = \u{9b}2J",
-    ] {
+    for text in ["title \"\u{1b}[2J\"\noutput x = 1", "output x = \u{1b}[2J", "output x = \u{9b}2J"] {
         let message = refusal(text);
         assert!(!message.contains(['\u{1b}', '\u{9b}']), "{message:?}");
     }

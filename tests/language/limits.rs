@@ -8,14 +8,8 @@ use crate::support::{Folder, assert_figure, refusal, run, simulated};
 #[track_caller]
 fn assert_refused(rule: &str, expected: &str) {
     let message = refusal(rule);
-    assert!(
-        message.contains(expected) && message.contains("help:"),
-        "{message}"
-    );
-    assert!(
-        message.len() < 30_000 && message.lines().all(|line| line.len() < 1_000),
-        "{message}"
-    );
+    assert!(message.contains(expected) && message.contains("help:"), "{message}");
+    assert!(message.len() < 30_000 && message.lines().all(|line| line.len() < 1_000), "{message}");
 }
 
 fn nested(opening: &str, middle: &str, closing: &str, depth: usize) -> String {
@@ -24,9 +18,7 @@ fn nested(opening: &str, middle: &str, closing: &str, depth: usize) -> String {
 
 /// Rules that each give 1, nested this deep in some way.
 fn nestings(depth: usize) -> Vec<String> {
-    let calls = (0..depth)
-        .map(|level| format!("fn f{level}() = f{}()\n", level + 1))
-        .join("");
+    let calls = (0..depth).map(|level| format!("fn f{level}() = f{}()\n", level + 1)).join("");
     vec![
         nested("(", "d1", ")", depth),
         nested("[", "d1", "]", depth),
@@ -38,18 +30,12 @@ fn nestings(depth: usize) -> Vec<String> {
         nested("", "d1 == 1", " and true", depth),
         nested("if d1 == 2 { 0 } else ", "{ 1 }", "", depth),
         nested("match d1 { else => ", "1", " }", depth),
-        format!(
-            "let value = 0\n{}\noutput value",
-            nested("if d1 == 1 { ", "value = 1", " }", depth)
-        ),
+        format!("let value = 0\n{}\noutput value", nested("if d1 == 1 { ", "value = 1", " }", depth)),
         format!(
             "let value = 0\n{}\noutput value",
             nested("if d1 == 2 { } else ", "{ value = 1 }", "", depth)
         ),
-        format!(
-            "let value = 0\n{}\noutput value",
-            nested("while value == 0 { ", "value = d1", " }", depth)
-        ),
+        format!("let value = 0\n{}\noutput value", nested("while value == 0 { ", "value = d1", " }", depth)),
         format!("{calls}fn f{depth}() = d1\noutput value = f0()"),
     ]
 }
@@ -69,59 +55,38 @@ fn nesting_past_the_limit_is_refused() {
     }
     assert_refused(&nested("", "1", " + 1", 257), "more than 256 deep");
     // Each chain is short enough, but each is the first link of the next.
-    assert_refused(
-        &nested("(", "1", &format!("{})", " + 1".repeat(100)), 100),
-        "more than 256 deep",
-    );
+    assert_refused(&nested("(", "1", &format!("{})", " + 1".repeat(100)), 100), "more than 256 deep");
 }
 
 #[test]
 fn a_deep_measure_is_refused() {
     let tangled = nested("if (", "turns", ") > 1 { turns } else { 0 }", 120)
         .replace("else { 0 }", &format!("else {{ 0{} }}", " ".repeat(500)));
-    for (measure, expected) in [
-        (nested("(", "turns", ")", 20_000), "more than 256 deep"),
-        (tangled, "too many nested conditions"),
-    ] {
-        let message = run("shaping", "", &[&format!("mean({measure})")], &simulated(1))
-            .unwrap_err()
-            .to_string();
-        assert!(
-            message.contains(expected) && message.len() < 2_000,
-            "{message}"
-        );
+    for (measure, expected) in
+        [(nested("(", "turns", ")", 20_000), "more than 256 deep"), (tangled, "too many nested conditions")]
+    {
+        let message =
+            run("shaping", "", &[&format!("mean({measure})")], &simulated(1)).unwrap_err().to_string();
+        assert!(message.contains(expected) && message.len() < 2_000, "{message}");
     }
 }
 
 #[test]
 fn a_rule_that_inlines_too_far_is_refused() {
     let doubling = |levels: usize| {
-        let calls = (0..levels)
-            .map(|level| format!("fn f{level}() = f{0}() + f{0}()\n", level + 1))
-            .join("");
+        let calls = (0..levels).map(|level| format!("fn f{level}() = f{0}() + f{0}()\n", level + 1)).join("");
         format!("{calls}fn f{levels}() = d1\noutput value = f0()")
     };
     assert_figure(&doubling(10), "mean(value)", 1024.0);
     assert_refused(&doubling(100), "100,000 instructions");
-    assert_refused(
-        &format!("let x = 0\n{}output x", "x += d6\n".repeat(60_000)),
-        "100,000 instructions",
-    );
+    assert_refused(&format!("let x = 0\n{}output x", "x += d6\n".repeat(60_000)), "100,000 instructions");
 }
 
 #[test]
 fn a_rule_that_takes_endless_checking_is_refused() {
     // Each level is called with other kinds, so no two calls are checked as one.
     let arguments = |first: &str| {
-        (0..40)
-            .map(|place| {
-                if place == 0 {
-                    first.into()
-                } else {
-                    format!("a{}", place - 1)
-                }
-            })
-            .join(", ")
+        (0..40).map(|place| if place == 0 { first.into() } else { format!("a{}", place - 1) }).join(", ")
     };
     let names = (0..40).map(|place| format!("a{place}")).join(", ");
     let level = |level| {
@@ -140,31 +105,18 @@ fn a_rule_that_takes_endless_checking_is_refused() {
     assert_refused(&kinds, "100,000 instructions");
 
     // Each pass learns the kind of only one more variable.
-    let declared = (0..=5_000)
-        .map(|place| format!("let v{place} = true\n"))
-        .join("");
-    let passed_on = (0..5_000)
-        .map(|place| format!("v{place} = v{}\n", place + 1))
-        .join("");
-    assert_refused(
-        &format!("{declared}{passed_on}v5000 = 2\noutput v0"),
-        "1,200,000 steps",
-    );
+    let declared = (0..=5_000).map(|place| format!("let v{place} = true\n")).join("");
+    let passed_on = (0..5_000).map(|place| format!("v{place} = v{}\n", place + 1)).join("");
+    assert_refused(&format!("{declared}{passed_on}v5000 = 2\noutput v0"), "1,200,000 steps");
 }
 
 #[test]
 fn long_flat_lists_are_not_nesting() {
-    assert_figure(
-        &format!("max({})", (1..=5_000).join(", ")),
-        "mean(value)",
-        5_000.0,
-    );
+    assert_figure(&format!("max({})", (1..=5_000).join(", ")), "mean(value)", 5_000.0);
     assert_figure(
         &format!(
             "match d1000 {{ {} }}",
-            (1..=1_000)
-                .map(|face| format!("{face} => {}", 2 * face))
-                .join(", ")
+            (1..=1_000).map(|face| format!("{face} => {}", 2 * face)).join(", ")
         ),
         "mean(value)",
         1_001.0,
@@ -175,15 +127,8 @@ fn long_flat_lists_are_not_nesting() {
 fn a_file_may_fill_a_mebibyte_and_no_more() {
     let folder = Folder::new();
     let padded = |bytes: usize| format!("d6 #{}", "x".repeat(bytes - 4));
-    assert_figure(
-        &folder.write("full.rules", padded(1 << 20)),
-        "mean(value)",
-        3.5,
-    );
-    assert_refused(
-        &folder.write("over.rules", padded((1 << 20) + 1)),
-        "larger than 1 MiB",
-    );
+    assert_figure(&folder.write("full.rules", padded(1 << 20)), "mean(value)", 3.5);
+    assert_refused(&folder.write("over.rules", padded((1 << 20) + 1)), "larger than 1 MiB");
     assert_refused(&padded((1 << 20) + 1), "larger than 1 MiB");
 }
 
@@ -193,10 +138,7 @@ fn a_chain_of_extends_may_hold_32_files() {
     folder.write("1.rules", "output value = d6");
     for place in 2..=33 {
         // Twice, so that reading each file afresh would never end.
-        folder.write(
-            &format!("{place}.rules"),
-            format!("extends \"{}.rules\"\n", place - 1).repeat(2),
-        );
+        folder.write(&format!("{place}.rules"), format!("extends \"{}.rules\"\n", place - 1).repeat(2));
     }
     assert_figure(&folder.path("32.rules"), "mean(value)", 3.5);
     assert_refused(&folder.path("33.rules"), "more than 32 files");
@@ -206,31 +148,20 @@ fn a_chain_of_extends_may_hold_32_files() {
 fn a_mistake_in_a_huge_line_gets_a_short_excerpt() {
     let filler = " ".repeat(400_000);
     assert_refused(&format!("output x = {filler}nope{filler}+ 1"), "`nope`");
-    assert_refused(
-        &format!("output x = {}", "é".repeat(400_000)),
-        "no variable or parameter",
-    );
+    assert_refused(&format!("output x = {}", "é".repeat(400_000)), "no variable or parameter");
     assert_refused(&format!("output x = {}", "9".repeat(400_000)), "too large");
-    assert_refused(
-        &format!("output x = \"{}\" + 1", "a".repeat(400_000)),
-        "a number is needed",
-    );
+    assert_refused(&format!("output x = \"{}\" + 1", "a".repeat(400_000)), "a number is needed");
 }
 
 #[test]
 fn a_file_of_nothing_but_mistakes_is_cut_short() {
     assert_refused(&"let = ?\n".repeat(100_000), "stopped after 20 mistakes");
     assert_refused(
-        &(0..30_000)
-            .map(|place| format!("let a{place} = b{place}\n"))
-            .join(""),
+        &(0..30_000).map(|place| format!("let a{place} = b{place}\n")).join(""),
         "stopped after 20 mistakes",
     );
     assert_refused(&"param a = 1\n".repeat(80_000), "stopped after 20 mistakes");
-    assert_refused(
-        &"extends \"nowhere\"\n".repeat(50_000),
-        "stopped after 20 mistakes",
-    );
+    assert_refused(&"extends \"nowhere\"\n".repeat(50_000), "stopped after 20 mistakes");
 }
 
 #[test]
@@ -242,11 +173,6 @@ fn a_trial_may_take_a_million_passes_and_no_more() {
 
 #[test]
 fn an_output_may_not_take_endless_values() {
-    let message = run("d1000000", "", &[], &simulated(150_000))
-        .unwrap_err()
-        .to_string();
-    assert!(
-        message.contains("more than 100,000 different values"),
-        "{message}"
-    );
+    let message = run("d1000000", "", &[], &simulated(150_000)).unwrap_err().to_string();
+    assert!(message.contains("more than 100,000 different values"), "{message}");
 }

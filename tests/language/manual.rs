@@ -29,9 +29,6 @@ fn every_example_is_listed_and_has_a_known_answer() {
     let page = page("examples");
     for file in RULES.get_dir("examples").unwrap().files() {
         let name = format!("/{}", file.path().file_name().unwrap().display());
-        assert!(
-            page.contains(&name) && include_str!("questions.csv").contains(&name),
-            "{name}"
-        );
+        assert!(page.contains(&name) && include_str!("questions.csv").contains(&name), "{name}");
     }
 }

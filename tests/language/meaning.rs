@@ -16,12 +16,7 @@ fn assert_means(cases: &[(&str, f64)]) {
 
 fn labels(rule: &str, output: &str) -> Vec<String> {
     let results = run(rule, "", &[], &exact()).unwrap();
-    let distribution = results
-        .cells()
-        .next()
-        .unwrap()
-        .distribution(output)
-        .unwrap();
+    let distribution = results.cells().next().unwrap().distribution(output).unwrap();
     distribution.into_iter().map(|(label, _)| label).collect()
 }
 
@@ -67,10 +62,7 @@ fn pools() {
         ("count([[f, f] for f in 1..3])", 3),
         ("count(f >= 2 for f in 1..5 if f < 5)", 3),
         ("min(f % 3 for f in [4, 5]) + max(-f for f in [4, 5])", -3),
-        (
-            "[10 * size for size in sets([4, 4, 4, 2, 2, 7]) if size > 1]",
-            50,
-        ),
+        ("[10 * size for size in sets([4, 4, 4, 2, 2, 7]) if size > 1]", 50),
         ("without([6, 6, 5, 1], [6, 1, 1, 3])", 11),
         ("without([6, 6], 6)", 6),
         ("deal(9, [1, 2, 3]) + deal(-1, [4])", 6),
@@ -117,14 +109,8 @@ fn what_is_rolled_once_and_what_afresh() {
         ("fn f() = d6; output value = f() == f()", 1.0 / 6.0),
         ("fn same(a) = a == a; output value = same(d6)", 1.0),
         ("match d2 { 1 => 10, 2 => 20 }", 15.0),
-        (
-            "let value = 0; for i in 1..d4 { value += 1 }; output value",
-            2.5,
-        ),
-        (
-            "let value = 0; while d2 == 1 { value += 1 }; output value",
-            1.0,
-        ),
+        ("let value = 0; for i in 1..d4 { value += 1 }; output value", 2.5),
+        ("let value = 0; while d2 == 1 { value += 1 }; output value", 1.0),
         ("max(sets([d2 for i in 1..2]))", 1.5),
     ]);
 }
@@ -132,46 +118,25 @@ fn what_is_rolled_once_and_what_afresh() {
 #[test]
 fn statements() {
     assert_values(&[
-        (
-            "let value = 0; for f in [1, 3, 2] { value = value * 10 + f }; output value",
-            321,
-        ),
-        (
-            "fn few() = 1..3; let value = 0; for f in few() { value = value * 10 + f }; output value",
-            321,
-        ),
-        (
-            "let value = 0; for f in 1..3 { value = value * 10 + f }; output value",
-            123,
-        ),
+        ("let value = 0; for f in [1, 3, 2] { value = value * 10 + f }; output value", 321),
+        ("fn few() = 1..3; let value = 0; for f in few() { value = value * 10 + f }; output value", 321),
+        ("let value = 0; for f in 1..3 { value = value * 10 + f }; output value", 123),
         (
             "let value = 0; for i in 1..3 { for j in 1..3 { if j > i { break }; value += 1 } }; output value",
             6,
         ),
         ("let value = 3d1; value += 2d1; value -= 1; output value", 4),
-        (
-            "let value = false; if not value > 0 { value = 5 }; output value",
-            5,
-        ),
-        (
-            "let p = []; for i in 1..3 { p = [p, i] }; output value = max(p)",
-            3,
-        ),
+        ("let value = false; if not value > 0 { value = 5 }; output value", 5),
+        ("let p = []; for i in 1..3 { p = [p, i] }; output value = max(p)", 3),
         (
             "output value = first(7)\nfn first(n) { for i in 2..n { if n % i == 0 { return i } }; return 0 }",
             7,
         ),
         ("fn f() { while true { return 4 } }; output value = f()", 4),
-        (
-            "fn twice(x) { x += x; return x }; output value = twice([1, 2]) + twice(true)",
-            8,
-        ),
+        ("fn twice(x) { x += x; return x }; output value = twice([1, 2]) + twice(true)", 8),
         ("fn max(a, b) = a + b; output value = max(2, 3)", 5),
         ("fn f() = 1; let f = 2; output value = f + f()", 3),
-        (
-            "let d = 2; let d10s = 3; let título = 4; output value = d * d10s + título",
-            10,
-        ),
+        ("let d = 2; let d10s = 3; let título = 4; output value = d * d10s + título", 10),
         (
             "let value = 1 +\n 2 # three\nlet more = [1,\n2\n]\nif false { }\nelse { value += more }\noutput value",
             6,
@@ -180,10 +145,7 @@ fn statements() {
             "let a = \"x\"; let b = \"x\"; let value = 0; for i in 1..3 { if a == \"y\" { value += 1 }; a = b; b = \"y\" }; output value",
             1,
         ),
-        (
-            "fn f(m) = match m { \"a\" => 1, \"b\" => 2 }; output value = f(\"a\") + f(\"b\")",
-            3,
-        ),
+        ("fn f(m) = match m { \"a\" => 1, \"b\" => 2 }; output value = f(\"a\") + f(\"b\")", 3),
     ]);
 }
 
@@ -191,50 +153,22 @@ fn statements() {
 fn house_rules_reach_inside_what_they_extend() {
     let folder = Folder::new();
     folder.write("lib/core.rules", "param edge = 1 in 0..5\nfn bonus(level) = max(level, edge)\nlet total = 10 + bonus(0)\noutput value = total");
-    folder.write(
-        "lib/double.rules",
-        "extends \"core.rules\"\noverride fn bonus(level) = base(level) * 2",
-    );
+    folder.write("lib/double.rules", "extends \"core.rules\"\noverride fn bonus(level) = base(level) * 2");
     folder.write(
         "lib/extra.rules",
         "extends \"../lib/core.rules\"\noverride fn bonus(level) = 7\noverride param edge = 3",
     );
     for (house_rule, expected) in [
         ("extends \"lib/double.rules\"", 12.0),
-        (
-            "extends \"lib/double.rules\"\noverride fn bonus(level) = base(level) + 1",
-            13.0,
-        ),
-        (
-            "extends \"lib/double.rules\"\noverride param edge = 4",
-            18.0,
-        ),
-        (
-            "extends \"lib/core.rules\"\nextends \"lib/double.rules\"\nextends \"lib/core.rules\"",
-            12.0,
-        ),
-        (
-            "extends \"lib/double.rules\"\nextends \"lib/extra.rules\"\noverride fn bonus(level) = edge",
-            13.0,
-        ),
-        (
-            "extends \"lib/core.rules\"\noverride output value = total * 2",
-            22.0,
-        ),
-        (
-            "extends \"lib/core.rules\"\nparam level = 9\noutput other = level",
-            11.0,
-        ),
-        (
-            "extends \"lib/core.rules\"\nfn max(a, b) = 99\noutput other = max(1, 2)",
-            11.0,
-        ),
+        ("extends \"lib/double.rules\"\noverride fn bonus(level) = base(level) + 1", 13.0),
+        ("extends \"lib/double.rules\"\noverride param edge = 4", 18.0),
+        ("extends \"lib/core.rules\"\nextends \"lib/double.rules\"\nextends \"lib/core.rules\"", 12.0),
+        ("extends \"lib/double.rules\"\nextends \"lib/extra.rules\"\noverride fn bonus(level) = edge", 13.0),
+        ("extends \"lib/core.rules\"\noverride output value = total * 2", 22.0),
+        ("extends \"lib/core.rules\"\nparam level = 9\noutput other = level", 11.0),
+        ("extends \"lib/core.rules\"\nfn max(a, b) = 99\noutput other = max(1, 2)", 11.0),
     ] {
-        assert_figure(
-            &folder.write("house.rules", house_rule),
-            "mean(value)",
-            expected,
-        );
+        assert_figure(&folder.write("house.rules", house_rule), "mean(value)", expected);
     }
 }
 
@@ -251,16 +185,8 @@ fn house_rules_on_the_bundled_rules() {
         "chance(result == \"catastrophe\")",
         0.0,
     );
-    assert_figure(
-        &ritual("override fn sorcerer_roll() = d20 + 1"),
-        "mean(margin)",
-        -1.5,
-    );
-    assert_figure(
-        &ritual("override param training = \"none\" in [\"none\"]"),
-        "mean(margin)",
-        -3.0,
-    );
+    assert_figure(&ritual("override fn sorcerer_roll() = d20 + 1"), "mean(margin)", -1.5);
+    assert_figure(&ritual("override param training = \"none\" in [\"none\"]"), "mean(margin)", -3.0);
     assert_figure(
         "extends \"working\"\noverride fn goal_for(circle, ambition) = base(circle, ambition) * 100",
         "success",
@@ -289,22 +215,11 @@ fn house_rules_on_the_bundled_rules() {
 #[test]
 fn labels_keep_their_order() {
     let coin = "let side = if d2 == 1 { \"tails\" } else { \"heads\" }\n";
-    assert_eq!(
-        labels(&format!("{coin}output side"), "side"),
-        ["tails", "heads"]
-    );
-    assert_eq!(
-        labels(
-            &format!("{coin}output side in [\"heads\", \"tails\"]"),
-            "side"
-        ),
-        ["heads", "tails"]
-    );
-    let triumph = "extends \"ritual\"\noverride output result = if margin > 9 { \"triumph\" } else { result }";
-    assert_eq!(
-        labels(triumph, "result"),
-        ["catastrophe", "unbound", "bound", "triumph"]
-    );
+    assert_eq!(labels(&format!("{coin}output side"), "side"), ["tails", "heads"]);
+    assert_eq!(labels(&format!("{coin}output side in [\"heads\", \"tails\"]"), "side"), ["heads", "tails"]);
+    let triumph =
+        "extends \"ritual\"\noverride output result = if margin > 9 { \"triumph\" } else { result }";
+    assert_eq!(labels(triumph, "result"), ["catastrophe", "unbound", "bound", "triumph"]);
 }
 
 #[test]
@@ -324,11 +239,7 @@ fn measures_of_outputs_that_are_not_always_recorded() {
         ("mean(roll + high)", 10.0, 0.5),
         ("mean(high == 6)", 1.0 / 3.0, 0.5),
         ("mean(if hit { high } else { 0 })", 2.5, 1.0),
-        (
-            "mean(match roll { 1 => 0, else => high })",
-            15.0 / 4.0,
-            4.0 / 6.0,
-        ),
+        ("mean(match roll { 1 => 0, else => high })", 15.0 / 4.0, 4.0 / 6.0),
         ("median(high)", 5.0, 0.5),
         ("percentile(roll, 90)", 6.0, 1.0),
         ("percentile(roll given hit, 10)", 4.0, 0.5),

@@ -16,12 +16,7 @@ fn digest(rendered: &str) -> Vec<String> {
         if line.starts_with("error") || line.starts_with("warning") {
             told.push(line.into());
         } else if let Some(found) = words.strip_prefix("--> ") {
-            place = found
-                .trim_start_matches("case.rules:")
-                .rsplit_once(':')
-                .unwrap()
-                .0
-                .into();
+            place = found.trim_start_matches("case.rules:").rsplit_once(':').unwrap().0.into();
         } else if let Some(start) = line.find('^').filter(|_| words.starts_with('|')) {
             let marked: String = above.chars().skip(start).take(line.len() - start).collect();
             told.push(format!("  at {place}: {marked}").trim_end().into());
@@ -34,13 +29,8 @@ fn digest(rendered: &str) -> Vec<String> {
 
 fn told(case: &str) -> Vec<String> {
     let folder = Folder::new();
-    let measures = case
-        .lines()
-        .filter_map(|line| line.strip_prefix("?? "))
-        .collect_vec();
-    let mut sources = case
-        .lines()
-        .filter(|line| !line.starts_with(">> ") && !line.starts_with("?? "));
+    let measures = case.lines().filter_map(|line| line.strip_prefix("?? ")).collect_vec();
+    let mut sources = case.lines().filter(|line| !line.starts_with(">> ") && !line.starts_with("?? "));
     for file in format!("case.rules\n{}", sources.join("\n")).split("\n== ") {
         let (name, text) = file.split_once('\n').unwrap_or((file, ""));
         folder.write(name, text);
@@ -54,10 +44,7 @@ fn told(case: &str) -> Vec<String> {
 
 fn check(cases: &str) {
     let wrong = cases.split("\n---\n").filter_map(|case| {
-        let expected = case
-            .lines()
-            .filter_map(|line| line.strip_prefix(">> "))
-            .collect_vec();
+        let expected = case.lines().filter_map(|line| line.strip_prefix(">> ")).collect_vec();
         let told = told(case);
         (expected.is_empty() || told != expected)
             .then(|| format!("{case}\nbut it is told:\n>> {}\n", told.join("\n>> ")))

@@ -19,21 +19,14 @@ struct Row {
 
 /// The rows of each rule and settings.
 fn cells(table: &str) -> Vec<Vec<Row>> {
-    let rows = csv::Reader::from_reader(table.as_bytes())
-        .into_deserialize::<Row>()
-        .map(Result::unwrap);
+    let rows = csv::Reader::from_reader(table.as_bytes()).into_deserialize::<Row>().map(Result::unwrap);
     let cells = rows.chunk_by(|row| (row.rule.clone(), row.settings.clone()));
     cells.into_iter().map(|(_, rows)| rows.collect()).collect()
 }
 
 impl Row {
     fn miss(&self, found: f64, tolerance: f64) -> Option<String> {
-        let Self {
-            rule,
-            settings,
-            measure,
-            exact,
-        } = self;
+        let Self { rule, settings, measure, exact } = self;
         ((found - exact).abs() > tolerance)
             .then(|| format!("{rule} {settings}: {measure} is {found}, not {exact}"))
     }
@@ -44,9 +37,10 @@ fn hold_exactly(cells: impl IntoIterator<Item = Vec<Row>>) {
     for rows in cells {
         let measures = rows.iter().map(|row| &*row.measure).collect_vec();
         match run(&rows[0].rule, &rows[0].settings, &measures, &exact()) {
-            Ok(results) => misses.extend(rows.iter().filter_map(|row| {
-                row.miss(estimate(&results, &row.measure).value().unwrap(), 1e-9)
-            })),
+            Ok(results) => misses.extend(
+                rows.iter()
+                    .filter_map(|row| row.miss(estimate(&results, &row.measure).value().unwrap(), 1e-9)),
+            ),
             Err(error) => misses.push(format!("{} {}: {error}", rows[0].rule, rows[0].settings)),
         }
     }
@@ -58,30 +52,15 @@ fn hold_simulated(cells: Vec<Vec<Row>>) {
     let mut misses = Vec::new();
     for rows in cells {
         let measures = rows.iter().map(|row| &*row.measure).collect_vec();
-        let trials = if rows[0].rule == "duel" {
-            8 * TRIALS
-        } else {
-            TRIALS
-        };
-        let results = run(
-            &rows[0].rule,
-            &rows[0].settings,
-            &measures,
-            &simulated(trials),
-        )
-        .unwrap();
+        let trials = if rows[0].rule == "duel" { 8 * TRIALS } else { TRIALS };
+        let results = run(&rows[0].rule, &rows[0].settings, &measures, &simulated(trials)).unwrap();
         for row in &rows {
             let found = estimate(&results, &row.measure);
             let covered = found.share() * trials as f64;
             let error = match found.interval() {
-                _ if row.measure.starts_with("chance") => {
-                    (row.exact * (1.0 - row.exact) / covered).sqrt()
-                }
+                _ if row.measure.starts_with("chance") => (row.exact * (1.0 - row.exact) / covered).sqrt(),
                 Some((low, high)) => (high - low) / (2.0 * 1.96),
-                None => panic!(
-                    "{} {}: too few trials for {}",
-                    row.rule, row.settings, row.measure
-                ),
+                None => panic!("{} {}: too few trials for {}", row.rule, row.settings, row.measure),
             };
             misses.extend(row.miss(found.value().unwrap(), 5.0 * error + 5.0 / covered));
         }
@@ -92,11 +71,7 @@ fn hold_simulated(cells: Vec<Vec<Row>>) {
 /// A duel has too many outcomes for the exact engine, so it is only simulated, with more trials.
 #[test]
 fn the_games_are_solved_to_their_reference_odds() {
-    hold_exactly(
-        cells(GAMES)
-            .into_iter()
-            .filter(|rows| rows[0].rule != "duel"),
-    );
+    hold_exactly(cells(GAMES).into_iter().filter(|rows| rows[0].rule != "duel"));
 }
 
 #[test]
@@ -118,17 +93,8 @@ fn the_examples_are_simulated_to_their_known_answers() {
 #[test]
 fn spell_matches_the_published_table_for_the_open_roll() {
     for (needed, percent) in [(0, 57.1429), (1, 42.8571), (5, 11.4286), (10, 2.6190)] {
-        let results = run(
-            "spell",
-            &format!("av=0 difficulty={needed}"),
-            &["success"],
-            &exact(),
-        )
-        .unwrap();
+        let results = run("spell", &format!("av=0 difficulty={needed}"), &["success"], &exact()).unwrap();
         let found = 100.0 * estimate(&results, "success").value().unwrap();
-        assert!(
-            (found - percent).abs() <= 0.00005,
-            "at least {needed}: {found}%"
-        );
+        assert!((found - percent).abs() <= 0.00005, "at least {needed}: {found}%");
     }
 }

@@ -6,19 +6,9 @@ use sortilege::{Engine, Error, Options, Results, Scenario};
 pub static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
 
 /// `settings` is as on the command line: `av=15 difficulty=20`.
-pub fn run(
-    rule: &str,
-    settings: &str,
-    measures: &[&str],
-    options: &Options,
-) -> Result<Results, Error> {
-    let scenario = settings
-        .split_whitespace()
-        .try_fold(Scenario::from_rule(rule), Scenario::set)?;
-    measures
-        .iter()
-        .fold(scenario, |scenario, measure| scenario.measure(measure))
-        .run(options)
+pub fn run(rule: &str, settings: &str, measures: &[&str], options: &Options) -> Result<Results, Error> {
+    let scenario = settings.split_whitespace().try_fold(Scenario::from_rule(rule), Scenario::set)?;
+    measures.iter().fold(scenario, |scenario, measure| scenario.measure(measure)).run(options)
 }
 
 pub fn exact() -> Options {
@@ -26,35 +16,25 @@ pub fn exact() -> Options {
 }
 
 pub fn simulated(trials: u64) -> Options {
-    Options::default()
-        .engine(Engine::Simulate)
-        .trials(trials)
-        .threads(1)
+    Options::default().engine(Engine::Simulate).trials(trials).threads(1)
 }
 
 pub fn estimate(results: &Results, measure: &str) -> sortilege::Estimate {
     let cell = results.cells().next().unwrap();
-    cell.estimate(measure)
-        .unwrap_or_else(|| panic!("no figure for {measure}"))
+    cell.estimate(measure).unwrap_or_else(|| panic!("no figure for {measure}"))
 }
 
 /// Holds a measure's exact figure to one worked out by hand.
 #[track_caller]
 pub fn assert_figure(rule: &str, measure: &str, expected: f64) {
-    let results =
-        run(rule, "", &[measure], &exact()).unwrap_or_else(|error| panic!("{rule}\n{error}"));
+    let results = run(rule, "", &[measure], &exact()).unwrap_or_else(|error| panic!("{rule}\n{error}"));
     let found = estimate(&results, measure).value().unwrap();
-    assert!(
-        (found - expected).abs() < 1e-9,
-        "{rule}\n{measure} is {found}, not {expected}"
-    );
+    assert!((found - expected).abs() < 1e-9, "{rule}\n{measure} is {found}, not {expected}");
 }
 
 #[track_caller]
 pub fn refusal(rule: &str) -> String {
-    run(rule, "", &[], &simulated(1))
-        .expect_err("it should be refused")
-        .to_string()
+    run(rule, "", &[], &simulated(1)).expect_err("it should be refused").to_string()
 }
 
 /// A scratch folder of rule files.

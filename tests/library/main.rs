@@ -12,21 +12,10 @@ fn exact() -> Options {
 #[track_caller]
 fn value(results: &Results, keys: &str, measure: &str) -> f64 {
     let named = |cell: &sortilege::Cell| {
-        let each: Vec<_> = cell
-            .keys()
-            .iter()
-            .map(|(name, value)| format!("{name}={value}"))
-            .collect();
+        let each: Vec<_> = cell.keys().iter().map(|(name, value)| format!("{name}={value}")).collect();
         each.join(" ") == keys
     };
-    results
-        .cells()
-        .find(named)
-        .unwrap()
-        .estimate(measure)
-        .unwrap()
-        .value()
-        .unwrap()
+    results.cells().find(named).unwrap().estimate(measure).unwrap().value().unwrap()
 }
 
 #[test]
@@ -47,18 +36,12 @@ fn dice_have_their_distribution() {
 #[test]
 fn a_condition_shows_its_share() {
     let measure = "mean(value given value >= 5)";
-    let results = Scenario::from_rule("d6")
-        .measure(measure)
-        .run(&Options::default().trials(90_000))
-        .unwrap();
+    let results = Scenario::from_rule("d6").measure(measure).run(&Options::default().trials(90_000)).unwrap();
     let figure = results.cells().next().unwrap().estimate(measure).unwrap();
     let (low, high) = figure.interval().unwrap();
     // 30,000 trials with a spread of a half, and four standard errors.
     assert!((high - low - 2.0 * 1.96 * 0.5 / 30_000_f64.sqrt()).abs() < 2e-4);
-    assert!(
-        (figure.value().unwrap() - 5.5).abs() < 0.012
-            && (figure.share() - 1.0 / 3.0).abs() < 0.0063
-    );
+    assert!((figure.value().unwrap() - 5.5).abs() < 0.012 && (figure.share() - 1.0 / 3.0).abs() < 0.0063);
 }
 
 #[test]
@@ -66,10 +49,7 @@ fn the_seed_decides_the_numbers_and_the_threads_do_not() {
     let scenario = Scenario::from_rule("ritual").set("presence=4..6").unwrap();
     let margins = |options: Options| {
         let results = scenario.run(&options.trials(150_000)).unwrap();
-        results
-            .cells()
-            .map(|cell| cell.distribution("margin"))
-            .collect::<Vec<_>>()
+        results.cells().map(|cell| cell.distribution("margin")).collect::<Vec<_>>()
     };
     let one = margins(Options::default().threads(1));
     assert_eq!(margins(Options::default().threads(3)), one);
@@ -80,56 +60,29 @@ fn the_seed_decides_the_numbers_and_the_threads_do_not() {
 fn the_last_of_trials_and_precision_stands() {
     let trials = |options| {
         let results = Scenario::from_rule("d6").run(&options).unwrap();
-        results
-            .cells()
-            .next()
-            .unwrap()
-            .estimate("mean(value)")
-            .unwrap()
-            .trials()
+        results.cells().next().unwrap().estimate("mean(value)").unwrap().trials()
     };
-    assert_eq!(
-        trials(Options::default().trials(5).precision(0.01)),
-        Some(9604)
-    );
-    assert_eq!(
-        trials(Options::default().precision(0.01).trials(5)),
-        Some(5)
-    );
+    assert_eq!(trials(Options::default().trials(5).precision(0.01)), Some(9604));
+    assert_eq!(trials(Options::default().precision(0.01).trials(5)), Some(5));
 }
 
 #[test]
 fn mistakes_are_errors_that_can_cross_threads() {
     let refusal = |scenario: Scenario, options: Options| {
-        let error: Box<dyn std::error::Error + Send + Sync> =
-            scenario.run(&options).unwrap_err().into();
+        let error: Box<dyn std::error::Error + Send + Sync> = scenario.run(&options).unwrap_err().into();
         error.to_string()
     };
     let ritual = Scenario::from_rule("ritual");
-    assert!(
-        refusal(ritual.clone().set("presense=4").unwrap(), exact())
-            .contains("did you mean `presence`?")
-    );
+    assert!(refusal(ritual.clone().set("presense=4").unwrap(), exact()).contains("did you mean `presence`?"));
     assert!(refusal(ritual.clone(), Options::default().trials(0)).contains("trials must be"));
-    assert!(
-        refusal(ritual, Options::default().precision(f64::NAN)).contains("a precision must be")
-    );
-    assert!(
-        Scenario::open("no-such.toml")
-            .unwrap_err()
-            .to_string()
-            .contains("does not exist")
-    );
+    assert!(refusal(ritual, Options::default().precision(f64::NAN)).contains("a precision must be"));
+    assert!(Scenario::open("no-such.toml").unwrap_err().to_string().contains("does not exist"));
 }
 
 #[test]
 fn results_are_written_as_a_run_writes_them() {
     let folder = tempfile::tempdir().unwrap();
-    let results = Scenario::from_rule("ritual")
-        .set("presence=7,8")
-        .unwrap()
-        .run(&exact())
-        .unwrap();
+    let results = Scenario::from_rule("ritual").set("presence=7,8").unwrap().run(&exact()).unwrap();
     assert_eq!(results.write(folder.path().join("out")).unwrap(), [""; 0]);
     let summary = fs::read_to_string(folder.path().join("out/summary.csv")).unwrap();
     assert!(summary.contains("8,chance(success),0.337"), "{summary}");
@@ -139,66 +92,29 @@ fn results_are_written_as_a_run_writes_them() {
 #[test]
 fn the_four_main_studies_cover_their_grids_with_the_known_odds() {
     let studies = [
-        (
-            "preparation",
-            5 * 9,
-            "equilibrium=4 components=6",
-            "success",
-            0.4665,
-        ),
-        (
-            "presence",
-            3 * 9 * 16,
-            "training=none presence=4 aspect=13",
-            "success",
-            0.0495,
-        ),
+        ("preparation", 5 * 9, "equilibrium=4 components=6", "success", 0.4665),
+        ("presence", 3 * 9 * 16, "training=none presence=4 aspect=13", "success", 0.0495),
         // Gulick's chance of an open roll of 0 or more.
-        (
-            "sorcery",
-            13 * 21,
-            "av=12 difficulty=12",
-            "success",
-            4.0 / 7.0,
-        ),
+        ("sorcery", 13 * 21, "av=12 difficulty=12", "success", 4.0 / 7.0),
         // Four dice give five or more successes with three 10s; two and a 7 to 9; or one and three.
-        (
-            "motes",
-            17 * 8,
-            "pool=4 cost=5",
-            "chance(turns <= 1)",
-            (37.0 + 6.0 * 45.0 + 4.0 * 27.0) / 1e4,
-        ),
+        ("motes", 17 * 8, "pool=4 cost=5", "chance(turns <= 1)", (37.0 + 6.0 * 45.0 + 4.0 * 27.0) / 1e4),
     ];
     for (name, cells, keys, measure, known) in studies {
         let path = format!("{}/scenarios/{name}.toml", env!("CARGO_MANIFEST_DIR"));
-        assert!(
-            fs::read_to_string(&path)
-                .unwrap()
-                .contains("trials = 1_000_000")
-        );
+        assert!(fs::read_to_string(&path).unwrap().contains("trials = 1_000_000"));
         let results = Scenario::open(path).unwrap().run(&exact()).unwrap();
         assert_eq!(results.cells().len(), cells);
-        assert!(
-            (value(&results, keys, measure) - known).abs() < 1e-9,
-            "{name}"
-        );
+        assert!((value(&results, keys, measure) - known).abs() < 1e-9, "{name}");
     }
 }
 
 #[test]
 fn every_shipped_scenario_runs_without_a_warning() {
     let entries = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios")).unwrap();
-    let files: Vec<_> = entries
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.is_file())
-        .collect();
+    let files: Vec<_> = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).collect();
     assert!(files.len() >= 14);
     for path in files {
-        let results = Scenario::open(&path)
-            .unwrap()
-            .run(&Options::default().trials(4000))
-            .unwrap();
+        let results = Scenario::open(&path).unwrap().run(&Options::default().trials(4000)).unwrap();
         assert_eq!(results.warnings(), [""; 0], "{}", path.display());
     }
 }
@@ -206,9 +122,7 @@ fn every_shipped_scenario_runs_without_a_warning() {
 #[test]
 fn the_manual_gives_every_limit() {
     let manual = include_str!("../../docs/limits.md").replace(',', "");
-    let constants = include_str!("../../src/limits.rs")
-        .lines()
-        .filter(|line| line.starts_with("pub const"));
+    let constants = include_str!("../../src/limits.rs").lines().filter(|line| line.starts_with("pub const"));
     // The stack is no limit on input, and the workbench has its own page.
     for line in constants.filter(|line| !line.contains("STACK_") && !line.contains("WORKBENCH_")) {
         let number = line.split_once("= ").unwrap().1.replace(['_', ';'], "");

@@ -9,12 +9,7 @@ use crate::support::{Row, Scratch, number};
 use crate::{AWKWARD, QUICK, RULE, awkward, leap, solved};
 
 fn header(folder: &Scratch, file: &str) -> String {
-    folder
-        .read(&format!("reports/leap/{file}"))
-        .lines()
-        .next()
-        .unwrap()
-        .into()
+    folder.read(&format!("reports/leap/{file}")).lines().next().unwrap().into()
 }
 
 #[track_caller]
@@ -28,10 +23,7 @@ fn only(folder: &Scratch, file: &str, wanted: &[(&str, &str)]) -> Row {
 #[track_caller]
 fn holds(row: &Row, figures: &[(&str, f64)]) {
     for (column, figure) in figures {
-        assert!(
-            (number(row, column) - figure).abs() < 1e-12,
-            "{column} in {row:?}"
-        );
+        assert!((number(row, column) - figure).abs() < 1e-12, "{column} in {row:?}");
     }
 }
 
@@ -44,18 +36,9 @@ fn each_table_has_its_columns_and_exact_figures() {
     // `goal` is also a column of targets.csv.
     let keys = "variant,bonus,param.goal";
     for (file, columns) in [
-        (
-            "distributions.csv",
-            "output,kind,value,count,trials,probability,low,high,at_least,at_most,engine",
-        ),
-        (
-            "summary.csv",
-            "measure,estimate,low,high,share,trials,engine",
-        ),
-        (
-            "differences.csv",
-            "measure,base,estimate,difference,low,high",
-        ),
+        ("distributions.csv", "output,kind,value,count,trials,probability,low,high,at_least,at_most,engine"),
+        ("summary.csv", "measure,estimate,low,high,share,trials,engine"),
+        ("differences.csv", "measure,base,estimate,difference,low,high"),
         ("targets.csv", "goal,estimate,low,high,verdict"),
     ] {
         assert_eq!(header(&folder, file), format!("{keys},{columns}"));
@@ -64,23 +47,9 @@ fn each_table_has_its_columns_and_exact_figures() {
     let with = |more: &[(&'static str, &'static str)]| [&cell[..], more].concat();
 
     // With a bonus of 1, the faces 4, 5 and 6 leave 0, 1 and 2 to spare.
-    let row = only(
-        &folder,
-        "distributions.csv",
-        &with(&[("output", "spare"), ("value", "1")]),
-    );
-    holds(
-        &row,
-        &[
-            ("probability", 1.0 / 6.0),
-            ("at_least", 2.0 / 6.0),
-            ("at_most", 2.0 / 6.0),
-        ],
-    );
-    assert_eq!(
-        [&row["count"], &row["trials"], &row["engine"], &row["kind"]],
-        ["", "", "exact", "number"]
-    );
+    let row = only(&folder, "distributions.csv", &with(&[("output", "spare"), ("value", "1")]));
+    holds(&row, &[("probability", 1.0 / 6.0), ("at_least", 2.0 / 6.0), ("at_most", 2.0 / 6.0)]);
+    assert_eq!([&row["count"], &row["trials"], &row["engine"], &row["kind"]], ["", "", "exact", "number"]);
     let row = only(&folder, "summary.csv", &with(&[("measure", "mean(spare)")]));
     holds(&row, &[("estimate", 1.0), ("share", 0.5)]);
     let row = only(&folder, "targets.csv", &cell);
@@ -90,22 +59,9 @@ fn each_table_has_its_columns_and_exact_figures() {
 
 #[test]
 fn a_difference_is_the_variant_less_base() {
-    let folder = solved(&format!(
-        "measures = ['success']\n[variants.easy]\nset = {{ bonus = 2 }}\n{QUICK}"
-    ));
-    let row = only(
-        &folder,
-        "differences.csv",
-        &[("variant", "easy"), ("measure", "success")],
-    );
-    holds(
-        &row,
-        &[
-            ("base", 2.0 / 6.0),
-            ("estimate", 4.0 / 6.0),
-            ("difference", 2.0 / 6.0),
-        ],
-    );
+    let folder = solved(&format!("measures = ['success']\n[variants.easy]\nset = {{ bonus = 2 }}\n{QUICK}"));
+    let row = only(&folder, "differences.csv", &[("variant", "easy"), ("measure", "success")]);
+    holds(&row, &[("base", 2.0 / 6.0), ("estimate", 4.0 / 6.0), ("difference", 2.0 / 6.0)]);
 }
 
 #[test]
@@ -139,10 +95,7 @@ fn parquet_holds_what_the_csv_does_over_several_batches() {
     }
     let rows = folder.rows("reports/leap/distributions.csv");
     assert!(rows.len() > 19_000);
-    assert_eq!(
-        rows.iter().map(|row| number(row, "count")).sum::<f64>(),
-        100_000.0
-    );
+    assert_eq!(rows.iter().map(|row| number(row, "count")).sum::<f64>(), 100_000.0);
 }
 
 #[test]
@@ -152,13 +105,7 @@ fn a_table_with_no_rows_keeps_its_columns() {
         ("leap.toml", "rule = 'never.rules'\ntrials = 100"),
     ]);
     folder.run("run leap.toml").ok();
-    assert_eq!(
-        folder
-            .read("reports/leap/distributions.csv")
-            .lines()
-            .count(),
-        1
-    );
+    assert_eq!(folder.read("reports/leap/distributions.csv").lines().count(), 1);
     let file = File::open(folder.path("reports/leap/distributions.parquet")).unwrap();
     assert_eq!(ParquetReader::new(file).finish().unwrap().shape(), (0, 11));
 }
@@ -166,46 +113,27 @@ fn a_table_with_no_rows_keeps_its_columns() {
 #[test]
 fn a_formula_is_shielded_in_csv_and_as_typed_in_parquet() {
     let folder = solved(&awkward());
-    assert_eq!(
-        folder.rows("reports/leap/summary.csv")[0]["case"],
-        format!("'{AWKWARD}")
-    );
+    assert_eq!(folder.rows("reports/leap/summary.csv")[0]["case"], format!("'{AWKWARD}"));
     let file = File::open(folder.path("reports/leap/summary.parquet")).unwrap();
     let frame = ParquetReader::new(file).finish().unwrap();
-    assert_eq!(
-        frame.column("case").unwrap().get(0).unwrap().str_value(),
-        AWKWARD
-    );
+    assert_eq!(frame.column("case").unwrap().get(0).unwrap().str_value(), AWKWARD);
 }
 
 #[test]
 fn the_record_alone_repeats_a_run_whatever_flags_it_had() {
-    let folder = leap(&format!(
-        "trials = 50\n[set]\ngoal = 6\n[sweep]\nbonus = [1, 3]\n{QUICK}"
-    ));
+    let folder = leap(&format!("trials = 50\n[set]\ngoal = 6\n[sweep]\nbonus = [1, 3]\n{QUICK}"));
     folder.run("run leap.toml --trials 2000 --seed 11").ok();
     let record: Value = serde_json::from_str(&folder.read("reports/leap/run.json")).unwrap();
     assert_eq!(record["version"], env!("CARGO_PKG_VERSION"));
-    assert_eq!(
-        json!([record["seed"], record["trials"], record["engine"]]),
-        json!([11, 2000, "simulate"])
-    );
+    assert_eq!(json!([record["seed"], record["trials"], record["engine"]]), json!([11, 2000, "simulate"]));
     assert_eq!(record["parameters"], json!({ "bonus": [1, 3], "goal": 6 }));
     assert_eq!(record["sources"][0]["text"], RULE);
 
-    let elsewhere = Scratch::with(&[
-        ("leap.rules", RULE),
-        ("leap.toml", record["scenario"].as_str().unwrap()),
-    ]);
+    let elsewhere =
+        Scratch::with(&[("leap.rules", RULE), ("leap.toml", record["scenario"].as_str().unwrap())]);
     elsewhere.run("run leap.toml").ok();
-    for file in [
-        "distributions.csv",
-        "distributions.parquet",
-        "tables.xlsx",
-        "report.pdf",
-    ] {
-        let bytes =
-            |folder: &Scratch| std::fs::read(folder.path("reports/leap").join(file)).unwrap();
+    for file in ["distributions.csv", "distributions.parquet", "tables.xlsx", "report.pdf"] {
+        let bytes = |folder: &Scratch| std::fs::read(folder.path("reports/leap").join(file)).unwrap();
         assert!(bytes(&folder) == bytes(&elsewhere), "{file}");
     }
 }

@@ -39,31 +39,18 @@ fn it_tells_all_that_a_reader_needs() {
         "sortilege run leap.toml",
         "let total = d6 + bonus",
     ] {
-        assert!(
-            pages.concat().contains(&tight(wanted)),
-            "{wanted} is not in {pages:#?}"
-        );
+        assert!(pages.concat().contains(&tight(wanted)), "{wanted} is not in {pages:#?}");
     }
     for (place, page) in pages.iter().enumerate() {
-        assert!(
-            page.ends_with(&format!("Page{}of{}", place + 1, pages.len())),
-            "{page}"
-        );
+        assert!(page.ends_with(&format!("Page{}of{}", place + 1, pages.len())), "{page}");
     }
     let contents = report.get_toc().unwrap().toc;
-    let sections: Vec<_> = contents
-        .iter()
-        .filter(|entry| entry.level == 1)
-        .map(|entry| &*entry.title)
-        .collect();
+    let sections: Vec<_> =
+        contents.iter().filter(|entry| entry.level == 1).map(|entry| &*entry.title).collect();
     let wanted = "Findings, Headline figures, Targets, Rule and settings, Charts, Tables, How to repeat this run, The rule as written";
     assert_eq!(sections.join(", "), wanted);
     for entry in contents.iter().filter(|entry| entry.level == 1) {
-        assert!(
-            pages[entry.page - 1].contains(&tight(&entry.title)),
-            "{}",
-            entry.title
-        );
+        assert!(pages[entry.page - 1].contains(&tight(&entry.title)), "{}", entry.title);
     }
 }
 
@@ -74,75 +61,35 @@ fn a_table_keeps_its_header_and_every_row_across_pages_and_parts() {
          [[charts]]\nname = 'odds'\nkind = 'heatmap'\ntitle = 'Wide'\nmeasure = 'success'\nx = 'goal'\ny = 'bonus'\n{QUICK}paper = 'a5'"
     ));
     let pages = pages(&report(&folder));
-    let continued: Vec<_> = pages
-        .iter()
-        .filter(|page| page.starts_with("Wide(continued)"))
-        .collect();
+    let continued: Vec<_> = pages.iter().filter(|page| page.starts_with("Wide(continued)")).collect();
     assert!(continued.len() >= 2, "{pages:#?}");
-    assert!(
-        continued
-            .iter()
-            .all(|page| page.starts_with("Wide(continued)GoalBonus")),
-        "{continued:#?}"
-    );
+    assert!(continued.iter().all(|page| page.starts_with("Wide(continued)GoalBonus")), "{continued:#?}");
     // Each goal is reached on exactly half the faces by one bonus.
     let tables = pages.concat();
-    assert_eq!(
-        tables[tables.find("Wide,part1of").unwrap()..]
-            .matches("50.00%")
-            .count(),
-        20
-    );
+    assert_eq!(tables[tables.find("Wide,part1of").unwrap()..].matches("50.00%").count(), 20);
 }
 
 #[test]
 fn its_paper_is_as_asked_and_its_fonts_are_inside_it() {
-    let folder = solved(&format!(
-        "{}paper = '6x9in'\ntheme = 'parchment'",
-        awkward()
-    ));
+    let folder = solved(&format!("{}paper = '6x9in'\ntheme = 'parchment'", awkward()));
     let report = report(&folder);
     assert!(pages(&report)[0].starts_with(&tight(AWKWARD)));
-    assert!(
-        pages(&report)
-            .concat()
-            .contains(&tight(&format!("Case bonus {AWKWARD} 1 plain 2")))
-    );
+    assert!(pages(&report).concat().contains(&tight(&format!("Case bonus {AWKWARD} 1 plain 2"))));
     for page in report.get_pages().into_values() {
-        let size = report
-            .get_dictionary(page)
-            .unwrap()
-            .get(b"MediaBox")
-            .unwrap()
-            .as_array()
-            .unwrap();
+        let size = report.get_dictionary(page).unwrap().get(b"MediaBox").unwrap().as_array().unwrap();
         assert_eq!(
-            size.iter()
-                .map(|edge| edge.as_float().unwrap())
-                .collect::<Vec<_>>(),
+            size.iter().map(|edge| edge.as_float().unwrap()).collect::<Vec<_>>(),
             [0.0, 0.0, 432.0, 648.0]
         );
     }
-    let dictionaries = report
-        .objects
-        .values()
-        .filter_map(|object: &Object| object.as_dict().ok());
-    let fonts: Vec<_> = dictionaries
-        .filter(|entry| entry.has_type(b"FontDescriptor"))
-        .collect();
+    let dictionaries = report.objects.values().filter_map(|object: &Object| object.as_dict().ok());
+    let fonts: Vec<_> = dictionaries.filter(|entry| entry.has_type(b"FontDescriptor")).collect();
     assert!(fonts.len() >= 3);
-    assert!(
-        fonts
-            .iter()
-            .all(|font| font.has(b"FontFile2") || font.has(b"FontFile3"))
-    );
+    assert!(fonts.iter().all(|font| font.has(b"FontFile2") || font.has(b"FontFile3")));
 }
 
 #[test]
 fn a_letter_that_no_font_has_draws_a_warning() {
     let folder = crate::leap(&format!("notes = '呪文'\ntrials = 100\n{QUICK}"));
-    folder
-        .run("run leap.toml")
-        .ok()
-        .says(&["the font lacks", "呪"]);
+    folder.run("run leap.toml").ok().says(&["the font lacks", "呪"]);
 }

@@ -5,32 +5,19 @@ use crate::{QUICK, leap};
 
 fn rerun_with_chart(folder: &Scratch, name: &str) {
     let chart = format!("[[charts]]\nname = '{name}'\nkind = 'stacked'\noutput = 'result'");
-    folder.write(
-        "leap.toml",
-        format!("rule = 'leap.rules'\ntrials = 100\n{chart}\n{QUICK}"),
-    );
+    folder.write("leap.toml", format!("rule = 'leap.rules'\ntrials = 100\n{chart}\n{QUICK}"));
     folder.run("run leap.toml").ok();
 }
 
 #[test]
 fn a_run_writes_just_its_own_files() {
-    let folder =
-        leap("trials = 100\n[[charts]]\nname = 'odds'\nkind = 'stacked'\noutput = 'result'");
+    let folder = leap("trials = 100\n[[charts]]\nname = 'odds'\nkind = 'stacked'\noutput = 'result'");
     folder.run("run leap.toml").ok();
     let files = folder.files();
-    let written: Vec<_> = files
-        .iter()
-        .filter_map(|file| file.strip_prefix("reports/"))
-        .collect();
+    let written: Vec<_> = files.iter().filter_map(|file| file.strip_prefix("reports/")).collect();
     let wanted = ".sortilege-files.json charts/odds.pdf charts/odds.png charts/odds.svg distributions.csv \
         distributions.parquet report.pdf run.json summary.csv summary.parquet tables.xlsx tables/odds.csv tables/odds.md";
-    assert_eq!(
-        written,
-        wanted
-            .split(' ')
-            .map(|file| format!("leap/{file}"))
-            .collect::<Vec<_>>()
-    );
+    assert_eq!(written, wanted.split(' ').map(|file| format!("leap/{file}")).collect::<Vec<_>>());
 }
 
 #[test]
@@ -44,27 +31,18 @@ fn a_rerun_keeps_the_users_folders_and_the_stale_files_that_they_edited() {
         assert_eq!(folder.read(&theirs), "mine");
         assert_eq!(folder.read("reports/leap/tables/first.md"), "touched up");
         let there = |file: &str| folder.path("reports/leap").join(file).exists();
-        assert!(
-            there("charts/second.svg") && !there("charts/first.svg") && !there("tables/first.csv")
-        );
-        assert!(
-            !folder.files().iter().any(|file| file.contains("writing")),
-            "{:?}",
-            folder.files()
-        );
+        assert!(there("charts/second.svg") && !there("charts/first.svg") && !there("tables/first.csv"));
+        assert!(!folder.files().iter().any(|file| file.contains("writing")), "{:?}", folder.files());
     }
 }
 
 #[test]
 fn a_file_of_the_users_is_never_written_over() {
     for theirs in ["report.pdf", "Summary.CSV", "charts/odds.svg"] {
-        let folder =
-            leap("trials = 100\n[[charts]]\nname = 'odds'\nkind = 'stacked'\noutput = 'result'");
+        let folder = leap("trials = 100\n[[charts]]\nname = 'odds'\nkind = 'stacked'\noutput = 'result'");
         let theirs = format!("reports/leap/{theirs}");
         folder.write(&theirs, "mine");
-        folder
-            .run("run leap.toml")
-            .refused(&[&theirs, "in the way"]);
+        folder.run("run leap.toml").refused(&[&theirs, "in the way"]);
         assert_eq!(folder.files(), ["leap.rules", "leap.toml", &theirs]);
         assert_eq!(folder.read(&theirs), "mine");
     }
@@ -76,10 +54,7 @@ fn a_doctored_list_removes_nothing_outside_the_folder() {
     rerun_with_chart(&folder, "first");
     folder.write("reports/precious", "mine");
     let list = "reports/leap/.sortilege-files.json";
-    folder.write(
-        list,
-        folder.read(list).replacen('{', r#"{"../precious": 4,"#, 1),
-    );
+    folder.write(list, folder.read(list).replacen('{', r#"{"../precious": 4,"#, 1));
     rerun_with_chart(&folder, "second");
     assert_eq!(folder.read("reports/precious"), "mine");
 }

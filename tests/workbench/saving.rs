@@ -7,47 +7,29 @@ use crate::questions::LEAP;
 use crate::server::Server;
 use crate::support::Ran;
 
-const HOUSE: &str =
-    "param cap = 1\noverride fn preparation(productive) = min(base(productive), cap)\n";
+const HOUSE: &str = "param cap = 1\noverride fn preparation(productive) = min(base(productive), cap)\n";
 
 #[test]
 fn run_gives_the_figures_that_the_page_showed_and_the_scenario_opens_as_it_was() {
     let server = Server::with(&[]);
     let set = json!({ "components": "9", "cap": "2", "training": "specialty" });
-    let view = server.ritual(json!({ "name": "capped", "house": HOUSE, "set": set, "engine": "simulate", "trials": "5000" }));
+    let view = server.ritual(
+        json!({ "name": "capped", "house": HOUSE, "set": set, "engine": "simulate", "trials": "5000" }),
+    );
     let saved = server.ask("save", json!({ "view": view })).answer();
     assert_eq!(saved, json!({ "written": ["capped.rules", "capped.toml"] }));
-    assert_eq!(
-        server.folder.read("game/capped.rules"),
-        format!("extends \"ritual\"\n{HOUSE}")
-    );
+    assert_eq!(server.folder.read("game/capped.rules"), format!("extends \"ritual\"\n{HOUSE}"));
 
     server.folder.run("run game/capped.toml").ok();
     let reopened = server.view("capped.toml", json!({}));
-    assert_eq!(
-        json!([reopened["house"], reopened["set"]]),
-        json!([HOUSE, set])
-    );
+    assert_eq!(json!([reopened["house"], reopened["set"]]), json!([HOUSE, set]));
     for (group, chart) in ["odds", "difference"].into_iter().enumerate() {
         for view in [&view, &reopened] {
-            let file = server
-                .ask(
-                    "download",
-                    json!({ "view": view, "format": "csv", "group": group }),
-                )
-                .answer();
-            let shown = String::from_utf8(
-                BASE64_STANDARD
-                    .decode(file["base64"].as_str().unwrap())
-                    .unwrap(),
-            )
-            .unwrap();
-            assert_eq!(
-                shown,
-                server
-                    .folder
-                    .read(&format!("reports/capped/tables/{chart}.csv"))
-            );
+            let file =
+                server.ask("download", json!({ "view": view, "format": "csv", "group": group })).answer();
+            let shown =
+                String::from_utf8(BASE64_STANDARD.decode(file["base64"].as_str().unwrap()).unwrap()).unwrap();
+            assert_eq!(shown, server.folder.read(&format!("reports/capped/tables/{chart}.csv")));
         }
     }
 }
@@ -56,15 +38,10 @@ fn run_gives_the_figures_that_the_page_showed_and_the_scenario_opens_as_it_was()
 fn it_asks_before_overwriting() {
     let server = Server::with(&[("game/mine.rules", "# the old one")]);
     let view = server.ritual(json!({ "name": "mine", "house": HOUSE }));
-    assert_eq!(
-        server.ask("save", json!({ "view": view })).answer(),
-        json!({ "exists": ["mine.rules"] })
-    );
+    assert_eq!(server.ask("save", json!({ "view": view })).answer(), json!({ "exists": ["mine.rules"] }));
     assert_eq!(server.folder.files(), ["game/mine.rules"]);
     assert_eq!(server.folder.read("game/mine.rules"), "# the old one");
-    server
-        .ask("save", json!({ "view": view, "overwrite": true }))
-        .answer();
+    server.ask("save", json!({ "view": view, "overwrite": true })).answer();
     assert_eq!(server.folder.files(), ["game/mine.rules", "game/mine.toml"]);
     assert!(server.folder.read("game/mine.rules").ends_with(HOUSE));
 }
@@ -81,17 +58,10 @@ fn it_writes_nothing_but_a_sound_rule_and_scenario_inside_the_folder() {
     save(server.ritual(json!({ "name": "Cargo" }))).refused("no rule or scenario file");
     save(server.ritual(json!({ "house": "override fn nothing() = 1" }))).refused("nothing");
     save(server.ritual(json!({ "set": { "aspect": "-1" } }))).refused("cannot be");
-    save(server.view(
-        "leap.rules",
-        json!({ "name": "leap", "house": "output more = 1" }),
-    ))
-    .refused("cannot replace it");
+    save(server.view("leap.rules", json!({ "name": "leap", "house": "output more = 1" })))
+        .refused("cannot replace it");
     assert_eq!(server.folder.files(), files.map(|(name, _)| name));
-    assert!(
-        files
-            .iter()
-            .all(|(name, text)| server.folder.read(name) == *text)
-    );
+    assert!(files.iter().all(|(name, text)| server.folder.read(name) == *text));
 }
 
 #[test]
@@ -109,10 +79,7 @@ fn a_scenario_is_saved_beside_itself_with_all_that_the_page_does_not_show() {
         json!([params[0]["ruled"], params[1]["ruled"]]),
         json!(["Set by the cases", "Follows 5 - edge"])
     );
-    assert_eq!(
-        server.ask("save", json!({ "view": view })).answer()["written"],
-        json!(["sub/copy.toml"])
-    );
+    assert_eq!(server.ask("save", json!({ "view": view })).answer()["written"], json!(["sub/copy.toml"]));
     server.folder.run("run game/sub").ok();
     for file in ["summary.csv", "targets.csv"] {
         assert_eq!(
@@ -128,42 +95,24 @@ fn the_house_rule_that_new_writes_opens_in_the_editor_even_with_a_mistake() {
     let mut new = server.folder.command("new capped --from ritual");
     Ran::of(new.current_dir(server.folder.path("game"))).ok();
     let written = server.folder.read("game/capped.rules");
-    server.folder.write(
-        "game/capped.rules",
-        format!("{written}\noutput more = nothing"),
-    );
+    server.folder.write("game/capped.rules", format!("{written}\noutput more = nothing"));
     let mut view = server.view("capped.toml", json!({ "trials": "100" }));
-    assert!(
-        view["house"]
-            .as_str()
-            .unwrap()
-            .ends_with("output more = nothing")
-    );
+    assert!(view["house"].as_str().unwrap().ends_with("output more = nothing"));
 
     view["house"] = HOUSE.into();
-    let saved = server
-        .ask("save", json!({ "view": view, "overwrite": true }))
-        .answer();
+    let saved = server.ask("save", json!({ "view": view, "overwrite": true })).answer();
     assert_eq!(saved["written"], json!(["capped.rules", "capped.toml"]));
     let scenario = server.folder.read("game/capped.toml");
-    assert!(
-        scenario.contains("[variants.capped]") && !scenario.contains("variants.house"),
-        "{scenario}"
-    );
+    assert!(scenario.contains("[variants.capped]") && !scenario.contains("variants.house"), "{scenario}");
 }
 
 #[test]
 fn a_house_rule_never_takes_the_place_of_another_variants_file() {
     let scenario = "rule = 'ritual'\n[variants.other]\nrule = 'pair.rules'\nset = { aspect = 3 }";
-    let server = Server::with(&[
-        ("game/pair.toml", scenario),
-        ("game/pair.rules", "extends \"ritual\""),
-    ]);
+    let server = Server::with(&[("game/pair.toml", scenario), ("game/pair.rules", "extends \"ritual\"")]);
     assert_eq!(server.view("pair.toml", json!({}))["name"], "my-pair");
     let view = server.view("pair.toml", json!({ "name": "pair", "house": HOUSE }));
     for question in ["results", "save"] {
-        server
-            .ask(question, json!({ "view": view, "overwrite": true }))
-            .refused("cannot replace it");
+        server.ask(question, json!({ "view": view, "overwrite": true })).refused("cannot replace it");
     }
 }

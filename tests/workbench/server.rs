@@ -33,24 +33,12 @@ impl Server {
         let folder = Scratch::with(files);
         std::fs::create_dir_all(folder.path("game")).unwrap();
         let mut command = folder.command("serve game --port 0");
-        let mut child = command
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut line = String::new();
-        BufReader::new(child.stdout.as_mut().unwrap())
-            .read_line(&mut line)
-            .unwrap();
-        let port = line
-            .split("http://127.0.0.1:")
-            .nth(1)
-            .and_then(|rest| rest.split('/').next()?.parse().ok());
-        Self {
-            folder,
-            port: port.unwrap_or_else(|| panic!("no address in `{line}`")),
-            child,
-        }
+        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        let port =
+            line.split("http://127.0.0.1:").nth(1).and_then(|rest| rest.split('/').next()?.parse().ok());
+        Self { folder, port: port.unwrap_or_else(|| panic!("no address in `{line}`")), child }
     }
 
     pub fn host(&self) -> String {
@@ -74,11 +62,7 @@ impl Server {
     }
 
     pub fn start_asking(&self, question: &str, body: &Value) -> TcpStream {
-        self.start(
-            &format!("POST /api/{question}"),
-            &[&self.host(), JSON],
-            &body.to_string(),
-        )
+        self.start(&format!("POST /api/{question}"), &[&self.host(), JSON], &body.to_string())
     }
 
     pub fn ask(&self, question: &str, body: Value) -> Reply {
@@ -88,23 +72,16 @@ impl Server {
     /// The view that a rule or scenario opens with, and then these changes.
     #[track_caller]
     pub fn view(&self, source: &str, changes: Value) -> Value {
-        let mut view = self
-            .ask("open", json!({ "view": { "source": source } }))
-            .answer();
-        view.as_object_mut()
-            .unwrap()
-            .extend(changes.as_object().unwrap().clone());
+        let mut view = self.ask("open", json!({ "view": { "source": source } })).answer();
+        view.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
         view
     }
 
     /// A line of the chance of success in `ritual`, and then these changes.
     pub fn ritual(&self, changes: Value) -> Value {
-        let line =
-            json!({ "kind": "line", "measure": "success", "sweep": { "presence": ["7..8"] } });
+        let line = json!({ "kind": "line", "measure": "success", "sweep": { "presence": ["7..8"] } });
         let mut view = self.view("ritual", line);
-        view.as_object_mut()
-            .unwrap()
-            .extend(changes.as_object().unwrap().clone());
+        view.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
         view
     }
 }
@@ -117,11 +94,7 @@ impl Reply {
         let _ = stream.read_to_end(&mut bytes);
         let text = String::from_utf8_lossy(&bytes);
         let (head, body) = text.split_once("\r\n\r\n").expect("a whole reply");
-        Self {
-            status: head[9..12].parse().unwrap(),
-            head: head.into(),
-            body: body.into(),
-        }
+        Self { status: head[9..12].parse().unwrap(), head: head.into(), body: body.into() }
     }
 
     #[track_caller]
@@ -134,10 +107,6 @@ impl Reply {
     #[track_caller]
     pub fn refused(self, words: &str) {
         assert_eq!(self.status, 422, "{}", self.body);
-        assert!(
-            self.body.contains(words) && !self.body.contains("secret_word"),
-            "{}",
-            self.body
-        );
+        assert!(self.body.contains(words) && !self.body.contains("secret_word"), "{}", self.body);
     }
 }

@@ -45,36 +45,19 @@ impl Check {
         let (mut table, mut rows) = (Columns::default().left("").left("").left(""), Vec::new());
         for (path, draft) in self.drafts() {
             context.progress.check()?;
-            let checked = draft.and_then(|draft| {
-                if is_rule(&path) {
-                    rule(&path)
-                } else {
-                    scenario(&draft)
-                }
-            });
+            let checked = draft.and_then(|draft| if is_rule(&path) { rule(&path) } else { scenario(&draft) });
             let (verdict, about, diagnostics) = match checked {
                 Ok(Sound { contents, warnings }) if warnings.is_empty() => {
                     (Text::styled(GOOD, "ok"), contents, warnings)
                 }
                 Ok(Sound { warnings, .. }) => {
                     terminal.warn(&warnings);
-                    (
-                        Text::styled(DOUBTFUL, "ok"),
-                        counted(warnings.len(), "warning"),
-                        warnings,
-                    )
+                    (Text::styled(DOUBTFUL, "ok"), counted(warnings.len(), "warning"), warnings)
                 }
                 Err(error) => {
                     status = status.max(terminal.fail(&error));
-                    let mistakes = error
-                        .diagnostics
-                        .iter()
-                        .filter(|one| one.severity == Severity::Error);
-                    (
-                        Text::styled(BAD, "failed"),
-                        counted(mistakes.count(), "mistake"),
-                        error.diagnostics,
-                    )
+                    let mistakes = error.diagnostics.iter().filter(|one| one.severity == Severity::Error);
+                    (Text::styled(BAD, "failed"), counted(mistakes.count(), "mistake"), error.diagnostics)
                 }
             };
             table.push([verdict, path.to_string_lossy().into(), faint(about)]);
@@ -97,49 +80,25 @@ impl Check {
     }
 
     fn drafts(&self) -> Vec<(PathBuf, Result<Draft>)> {
-        let inside = self
-            .paths
-            .iter()
-            .flat_map(|path| sources::rules_in(path))
-            .collect_vec();
-        let mut drafts = sources::drafts(
-            &inside
-                .iter()
-                .chain(&self.paths)
-                .unique()
-                .cloned()
-                .collect_vec(),
-        );
+        let inside = self.paths.iter().flat_map(|path| sources::rules_in(path)).collect_vec();
+        let mut drafts = sources::drafts(&inside.iter().chain(&self.paths).unique().cloned().collect_vec());
         // A folder of nothing but rules is no mistake.
-        drafts.retain(|(path, _)| {
-            !(path.is_dir() && inside.iter().any(|rule| rule.starts_with(path)))
-        });
+        drafts.retain(|(path, _)| !(path.is_dir() && inside.iter().any(|rule| rule.starts_with(path))));
         drafts
     }
 }
 
 fn rule(path: &Path) -> Result<Sound> {
-    let rule = Loader::new(Path::new(""))
-        .allowing_parts()
-        .load(&typed(&path.to_string_lossy()))?;
-    let (params, outputs) = (
-        counted(rule.params.len(), "parameter"),
-        counted(rule.outputs.len(), "output"),
-    );
-    Ok(Sound {
-        contents: format!("{params}, {outputs}"),
-        warnings: rule.warnings,
-    })
+    let rule = Loader::new(Path::new("")).allowing_parts().load(&typed(&path.to_string_lossy()))?;
+    let (params, outputs) = (counted(rule.params.len(), "parameter"), counted(rule.outputs.len(), "output"));
+    Ok(Sound { contents: format!("{params}, {outputs}"), warnings: rule.warnings })
 }
 
 fn scenario(draft: &Draft) -> Result<Sound> {
     let mut scenario = draft.check(&Flags::default())?;
     let mut plan = Plan::new(&scenario)?;
     scenario.warnings.append(&mut plan.warnings);
-    Ok(Sound {
-        contents: counted(scenario.cells.len(), "cell"),
-        warnings: scenario.warnings,
-    })
+    Ok(Sound { contents: counted(scenario.cells.len(), "cell"), warnings: scenario.warnings })
 }
 
 fn row(path: &Path, diagnostic: &Diagnostic) -> Row {
@@ -149,11 +108,7 @@ fn row(path: &Path, diagnostic: &Diagnostic) -> Row {
         Severity::Warning => "warning",
     };
     vec![
-        span.map_or_else(
-            || path.display().to_string(),
-            |span| span.source.name.clone(),
-        )
-        .into(),
+        span.map_or_else(|| path.display().to_string(), |span| span.source.name.clone()).into(),
         span.map(|span| span.line() as u64).into(),
         severity.into(),
         diagnostic.message.as_str().into(),

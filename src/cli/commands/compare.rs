@@ -79,19 +79,9 @@ impl Compare {
             draft.measures = all_typed(&self.measures);
         }
         if self.other.is_some() || !self.to.is_empty() {
-            let set = all_typed(&self.to)
-                .iter()
-                .map(Setting::parse)
-                .collect::<Result<_>>()?;
-            let rule = self
-                .other
-                .as_deref()
-                .map(|other| typed(&flags::seen_from(&draft, other)));
-            draft.variants = vec![VariantDraft {
-                name: typed(&self.variant_name()),
-                rule,
-                set,
-            }];
+            let set = all_typed(&self.to).iter().map(Setting::parse).collect::<Result<_>>()?;
+            let rule = self.other.as_deref().map(|other| typed(&flags::seen_from(&draft, other)));
+            draft.variants = vec![VariantDraft { name: typed(&self.variant_name()), rule, set }];
             draft.charts.clear();
             draft.targets.clear();
         } else if draft.variants.is_empty() {
@@ -119,20 +109,13 @@ impl Compare {
             }
             terminal.data(&report::differences(scenario, &differences), format);
         } else {
-            let others = scenario.variants[1..]
-                .iter()
-                .map(|variant| variant.name.clone());
+            let others = scenario.variants[1..].iter().map(|variant| variant.name.clone());
             let against = format!(" against {}", words::list(&others.collect::<Vec<_>>()));
-            terminal.say(
-                strong(&scenario.rule().name)
-                    .then(faint(view::fixed(scenario)))
-                    .then(strong(against)),
-            );
+            terminal
+                .say(strong(&scenario.rule().name).then(faint(view::fixed(scenario))).then(strong(against)));
             view::changes(terminal, study, &differences);
             terminal.gap();
-            report::findings(scenario, &differences)
-                .iter()
-                .for_each(|finding| terminal.say(finding));
+            report::findings(scenario, &differences).iter().for_each(|finding| terminal.say(finding));
             view::ending(terminal, scenario, Engines::of(study));
         }
         context.file(&question, Extras::default)?;
@@ -141,68 +124,34 @@ impl Compare {
 
     /// What the results call the second side.
     fn variant_name(&self) -> String {
-        let rule = self
-            .other
-            .iter()
-            .filter(|other| **other != self.rule)
-            .map(|other| {
-                let stem = Path::new(other)
-                    .file_stem()
-                    .filter(|_| has_extension(other, "rules"));
-                stem.map_or(other.clone(), |stem| stem.to_string_lossy().into())
-            });
-        let name = rule
-            .chain(self.to.iter().cloned())
-            .collect::<Vec<_>>()
-            .join(" ");
+        let rule = self.other.iter().filter(|other| **other != self.rule).map(|other| {
+            let stem = Path::new(other).file_stem().filter(|_| has_extension(other, "rules"));
+            stem.map_or(other.clone(), |stem| stem.to_string_lossy().into())
+        });
+        let name = rule.chain(self.to.iter().cloned()).collect::<Vec<_>>().join(" ");
         let fits = (1..=40).contains(&name.len()) && !name.contains(char::is_control);
-        if fits && !name.eq_ignore_ascii_case("base") {
-            name
-        } else {
-            "changed".into()
-        }
+        if fits && !name.eq_ignore_ascii_case("base") { name } else { "changed".into() }
     }
 
     fn runs(&self, context: &Context) -> Result<Status> {
         let terminal = &context.terminal;
-        let asks_more = [&self.settings, &self.to, &self.measures]
-            .iter()
-            .any(|words| !words.is_empty());
-        let Some(other) = self
-            .other
-            .as_ref()
-            .filter(|_| !asks_more && self.how.out.is_none())
-        else {
-            return Err(Diagnostic::error(
-                "folders of results are compared two at a time, as they stand",
-            )
-            .hint("name two, with no settings, `--to`, `--measure` or `--out`")
-            .hint("to keep the differences, add `--format csv > moved.csv`")
-            .into());
+        let asks_more = [&self.settings, &self.to, &self.measures].iter().any(|words| !words.is_empty());
+        let Some(other) = self.other.as_ref().filter(|_| !asks_more && self.how.out.is_none()) else {
+            return Err(Diagnostic::error("folders of results are compared two at a time, as they stand")
+                .hint("name two, with no settings, `--to`, `--measure` or `--out`")
+                .hint("to keep the differences, add `--format csv > moved.csv`")
+                .into());
         };
-        let (first, second) = (
-            stored::read(Path::new(&self.rule))?,
-            stored::read(Path::new(other))?,
-        );
+        let (first, second) = (stored::read(Path::new(&self.rule))?, stored::read(Path::new(other))?);
         let drift = balance::drift(&first, &second);
         if let Some(format) = self.how.printing.data() {
             terminal.data(&moved(&drift), format);
             terminal.note(drift.summary());
             return Ok(Status::Done);
         }
-        let engines = Engines::among(
-            first
-                .figures
-                .iter()
-                .chain(&second.figures)
-                .map(|row| row.estimate.trials),
-        );
-        terminal.say(
-            Text::from("From ")
-                .then(strong(&self.rule))
-                .then(" to ")
-                .then(strong(other)),
-        );
+        let engines =
+            Engines::among(first.figures.iter().chain(&second.figures).map(|row| row.estimate.trials));
+        terminal.say(Text::from("From ").then(strong(&self.rule)).then(" to ").then(strong(other)));
         view::drift(terminal, &drift, [&self.rule, other], engines);
         terminal.gap();
         terminal.say(faint(engines.sentence(None)));
@@ -223,39 +172,18 @@ fn moved(drift: &Drift) -> Table {
     let names: IndexSet<_> = all_keys.map(|(name, _)| name).collect();
     let rows = drift.moved.iter().map(|(row, change)| {
         let key = |name: &&String| {
-            row.keys
-                .iter()
-                .find(|key| key.0 == **name)
-                .map_or(Field::Empty, |key| typed_field(&key.1))
+            row.keys.iter().find(|key| key.0 == **name).map_or(Field::Empty, |key| typed_field(&key.1))
         };
-        let figures = [
-            row.measure.as_str().into(),
-            change.before.value.into(),
-            change.after.value.into(),
-        ];
-        names
-            .iter()
-            .map(key)
-            .chain(figures)
-            .chain(with_interval(&change.difference))
-            .collect()
+        let figures = [row.measure.as_str().into(), change.before.value.into(), change.after.value.into()];
+        names.iter().map(key).chain(figures).chain(with_interval(&change.difference)).collect()
     });
     let figures = ["base", "estimate", "difference", "low", "high"].map(|name| (name, Holds::Real));
-    let own: Vec<_> = [("measure", Holds::Text)]
-        .into_iter()
-        .chain(figures)
-        .collect();
+    let own: Vec<_> = [("measure", Holds::Text)].into_iter().chain(figures).collect();
     Table::new(names.iter().map(|name| (name, Holds::Text)), &own).with_rows(rows.collect())
 }
 
 /// A stored key as the number or truth that it was, if it was one.
 fn typed_field(text: &str) -> Field {
-    let field = text
-        .parse()
-        .map(Field::Whole)
-        .or_else(|_| text.parse().map(Field::Truth));
-    field
-        .ok()
-        .filter(|field| field.to_string() == text)
-        .unwrap_or_else(|| text.into())
+    let field = text.parse().map(Field::Whole).or_else(|_| text.parse().map(Field::Truth));
+    field.ok().filter(|field| field.to_string() == text).unwrap_or_else(|| text.into())
 }

@@ -22,12 +22,7 @@ pub struct Completions {
 impl Completions {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let mut script = Vec::new();
-        clap_complete::generate(
-            self.shell,
-            &mut Arguments::command(),
-            "sortilege",
-            &mut script,
-        );
+        clap_complete::generate(self.shell, &mut Arguments::command(), "sortilege", &mut script);
         context.terminal.document(&String::from_utf8_lossy(&script));
         Ok(Status::Done)
     }

@@ -41,16 +41,10 @@ impl Examples {
             create(path, contents)?;
         }
         for (path, contents) in &kept {
-            let same_size =
-                fs::metadata(path).is_ok_and(|file| file.len() == contents.len() as u64);
+            let same_size = fs::metadata(path).is_ok_and(|file| file.len() == contents.len() as u64);
             if !same_size || !fs::read(path).is_ok_and(|own| own == *contents) {
-                let message = format!(
-                    "`{}` differs from the shipped one, and is kept",
-                    path.display()
-                );
-                terminal.warn([
-                    &Diagnostic::warning(message).hint("for the original, name another folder")
-                ]);
+                let message = format!("`{}` differs from the shipped one, and is kept", path.display());
+                terminal.warn([&Diagnostic::warning(message).hint("for the original, name another folder")]);
             }
         }
 
@@ -70,9 +64,6 @@ impl Examples {
 }
 
 fn gather(dir: &Dir<'static>, into: &Path, files: &mut Vec<(PathBuf, &'static [u8])>) {
-    files.extend(
-        dir.files()
-            .map(|file| (into.join(file.path()), file.contents())),
-    );
+    files.extend(dir.files().map(|file| (into.join(file.path()), file.contents())));
     dir.dirs().for_each(|inner| gather(inner, into, files));
 }

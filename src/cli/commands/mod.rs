@@ -56,9 +56,6 @@ impl Command {
 
     /// Whether Ctrl-C is the ordinary way to end it.
     pub fn is_endless(&self) -> bool {
-        matches!(
-            self,
-            Self::Run(run::Run { watch: true, .. }) | Self::Serve(_)
-        )
+        matches!(self, Self::Run(run::Run { watch: true, .. }) | Self::Serve(_))
     }
 }

@@ -44,11 +44,7 @@ impl New {
         }
 
         let is_file = has_extension(&self.from, "rules");
-        let original = if is_file {
-            seen_from(folder, Path::new(&self.from))
-        } else {
-            self.from.clone()
-        };
+        let original = if is_file { seen_from(folder, Path::new(&self.from)) } else { self.from.clone() };
         let house_rule = if is_file || is_bundled(&self.from) {
             extension(name, &original, &rule)
         } else {
@@ -61,43 +57,25 @@ impl New {
         let terminal = &context.terminal;
         let [rules, toml] = paths.map(|path| path.display().to_string());
         terminal.say(
-            strong(format!("Wrote {rules} and {toml}."))
-                .then(format!(" Make your change in {rules}, then:")),
+            strong(format!("Wrote {rules} and {toml}.")).then(format!(" Make your change in {rules}, then:")),
         );
         let mut next = Columns::default().left("").left("");
         let (from, rules, toml) = (quoted(&self.from), quoted(&rules), quoted(&toml));
-        next.push([
-            accent(format!("sortilege roll {rules}")),
-            Text::from("watch one trial"),
-        ]);
-        next.push([
-            accent(format!("sortilege compare {from} {rules}")),
-            "see what it changes".into(),
-        ]);
-        next.push([
-            accent(format!("sortilege run {toml}")),
-            "make charts and a report".into(),
-        ]);
+        next.push([accent(format!("sortilege roll {rules}")), Text::from("watch one trial")]);
+        next.push([accent(format!("sortilege compare {from} {rules}")), "see what it changes".into()]);
+        next.push([accent(format!("sortilege run {toml}")), "make charts and a report".into()]);
         terminal.table(&next, 1);
         Ok(Status::Done)
     }
 
     fn stem(&self) -> Result<&str> {
-        let name = self
-            .name
-            .file_name()
-            .and_then(|name| name.to_str())
-            .unwrap_or_default();
+        let name = self.name.file_name().and_then(|name| name.to_str()).unwrap_or_default();
         let stem = (name.strip_suffix(".rules").or(name.strip_suffix(".toml"))).unwrap_or(name);
         let fits = |c: char| c.is_alphanumeric() || "-_ '+".contains(c);
-        if stem.starts_with(char::is_alphanumeric) && !stem.ends_with(' ') && stem.chars().all(fits)
-        {
+        if stem.starts_with(char::is_alphanumeric) && !stem.ends_with(' ') && stem.chars().all(fits) {
             return Ok(stem);
         }
-        let message = format!(
-            "`{}` cannot name a house rule",
-            brief(&self.name.to_string_lossy())
-        );
+        let message = format!("`{}` cannot name a house rule", brief(&self.name.to_string_lossy()));
         let hint = "use letters, digits and hyphens, as in `capped-ritual`";
         Err(Diagnostic::error(message).hint(hint).into())
     }
@@ -108,32 +86,14 @@ fn seen_from(folder: &Path, file: &Path) -> String {
     // The folder may not be there yet: links are followed as far as it goes.
     let real = |path: &Path| {
         let whole = path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into());
-        let resolved = |part: &Path| {
-            Some(
-                part.canonicalize()
-                    .ok()?
-                    .join(whole.strip_prefix(part).ok()?),
-            )
-        };
-        whole
-            .ancestors()
-            .find_map(resolved)
-            .unwrap_or(whole.clone())
+        let resolved = |part: &Path| Some(part.canonicalize().ok()?.join(whole.strip_prefix(part).ok()?));
+        whole.ancestors().find_map(resolved).unwrap_or(whole.clone())
     };
     let (folder, file) = (real(folder), real(file));
-    let shared = folder
-        .components()
-        .zip(file.components())
-        .take_while(|(a, b)| a == b)
-        .count();
-    let up = folder
-        .components()
-        .skip(shared)
-        .map(|_| Component::ParentDir);
+    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
     let parts = up.chain(file.components().skip(shared));
-    parts
-        .map(|part| part.as_os_str().to_string_lossy())
-        .join("/")
+    parts.map(|part| part.as_os_str().to_string_lossy()).join("/")
 }
 
 /// A house rule that changes nothing yet, with each thing that it could change as a comment.
@@ -146,11 +106,7 @@ fn extension(name: &str, original: &str, rule: &Rule) -> String {
     );
     if let Some(param) = rule.params.first() {
         text += "\n# Give a parameter another default.\n";
-        text += &format!(
-            "# override param {} = {}\n",
-            param.name,
-            literal(&param.default)
-        );
+        text += &format!("# override param {} = {}\n", param.name, literal(&param.default));
     }
     if !rule.overridable.is_empty() {
         text += "\n# Replace a step of the rule. `base(...)` is what the original gives, so\n\
@@ -159,16 +115,9 @@ fn extension(name: &str, original: &str, rule: &Rule) -> String {
     for function in &rule.overridable {
         text += "\n";
         for line in textwrap::wrap(function.comment.as_deref().unwrap_or_default(), 76) {
-            text += &if line.is_empty() {
-                String::new()
-            } else {
-                format!("# {line}\n")
-            };
+            text += &if line.is_empty() { String::new() } else { format!("# {line}\n") };
         }
-        text += &format!(
-            "# override fn {function} = base({})\n",
-            function.arguments.join(", ")
-        );
+        text += &format!("# override fn {function} = base({})\n", function.arguments.join(", "));
     }
     text
 }
@@ -182,10 +131,7 @@ fn scenario(name: &str, original: &str, rule: &Rule) -> String {
         string(&format!("What does {name} change?")),
         string(original),
     );
-    let shown = rule
-        .outputs
-        .iter()
-        .filter(|output| output.kind != Kind::Label);
+    let shown = rule.outputs.iter().filter(|output| output.kind != Kind::Label);
     let measures = shown.map(|output| string(&output.name)).join(", ");
     if !measures.is_empty() {
         text += &format!("measures = [{measures}]\n");
@@ -196,18 +142,9 @@ fn scenario(name: &str, original: &str, rule: &Rule) -> String {
         text.extend(axes.map(|second| format!("# {second}\n")));
     }
     let variant = if name == "base" { "house" } else { name };
-    let is_bare = variant
-        .chars()
-        .all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
-    let key = if is_bare {
-        variant.into()
-    } else {
-        string(variant)
-    };
-    text + &format!(
-        "\n[variants.{key}]\nrule = {}\n",
-        string(&format!("{name}.rules"))
-    )
+    let is_bare = variant.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    let key = if is_bare { variant.into() } else { string(variant) };
+    text + &format!("\n[variants.{key}]\nrule = {}\n", string(&format!("{name}.rules")))
 }
 
 /// A line that sweeps a number around its default, if it has limits to keep within.

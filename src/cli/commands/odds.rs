@@ -44,9 +44,7 @@ impl Odds {
 
         let named: Vec<_> = scenario.named_measures().collect();
         match self.how.printing.data() {
-            Some(format) if named.is_empty() => {
-                terminal.data(&report::distributions(study)?, format)
-            }
+            Some(format) if named.is_empty() => terminal.data(&report::distributions(study)?, format),
             Some(format) => terminal.data(&report::summary(study, &named)?, format),
             None => {
                 view::heading(terminal, scenario);

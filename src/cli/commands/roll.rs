@@ -43,35 +43,18 @@ pub struct Roll {
 impl Roll {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let terminal = &context.terminal;
-        let flags = Flags {
-            seed: self.seed,
-            ..Flags::default()
-        };
+        let flags = Flags { seed: self.seed, ..Flags::default() };
         let scenario = flags::draft(&self.rule, &self.settings)?.check(&flags)?;
         if let Some(axis) = scenario.axes().iter().find(|axis| axis.values.len() > 1) {
-            let message = format!(
-                "`roll` plays one trial, and `{}` has several values",
-                axis.name
-            );
-            let hint = format!(
-                "give it one, as in `{}={}`, or use `odds`",
-                axis.name, axis.values[0]
-            );
+            let message = format!("`roll` plays one trial, and `{}` has several values", axis.name);
+            let hint = format!("give it one, as in `{}={}`, or use `odds`", axis.name, axis.values[0]);
             return Err(Diagnostic::error(message).hint(hint).into());
         }
         terminal.warn(&scenario.warnings);
 
         let (rule, seed) = (scenario.rule(), scenario.options.seed);
-        let job = Job {
-            rule,
-            settings: &scenario.cells[0].settings,
-            probes: &[],
-        };
-        let story = trace::tell(
-            job,
-            Stream::new(seed, &scenario.variants[0].name, job),
-            &context.progress,
-        );
+        let job = Job { rule, settings: &scenario.cells[0].settings, probes: &[] };
+        let story = trace::tell(job, Stream::new(seed, &scenario.variants[0].name, job), &context.progress);
         if let Some(format) = self.printing.data() {
             terminal.data(&lines(&story), format);
             return story.error.map_or(Ok(Status::Done), Err);
@@ -85,16 +68,10 @@ impl Roll {
                 Event::Flow => FAINT,
                 Event::Output => STRONG,
             };
-            terminal.say_indented(
-                2 + 2 * line.depth.min(DEEPEST),
-                Text::styled(style, &line.text),
-            );
+            terminal.say_indented(2 + 2 * line.depth.min(DEEPEST), Text::styled(style, &line.text));
         }
         if story.omitted > 0 {
-            terminal.say_under(faint(format!(
-                "and {}",
-                counted(story.omitted, "more line")
-            )));
+            terminal.say_under(faint(format!("and {}", counted(story.omitted, "more line"))));
         }
         if let Some(error) = story.error {
             return Err(error);
@@ -103,27 +80,17 @@ impl Roll {
         let mut outputs = Columns::default().left("").left("");
         for (output, value) in rule.outputs.iter().zip(&story.outputs) {
             let value = value.as_ref().map(|value| strong(value.to_string()));
-            outputs.push([
-                Text::from(&output.name),
-                value.unwrap_or(faint("not recorded")),
-            ]);
+            outputs.push([Text::from(&output.name), value.unwrap_or(faint("not recorded"))]);
         }
         terminal.gap();
         terminal.table(&outputs, 1);
         terminal.gap();
-        terminal.say(faint(format!(
-            "For another trial, add --seed {}",
-            seed.wrapping_add(1)
-        )));
+        terminal.say(faint(format!("For another trial, add --seed {}", seed.wrapping_add(1))));
         Ok(Status::Done)
     }
 }
 
 fn lines(story: &Story) -> Table {
-    let rows = story
-        .lines
-        .iter()
-        .map(|line| vec![(line.depth as u64).into(), line.text.as_str().into()]);
-    Table::new::<&str>([], &[("depth", Holds::Whole), ("text", Holds::Text)])
-        .with_rows(rows.collect())
+    let rows = story.lines.iter().map(|line| vec![(line.depth as u64).into(), line.text.as_str().into()]);
+    Table::new::<&str>([], &[("depth", Holds::Whole), ("text", Holds::Text)]).with_rows(rows.collect())
 }

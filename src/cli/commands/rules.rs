@@ -69,11 +69,7 @@ fn list(terminal: &Terminal, format: Option<Data>) -> Result<()> {
     let mut table = Columns::default().left("game").left("rule").left("title");
     for game in titled.chunk_by(|a, b| a[0] == b[0]) {
         for (place, [game, name, title]) in game.iter().enumerate() {
-            table.push([
-                Text::from(if place == 0 { game } else { "" }),
-                accent(name),
-                title.into(),
-            ]);
+            table.push([Text::from(if place == 0 { game } else { "" }), accent(name), title.into()]);
         }
     }
     terminal.table(&table, 2);
@@ -103,10 +99,7 @@ fn describe(terminal: &Terminal, name: &str, rule: &Rule) {
     };
     let about = |text: &Option<String>| Text::from(text.as_deref().unwrap_or_default());
 
-    let mut params = Columns::default()
-        .left("parameter")
-        .left("default")
-        .left("");
+    let mut params = Columns::default().left("parameter").left("default").left("");
     for param in &rule.params {
         let limits = match param.allowed.to_string() {
             limits if limits.is_empty() => limits,
@@ -122,11 +115,7 @@ fn describe(terminal: &Terminal, name: &str, rule: &Rule) {
     section(&params);
     let mut outputs = Columns::default().left("output").left("");
     for output in &rule.outputs {
-        let space = if output.description.is_some() {
-            " "
-        } else {
-            ""
-        };
+        let space = if output.description.is_some() { " " } else { "" };
         let holds = faint(format!("{space}({})", holds(rule, output)));
         outputs.push([accent(&output.name), about(&output.description).then(holds)]);
     }
@@ -143,11 +132,7 @@ fn describe(terminal: &Terminal, name: &str, rule: &Rule) {
 
 fn holds(rule: &Rule, output: &Output) -> String {
     match output.kind {
-        Kind::Label => output
-            .labels
-            .iter()
-            .map(|&code| rule.decode(Kind::Label, code))
-            .join(", "),
+        Kind::Label => output.labels.iter().map(|&code| rule.decode(Kind::Label, code)).join(", "),
         kind => kind.described().into(),
     }
 }
@@ -165,22 +150,10 @@ fn parts(rule: &Rule) -> Table {
         ]
     });
     let outputs = rule.outputs.iter().map(|output| {
-        [
-            "output".into(),
-            output.name.clone(),
-            String::new(),
-            holds(rule, output),
-            about(&output.description),
-        ]
+        ["output".into(), output.name.clone(), String::new(), holds(rule, output), about(&output.description)]
     });
     let functions = rule.overridable.iter().map(|function| {
-        [
-            "function".into(),
-            function.to_string(),
-            String::new(),
-            String::new(),
-            about(&function.comment),
-        ]
+        ["function".into(), function.to_string(), String::new(), String::new(), about(&function.comment)]
     });
     let columns = ["kind", "name", "default", "allowed", "description"];
     text_table(columns, params.chain(outputs).chain(functions).collect())

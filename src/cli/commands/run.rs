@@ -76,13 +76,7 @@ impl Run {
     }
 
     fn batch(&self, context: &Context, runner: &Runner, found: Found) -> Result<Status> {
-        let mut batch = Batch {
-            run: self,
-            context,
-            runner,
-            ended: Vec::new(),
-            tables: Vec::new(),
-        };
+        let mut batch = Batch { run: self, context, runner, ended: Vec::new(), tables: Vec::new() };
         let index = Index::check(&self.out, found.len() > 1)?;
         let mut ready = Vec::new();
         for (path, found) in found {
@@ -105,12 +99,7 @@ impl Run {
         batch.finish(index)
     }
 
-    fn check(
-        &self,
-        context: &Context,
-        path: &Path,
-        found: Result<()>,
-    ) -> Result<(Scenario, Folder)> {
+    fn check(&self, context: &Context, path: &Path, found: Result<()>) -> Result<(Scenario, Folder)> {
         if is_rule(path) {
             return Err(not_a_scenario(path));
         }
@@ -124,14 +113,9 @@ impl Run {
 
 fn not_a_scenario(path: &Path) -> Error {
     let rule = quoted(&path.to_string_lossy());
-    Diagnostic::error(format!(
-        "`{}` is a rule, and `run` takes scenarios",
-        path.display()
-    ))
-    .hint(format!(
-        "for its charts and tables, use `sortilege odds {rule} --out reports`"
-    ))
-    .into()
+    Diagnostic::error(format!("`{}` is a rule, and `run` takes scenarios", path.display()))
+        .hint(format!("for its charts and tables, use `sortilege odds {rule} --out reports`"))
+        .into()
 }
 
 struct Batch<'a> {
@@ -150,8 +134,7 @@ impl Batch<'_> {
         let written = context.write(self.runner, &study, folder, Extras::default())?;
         let checks = balance::targets(&study);
         if self.run.printing.data().is_some() {
-            self.tables
-                .push((study.scenario.stem.clone(), headline_table(&study)?));
+            self.tables.push((study.scenario.stem.clone(), headline_table(&study)?));
             terminal.note(written);
         } else {
             let scenario = &*study.scenario;
@@ -162,18 +145,11 @@ impl Batch<'_> {
             }
             view::verdicts(terminal, &study, &checks);
             let engines = Engines::of(&study).sentence(Some(scenario.options.seed));
-            terminal.say_under(faint(format!(
-                "{}. {engines}",
-                counted(scenario.cells.len(), "cell")
-            )));
+            terminal.say_under(faint(format!("{}. {engines}", counted(scenario.cells.len(), "cell"))));
             terminal.say_under(written);
             terminal.gap();
         }
-        Ok(Status::missed_if(
-            checks
-                .iter()
-                .any(|check| check.verdict.fails(self.run.strict)),
-        ))
+        Ok(Status::missed_if(checks.iter().any(|check| check.verdict.fails(self.run.strict))))
     }
 
     /// Only Ctrl-C stops a batch.
@@ -194,44 +170,27 @@ impl Batch<'_> {
             let chosen = self.ended.iter().filter(|(_, status)| test(*status));
             chosen.map(|(path, _)| path).collect_vec()
         };
-        let (failed, missed) = (
-            having(|status| status > Status::Missed),
-            having(|status| status == Status::Missed),
-        );
+        let (failed, missed) =
+            (having(|status| status > Status::Missed), having(|status| status == Status::Missed));
         let (all, ran) = (self.ended.len(), self.ended.len() - failed.len());
         let format = self.run.printing.data();
         if let Some(format) = format.filter(|_| ran > 0) {
             terminal.data(&stack(self.tables), format);
         }
 
-        let stem = |path: &&PathBuf| {
-            path.file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned()
-        };
+        let stem = |path: &&PathBuf| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let stems = failed.iter().map(stem).collect_vec();
-        let page = index
-            .filter(|_| ran > 0)
-            .map(|index| index.write(&stems))
-            .transpose()?;
+        let page = index.filter(|_| ran > 0).map(|index| index.write(&stems)).transpose()?;
         let mut summary = Vec::new();
         if all > 1 {
-            let part = if ran < all {
-                format!("{ran} of ")
-            } else {
-                String::new()
-            };
+            let part = if ran < all { format!("{ran} of ") } else { String::new() };
             let page = page.map(|page| Text::from(" See them all in ").then(link(&page)));
-            summary
-                .push(strong(format!("Ran {part}{all} scenarios.")).then(page.unwrap_or_default()));
+            summary.push(strong(format!("Ran {part}{all} scenarios.")).then(page.unwrap_or_default()));
         }
         for (what, paths) in [("Failed: ", failed), ("Missed a target: ", missed)] {
             if !paths.is_empty() && (all > 1 || format.is_some() && ran > 0) {
-                summary.push(
-                    Text::styled(BAD, what)
-                        .then(paths.iter().map(|path| path.display()).join(", ")),
-                );
+                summary
+                    .push(Text::styled(BAD, what).then(paths.iter().map(|path| path.display()).join(", ")));
             }
         }
         for line in summary {
@@ -240,20 +199,12 @@ impl Batch<'_> {
                 None => terminal.say(line),
             }
         }
-        Ok(self
-            .ended
-            .iter()
-            .map(|(_, status)| *status)
-            .max()
-            .unwrap_or(Status::Done))
+        Ok(self.ended.iter().map(|(_, status)| *status).max().unwrap_or(Status::Done))
     }
 }
 
 fn headline_table(study: &Study) -> Result<Table> {
     let measures = view::headline(&study.scenario, false);
     let table = report::summary(study, &measures)?;
-    Ok(Table {
-        columns: table.columns,
-        rows: table.rows.into_iter().collect(),
-    })
+    Ok(Table { columns: table.columns, rows: table.rows.into_iter().collect() })
 }

@@ -34,15 +34,10 @@ pub struct Serve {
 impl Serve {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let terminal = &context.terminal;
-        workbench::serve(
-            &self.dir,
-            self.port,
-            Runner::new(self.threads)?,
-            |address| {
-                terminal.say(Text::from("Open the workbench at ").then(accent(address)));
-                terminal.note(faint("Ctrl-C stops it."));
-            },
-        )?;
+        workbench::serve(&self.dir, self.port, Runner::new(self.threads)?, |address| {
+            terminal.say(Text::from("Open the workbench at ").then(accent(address)));
+            terminal.note(faint("Ctrl-C stops it."));
+        })?;
         Ok(Status::Done)
     }
 }

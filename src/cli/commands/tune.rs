@@ -53,11 +53,9 @@ impl Tune {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let terminal = &context.terminal;
         let question = context.ask(self.scenario()?, &self.how)?;
-        let (study, scenario, runner) =
-            (&question.study, &*question.study.scenario, &question.runner);
-        let tuning = context.playing(runner, "Rolling again", || {
-            balance::tune(study, self.vary.len(), runner)
-        })?;
+        let (study, scenario, runner) = (&question.study, &*question.study.scenario, &question.runner);
+        let tuning =
+            context.playing(runner, "Rolling again", || balance::tune(study, self.vary.len(), runner))?;
 
         let checks = tuning.checks();
         let engines = Engines::among(checks.iter().map(|check| check.estimate.trials));
@@ -76,28 +74,15 @@ impl Tune {
             view::ending(terminal, scenario, engines);
         }
         let (tables, listings) = (vec![("targets", table)], vec![listing]);
-        context.file(&question, || Extras {
-            tables,
-            listings,
-            findings,
-            ..Extras::default()
-        })?;
-        Ok(Status::missed_if(
-            tuning
-                .answers
-                .iter()
-                .any(|answer| answer.fails(self.strict)),
-        ))
+        context.file(&question, || Extras { tables, listings, findings, ..Extras::default() })?;
+        Ok(Status::missed_if(tuning.answers.iter().any(|answer| answer.fails(self.strict))))
     }
 
     fn scenario(&self) -> Result<Scenario> {
         let mut draft = flags::draft(&self.rule, &self.settings)?;
         draft.vary(&all_typed(&self.vary))?;
         if !self.goals.is_empty() {
-            let target = |goal| TargetDraft {
-                goal,
-                condition: None,
-            };
+            let target = |goal| TargetDraft { goal, condition: None };
             draft.targets = all_typed(&self.goals).into_iter().map(target).collect();
         } else if draft.targets.is_empty() {
             return Err(Diagnostic::error("`tune` needs a goal")
@@ -129,15 +114,9 @@ impl Tune {
             format!("The goal is out of reach of the values tried{cells}; the closest is shown. Try a wider `--vary`, or another parameter.")
         });
         let between = cells(&|answer| answer.verdict() == Verdict::Nearest && answer.straddled);
-        let between = between.map(|cells| {
-            format!("The goal falls between two values{cells}; the nearest is shown.")
-        });
-        let unsure = cells(&|answer| {
-            answer
-                .picks
-                .iter()
-                .any(|pick| pick.verdict() == Verdict::Unsure)
-        });
+        let between =
+            between.map(|cells| format!("The goal falls between two values{cells}; the nearest is shown."));
+        let unsure = cells(&|answer| answer.picks.iter().any(|pick| pick.verdict() == Verdict::Unsure));
         let unsure = unsure.map(|cells| format!("Some values are too close to call{cells}; more `--trials` or `--engine exact` may settle them."));
         [unreached, between, unsure].into_iter().flatten().collect()
     }
@@ -147,29 +126,17 @@ impl Tune {
 fn listing(scenario: &Scenario, tuning: &Tuning, engines: Engines) -> Listing {
     let checks = tuning.checks();
     let goals = (0..scenario.targets.len()).map(|target| {
-        let estimates = checks
-            .iter()
-            .filter(|check| check.target == target)
-            .map(|check| check.estimate);
+        let estimates = checks.iter().filter(|check| check.target == target).map(|check| check.estimate);
         let measure = &scenario.measures[scenario.targets[target].measure];
         (measure, estimates.collect_vec())
     });
     let goals = goals.collect_vec();
-    let roundings = goals
-        .iter()
-        .map(|(measure, estimates)| Rounding::of(measure.statistic, estimates))
-        .collect_vec();
+    let roundings =
+        goals.iter().map(|(measure, estimates)| Rounding::of(measure.statistic, estimates)).collect_vec();
     let span = |stretch: &Stretch, target: usize| {
-        let checks = stretch
-            .picks
-            .iter()
-            .flat_map(|pick| &pick.checks)
-            .filter(|check| check.target == target);
-        figures_of(
-            &checks.map(|check| check.estimate).collect_vec(),
-            roundings[target],
-            engines,
-        )
+        let checks =
+            stretch.picks.iter().flat_map(|pick| &pick.checks).filter(|check| check.target == target);
+        figures_of(&checks.map(|check| check.estimate).collect_vec(), roundings[target], engines)
     };
 
     let mut rows = Vec::new();
@@ -179,8 +146,8 @@ fn listing(scenario: &Scenario, tuning: &Tuning, engines: Engines) -> Listing {
             if stretch.verdict() == Verdict::Missed {
                 flagged.push(rows.len());
             }
-            let swept = (0..tuning.varied.start)
-                .map(|key| words::value(scenario.value(stretch.picks[0].cell, key)));
+            let swept =
+                (0..tuning.varied.start).map(|key| words::value(scenario.value(stretch.picks[0].cell, key)));
             let figures = (0..goals.len()).map(|target| span(&stretch, target));
             rows.push(
                 swept
@@ -194,31 +161,13 @@ fn listing(scenario: &Scenario, tuning: &Tuning, engines: Engines) -> Listing {
 
     let keys = scenario.axes();
     let errors = goals.iter().filter_map(|(measure, estimates)| {
-        Some(format!(
-            "{} is within {}.",
-            measure.text,
-            view::largest_error(estimates, measure.statistic)?
-        ))
+        Some(format!("{} is within {}.", measure.text, view::largest_error(estimates, measure.statistic)?))
     });
-    let varied = keys[tuning.varied.clone()]
-        .iter()
-        .map(|key| key.name.clone())
-        .collect_vec();
-    let wanted = scenario
-        .targets
-        .iter()
-        .map(|target| target.text.clone())
-        .collect_vec();
+    let varied = keys[tuning.varied.clone()].iter().map(|key| key.name.clone()).collect_vec();
+    let wanted = scenario.targets.iter().map(|target| target.text.clone()).collect_vec();
     Listing {
-        title: format!(
-            "Values of {} for {}",
-            words::list(&varied),
-            words::list(&wanted)
-        ),
-        note: errors
-            .unique()
-            .chain(view::share_note(checks.iter().map(|check| &check.estimate)))
-            .join(" "),
+        title: format!("Values of {} for {}", words::list(&varied), words::list(&wanted)),
+        note: errors.unique().chain(view::share_note(checks.iter().map(|check| &check.estimate))).join(" "),
         over: None,
         header: (keys.iter().map(|key| key.name.clone()))
             .chain(goals.iter().map(|(measure, _)| measure.text.clone()))
@@ -236,19 +185,12 @@ fn listing(scenario: &Scenario, tuning: &Tuning, engines: Engines) -> Listing {
 
 /// The lowest and the highest of a stretch's figures, in the order in which they come.
 fn figures_of(estimates: &[Estimate], rounding: Rounding, engines: Engines) -> String {
-    let valued = estimates
-        .iter()
-        .enumerate()
-        .filter_map(|(place, estimate)| Some((place, estimate.value?)));
+    let valued = estimates.iter().enumerate().filter_map(|(place, estimate)| Some((place, estimate.value?)));
     let Some((low, high)) = valued.minmax_by(|a, b| a.1.total_cmp(&b.1)).into_option() else {
         return figures::MISSING.into();
     };
     let shown = |place: usize| {
         engines.figure(&estimates[place], rounding) + &view::bracketed_share(&estimates[place])
     };
-    [low.0.min(high.0), low.0.max(high.0)]
-        .map(shown)
-        .into_iter()
-        .dedup()
-        .join(" to ")
+    [low.0.min(high.0), low.0.max(high.0)].map(shown).into_iter().dedup().join(" to ")
 }

@@ -62,19 +62,17 @@ impl Verify {
         }
         for (name, scenario) in &ready {
             terminal.warn(&scenario.warnings);
-            status = status.max(
-                match context.playing(&runner, &scenario.stem, || runner.verify(scenario)) {
-                    Err(error) if error.cause == Cause::Cancelled => return Err(error),
-                    Err(error) => terminal.fail(&error),
-                    Ok(found) => {
-                        match self.printing.data() {
-                            None => tell(terminal, name, scenario, &found),
-                            Some(_) => rows.push(row(name, &found)),
-                        }
-                        status_of(&found)
+            status = status.max(match context.playing(&runner, &scenario.stem, || runner.verify(scenario)) {
+                Err(error) if error.cause == Cause::Cancelled => return Err(error),
+                Err(error) => terminal.fail(&error),
+                Ok(found) => {
+                    match self.printing.data() {
+                        None => tell(terminal, name, scenario, &found),
+                        Some(_) => rows.push(row(name, &found)),
                     }
-                },
-            );
+                    status_of(&found)
+                }
+            });
         }
         if let Some(format) = self.printing.data() {
             terminal.data(&Table::new::<&str>([], &COLUMNS).with_rows(rows), format);
@@ -99,15 +97,9 @@ fn tell(terminal: &Terminal, name: &str, scenario: &Scenario, found: &Verificati
     let (style, verdict) = verdict(found);
     terminal.say(strong(name).then(": ").then(Text::styled(style, verdict)));
     let list = |lines: Vec<String>| {
-        lines
-            .iter()
-            .take(MOST)
-            .for_each(|line| terminal.say_indented(4, line));
+        lines.iter().take(MOST).for_each(|line| terminal.say_indented(4, line));
         if lines.len() > MOST {
-            terminal.say_indented(
-                4,
-                faint(format!("and {} more", grouped(lines.len() - MOST))),
-            );
+            terminal.say_indented(4, faint(format!("and {} more", grouped(lines.len() - MOST))));
         }
     };
     if found.checked > 0 {
@@ -120,32 +112,17 @@ fn tell(terminal: &Terminal, name: &str, scenario: &Scenario, found: &Verificati
         ));
         let pooled = match found.checked {
             1 => String::new(),
-            _ => format!(
-                " in one cell, or of {} in all",
-                points(found.smallest_pooled_bias)
-            ),
+            _ => format!(" in one cell, or of {} in all", points(found.smallest_pooled_bias)),
         };
-        terminal.say_under(faint(format!(
-            "It could see a bias of {}{pooled}.",
-            points(found.smallest_bias)
-        )));
+        terminal.say_under(faint(format!("It could see a bias of {}{pooled}.", points(found.smallest_bias))));
     }
-    list(
-        found
-            .disagreements
-            .iter()
-            .map(|wrong| disagreement(scenario, wrong))
-            .collect(),
-    );
+    list(found.disagreements.iter().map(|wrong| disagreement(scenario, wrong)).collect());
     if !found.not_checked.is_empty() {
         terminal.say_under(format!(
             "Too large to solve, and so not checked: {}",
             counted(found.not_checked.len(), "cell")
         ));
-        let places = found
-            .not_checked
-            .iter()
-            .map(|(cell, _)| scenario.describe(*cell));
+        let places = found.not_checked.iter().map(|(cell, _)| scenario.describe(*cell));
         if found.checked > 0 {
             list(places.collect());
         }
@@ -153,10 +130,7 @@ fn tell(terminal: &Terminal, name: &str, scenario: &Scenario, found: &Verificati
 }
 
 fn points(part: f64) -> String {
-    format!(
-        "{} points",
-        short(part * 100.0, decimals_for(part * 100.0, 2))
-    )
+    format!("{} points", short(part * 100.0, decimals_for(part * 100.0, 2)))
 }
 
 fn disagreement(scenario: &Scenario, wrong: &Disagreement) -> String {
@@ -170,30 +144,16 @@ fn disagreement(scenario: &Scenario, wrong: &Disagreement) -> String {
         count => format!("exact odds give {}", short(count, decimals_for(count, 3))),
     };
     let (count, trials) = (grouped(wrong.count), counted(wrong.trials, "trial"));
-    format!(
-        "{place}{} gave {} in {count} of {trials}, and {expected}",
-        wrong.engine, wrong.subject
-    )
+    format!("{place}{} gave {} in {count} of {trials}, and {expected}", wrong.engine, wrong.subject)
 }
 
 fn row(name: &str, found: &Verification) -> Row {
-    let counts = [
-        found.checked,
-        found.not_checked.len(),
-        found.disagreements.len(),
-    ]
-    .map(|count| count as u64);
-    let counts = counts
-        .into_iter()
-        .chain([found.trials, found.traced_trials])
-        .map(Into::into);
+    let counts =
+        [found.checked, found.not_checked.len(), found.disagreements.len()].map(|count| count as u64);
+    let counts = counts.into_iter().chain([found.trials, found.traced_trials]).map(Into::into);
     let biases = [found.smallest_bias, found.smallest_pooled_bias]
         .map(|bias| (found.checked > 0).then_some(bias).into());
-    [name.into(), verdict(found).1.into()]
-        .into_iter()
-        .chain(counts)
-        .chain(biases)
-        .collect()
+    [name.into(), verdict(found).1.into()].into_iter().chain(counts).chain(biases).collect()
 }
 
 #[cfg(test)]
@@ -205,19 +165,10 @@ mod tests {
     /// A sound engine cannot be made to disagree from the command line.
     #[test]
     fn a_disagreement_is_told_and_is_status_one() {
-        let flags = Flags {
-            trials: Some(1000),
-            ..Flags::default()
-        };
+        let flags = Flags { trials: Some(1000), ..Flags::default() };
         let scenario = Draft::new(typed("d4")).check(&flags).unwrap();
-        let mut found = crate::study::Runner::new(Some(1))
-            .unwrap()
-            .verify(&scenario)
-            .unwrap();
-        assert_eq!(
-            (status_of(&found), verdict(&found).1),
-            (Status::Done, "agrees")
-        );
+        let mut found = crate::study::Runner::new(Some(1)).unwrap().verify(&scenario).unwrap();
+        assert_eq!((status_of(&found), verdict(&found).1), (Status::Done, "agrees"));
 
         found.disagreements.push(Disagreement {
             cell: Some(0),
@@ -227,10 +178,7 @@ mod tests {
             trials: 10_000,
             exact: 0.25,
         });
-        assert_eq!(
-            (status_of(&found), verdict(&found).1),
-            (Status::Missed, "disagrees")
-        );
+        assert_eq!((status_of(&found), verdict(&found).1), (Status::Missed, "disagrees"));
         assert_eq!(
             disagreement(&scenario, &found.disagreements[0]),
             "simulate gave value = 4 in 3,000 of 10,000 trials, and exact odds give 2500"

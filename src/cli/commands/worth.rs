@@ -47,43 +47,24 @@ impl Worth {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let terminal = &context.terminal;
         let scenario = self.scenario()?;
-        let unit = self
-            .unit
-            .as_deref()
-            .map(|name| unit(&scenario, name))
-            .transpose()?;
+        let unit = self.unit.as_deref().map(|name| unit(&scenario, name)).transpose()?;
         let question = context.ask(scenario, &self.how)?;
-        let (study, scenario, runner) =
-            (&question.study, &*question.study.scenario, &question.runner);
+        let (study, scenario, runner) = (&question.study, &*question.study.scenario, &question.runner);
         // The named measure comes first.
-        let worths = context.working(runner, "Trying each step", || {
-            balance::worth(study, 0, unit, runner)
-        })?;
+        let worths =
+            context.working(runner, "Trying each step", || balance::worth(study, 0, unit, runner))?;
         terminal.warn(worths.iter().flat_map(|worth| &worth.warnings));
 
-        let changes = worths
-            .iter()
-            .flat_map(|worth| &worth.steps)
-            .map(|step| &step.change);
-        let engines =
-            Engines::among(changes.flat_map(|change| [change.before.trials, change.after.trials]));
-        let shown = worths
-            .iter()
-            .map(|worth| Steps {
-                scenario,
-                worth,
-                engines,
-            })
-            .collect_vec();
+        let changes = worths.iter().flat_map(|worth| &worth.steps).map(|step| &step.change);
+        let engines = Engines::among(changes.flat_map(|change| [change.before.trials, change.after.trials]));
+        let shown = worths.iter().map(|worth| Steps { scenario, worth, engines }).collect_vec();
         let listings = shown.iter().map(Steps::listing).collect_vec();
         let table = table(scenario, &worths);
         if let Some(format) = self.how.printing.data() {
             terminal.data(&table, format);
         } else {
             view::heading(terminal, scenario);
-            listings
-                .iter()
-                .for_each(|listing| view::listing(terminal, listing));
+            listings.iter().for_each(|listing| view::listing(terminal, listing));
             view::ending(terminal, scenario, engines);
         }
         context.file(&question, || Extras {
@@ -101,9 +82,7 @@ impl Worth {
 
     fn scenario(&self) -> Result<Scenario> {
         let mut draft = flags::draft(&self.rule, &self.settings)?;
-        draft
-            .measures
-            .splice(..0, self.measure.as_deref().map(typed));
+        draft.measures.splice(..0, self.measure.as_deref().map(typed));
         draft.measures.truncate(1);
         if draft.measures.is_empty() {
             return Err(Diagnostic::error("`worth` needs a figure to judge by")
@@ -114,19 +93,15 @@ impl Worth {
         draft.targets.clear();
         let mut scenario = draft.check(&self.how.effort.automatic())?;
         if scenario.rule().params.is_empty() && scenario.variants.len() == 1 {
-            return Err(
-                Diagnostic::error("this rule has no parameter to take a step in")
-                    .hint("declare one with a line such as `param skill = 3`, or use `compare`")
-                    .into(),
-            );
+            return Err(Diagnostic::error("this rule has no parameter to take a step in")
+                .hint("declare one with a line such as `param skill = 3`, or use `compare`")
+                .into());
         }
         let starts = scenario.cells.len() / scenario.variants.len();
         if self.how.out.is_some() && starts > limits::PANELS {
             let (starts, limit) = (grouped(starts), grouped(limits::PANELS));
             let message = format!("this would draw {starts} panels, and the limit is {limit}");
-            return Err(Diagnostic::error(message)
-                .hint("sweep fewer values, or leave out `--out`")
-                .into());
+            return Err(Diagnostic::error(message).hint("sweep fewer values, or leave out `--out`").into());
         }
         scenario.stem += "-worth";
         Ok(scenario)
@@ -135,33 +110,18 @@ impl Worth {
 
 fn unit(scenario: &Scenario, name: &str) -> Result<usize> {
     let (params, span) = (&scenario.rule().params, typed(name));
-    let place = scenario
-        .rule()
-        .find_param(name)
-        .map_err(|unknown| unknown.at(&span))?;
+    let place = scenario.rule().find_param(name).map_err(|unknown| unknown.at(&span))?;
     if params[place].kind == Kind::Number {
         return Ok(place);
     }
-    let numbers = params
-        .iter()
-        .filter(|param| param.kind == Kind::Number)
-        .map(|param| &param.name);
-    let message = format!(
-        "a unit must be a number, and `{name}` is {}",
-        params[place].kind.described()
-    );
-    Err(Diagnostic::error(message)
-        .at(&span)
-        .suggest("", numbers)
-        .into())
+    let numbers = params.iter().filter(|param| param.kind == Kind::Number).map(|param| &param.name);
+    let message = format!("a unit must be a number, and `{name}` is {}", params[place].kind.described());
+    Err(Diagnostic::error(message).at(&span).suggest("", numbers).into())
 }
 
 fn table(scenario: &Scenario, worths: &[balance::Worth]) -> Table {
     let mut rows = Vec::new();
-    for (worth, step) in worths
-        .iter()
-        .flat_map(|worth| worth.steps.iter().map(move |step| (worth, step)))
-    {
+    for (worth, step) in worths.iter().flat_map(|worth| worth.steps.iter().map(move |step| (worth, step))) {
         let (units, note) = match step.units {
             Some(Units::About(about)) => (with_interval(&about), None),
             other => ([const { Field::Empty }; 3], other.map(in_units)),
@@ -173,35 +133,20 @@ fn table(scenario: &Scenario, worths: &[balance::Worth]) -> Table {
             (&step.to).into(),
             scenario.measures[worth.measure].text.as_str().into(),
         ];
-        let own = (which
-            .into_iter()
-            .chain([change.before.value.into(), change.after.value.into()]))
-        .chain(with_interval(&change.difference))
-        .chain(units)
-        .chain([
-            note.into(),
-            change.after.share.into(),
-            change.difference.engine().into(),
-        ]);
+        let own = (which.into_iter().chain([change.before.value.into(), change.after.value.into()]))
+            .chain(with_interval(&change.difference))
+            .chain(units)
+            .chain([note.into(), change.after.share.into(), change.difference.engine().into()]);
         rows.push(report::keyed_row(scenario, worth.cell, own));
     }
     let text = |name| (name, Holds::Text);
     let real = |name| (name, Holds::Real);
-    let figures = [
-        "base",
-        "estimate",
-        "difference",
-        "low",
-        "high",
-        "units",
-        "units_low",
-        "units_high",
-    ]
-    .map(real);
-    let own = (["parameter", "from", "to", "measure"]
-        .map(text)
-        .into_iter()
-        .chain(figures))
-    .chain([text("units_note"), real("share"), text("engine")]);
+    let figures =
+        ["base", "estimate", "difference", "low", "high", "units", "units_low", "units_high"].map(real);
+    let own = (["parameter", "from", "to", "measure"].map(text).into_iter().chain(figures)).chain([
+        text("units_note"),
+        real("share"),
+        text("engine"),
+    ]);
     report::keyed(scenario, &own.collect_vec()).with_rows(rows)
 }

@@ -43,28 +43,19 @@ pub fn bars(terminal: &Terminal, study: &Study) {
             terminal.say_under("No trial recorded it.");
             continue;
         }
-        let bars = gather(
-            output,
-            &study.distribution(0, &output.name).unwrap_or_default(),
-            basis,
-        );
+        let bars = gather(output, &study.distribution(0, &output.name).unwrap_or_default(), basis);
         terminal.table(&table(output, &bars, terminal.width), 1);
 
         if output.kind == Kind::Number {
-            let summary = [
-                ("mean", Statistic::Mean),
-                ("sd", Statistic::Sd),
-                ("median", Statistic::Percentile(50.0)),
-            ];
+            let summary =
+                [("mean", Statistic::Mean), ("sd", Statistic::Sd), ("median", Statistic::Percentile(50.0))];
             let summary = summary.map(|(name, statistic)| {
                 let estimate = figure(statistic);
-                let error = largest_error([&estimate], statistic)
-                    .map_or(String::new(), |error| format!(" {error}"));
+                let error =
+                    largest_error([&estimate], statistic).map_or(String::new(), |error| format!(" {error}"));
                 format!("{name} {}{error}", figures::figure(&estimate, statistic))
             });
-            let over = share
-                .iter()
-                .map(|share| format!(", over the {share} of trials that record it"));
+            let over = share.iter().map(|share| format!(", over the {share} of trials that record it"));
             terminal.say_under(summary.join(", ") + &over.collect::<String>());
         } else if let Some(share) = &share {
             terminal.say_under(format!("recorded in {share} of trials"));
@@ -78,19 +69,12 @@ pub fn bars(terminal: &Terminal, study: &Study) {
 fn gather(output: &Output, rows: &[Row], basis: Basis) -> Vec<Bar> {
     let value = |row: &Row| words::value(&row.value);
     let merged = |label: String, rows: &[Row]| {
-        let weight = |row: &Row| {
-            row.count
-                .map_or(row.chance.value.unwrap_or(0.0), |count| count as f64)
-        };
+        let weight = |row: &Row| row.count.map_or(row.chance.value.unwrap_or(0.0), |count| count as f64);
         let chance = match rows {
             [only] => only.chance,
             _ => stats::chance(rows.iter().map(weight).sum(), basis),
         };
-        Bar {
-            label,
-            chance,
-            at_least: rows[0].at_least,
-        }
+        Bar { label, chance, at_least: rows[0].at_least }
     };
     let stretch = |rows: &[Row]| match rows {
         [first, .., last] => merged(format!("{} to {}", value(first), value(last)), rows),
@@ -107,27 +91,16 @@ fn gather(output: &Output, rows: &[Row], basis: Basis) -> Vec<Bar> {
     let is_rare = |tail: &Estimate| tail.value.is_some_and(|chance| chance < rare * recorded);
     let tail = |length: usize| if length > 1 { length } else { 0 };
     let below = tail(rows.iter().take_while(|row| is_rare(&row.at_most)).count());
-    let above = tail(
-        rows.iter()
-            .rev()
-            .take_while(|row| is_rare(&row.at_least))
-            .count(),
-    );
+    let above = tail(rows.iter().rev().take_while(|row| is_rare(&row.at_least)).count());
     let (low, rest) = rows.split_at(below);
     let (body, high) = rest.split_at(rest.len() - above);
 
-    let mut bars = Vec::from_iter(
-        low.last()
-            .map(|end| merged(format!("{} or less", value(end)), low)),
-    );
+    let mut bars = Vec::from_iter(low.last().map(|end| merged(format!("{} or less", value(end)), low)));
     let width = group_width(body);
     // Counting from 1 makes whole groups of a die's faces.
     let group = |row: &Row| (number(row) - 1).div_euclid(width);
     bars.extend(body.chunk_by(|a, b| group(a) == group(b)).map(stretch));
-    bars.extend(
-        high.first()
-            .map(|start| merged(format!("{} or more", value(start)), high)),
-    );
+    bars.extend(high.first().map(|start| merged(format!("{} or more", value(start)), high)));
     bars
 }
 
@@ -145,21 +118,14 @@ fn group_width(rows: &[Row]) -> i64 {
         _ => return 1,
     };
     let round = (0..10).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i64.pow(power)));
-    round
-        .into_iter()
-        .find(|width| span / width < ROWS_IN_FULL as i64 / 2)
-        .unwrap_or(span)
+    round.into_iter().find(|width| span / width < ROWS_IN_FULL as i64 / 2).unwrap_or(span)
 }
 
 fn table(output: &Output, bars: &[Bar], width: usize) -> Columns {
     let is_number = output.kind == Kind::Number;
     let rounding = Rounding::of(Statistic::Chance, bars.iter().map(|bar| &bar.chance));
     let chance = |bar: &Bar| bar.chance.value.unwrap_or(0.0);
-    let tallest = if is_number {
-        bars.iter().map(chance).fold(0.0, f64::max)
-    } else {
-        1.0
-    };
+    let tallest = if is_number { bars.iter().map(chance).fold(0.0, f64::max) } else { 1.0 };
     let with_bars_of = |room: usize| {
         let columns = Columns::default();
         let mut table = match is_number {
@@ -168,11 +134,7 @@ fn table(output: &Output, bars: &[Bar], width: usize) -> Columns {
         };
         table = table.left("").right("");
         for bar in bars {
-            let at_least = if is_number {
-                rounding.show(&bar.at_least)
-            } else {
-                String::new()
-            };
+            let at_least = if is_number { rounding.show(&bar.at_least) } else { String::new() };
             table.push([
                 Text::from(&bar.label),
                 rounding.show(&bar.chance).into(),
@@ -190,8 +152,6 @@ fn table(output: &Output, bars: &[Bar], width: usize) -> Columns {
 /// A part of some room, to the nearest eighth of a character.
 fn drawn(part: f64, room: usize) -> String {
     let eighths = (part * room as f64 * 8.0).round() as usize;
-    let end = (eighths % 8)
-        .checked_sub(1)
-        .and_then(|place| "▏▎▍▌▋▊▉".chars().nth(place));
+    let end = (eighths % 8).checked_sub(1).and_then(|place| "▏▎▍▌▋▊▉".chars().nth(place));
     "█".repeat(eighths / 8) + &end.into_iter().join("")
 }

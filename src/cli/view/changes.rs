@@ -21,19 +21,11 @@ const NOISE: &str = "≈0";
 
 pub fn changes(terminal: &Terminal, study: &Study, differences: &[Difference]) {
     let scenario = &*study.scenario;
-    let cells: Vec<_> = (0..scenario.cells.len())
-        .filter(|&cell| scenario.cells[cell].variant > 0)
-        .collect();
+    let cells: Vec<_> = (0..scenario.cells.len()).filter(|&cell| scenario.cells[cell].variant > 0).collect();
     let axes = telling_axes(scenario, &cells).len();
-    let view = View {
-        terminal,
-        scenario,
-        engines: Engines::of(study),
-    };
+    let view = View { terminal, scenario, engines: Engines::of(study) };
     let by_measure = differences.iter().into_group_map_by(|row| row.measure);
-    let measures = headline(scenario, axes > 0)
-        .into_iter()
-        .filter_map(|id| Some((id, by_measure.get(&id)?)));
+    let measures = headline(scenario, axes > 0).into_iter().filter_map(|id| Some((id, by_measure.get(&id)?)));
     if axes == 0 {
         return view.one_cell(measures.flat_map(|(_, rows)| rows).copied());
     }
@@ -58,10 +50,7 @@ pub fn before_and_after(change: &Change, statistic: Statistic, engines: Engines)
         (true, _) => (strong(by), error.unwrap_or_default()),
         (false, _) if change.share_moved => (faint(by), "but its share moved".into()),
         (false, _) if change.difference.is_exact() => (faint("no change"), String::new()),
-        (false, _) => (
-            faint(by),
-            error.into_iter().chain(["within noise".into()]).join(", "),
-        ),
+        (false, _) => (faint(by), error.into_iter().chain(["within noise".into()]).join(", ")),
     };
     [side(&change.before), side(&change.after), by, faint(remark)]
 }
@@ -82,11 +71,7 @@ impl View<'_> {
     }
 
     fn figures(&self, row: &Difference) -> [Text; 4] {
-        before_and_after(
-            &row.change,
-            self.scenario.measures[row.measure].statistic,
-            self.engines,
-        )
+        before_and_after(&row.change, self.scenario.measures[row.measure].statistic, self.engines)
     }
 
     fn one_cell<'d>(&self, rows: impl Iterator<Item = &'d Difference>) {
@@ -107,21 +92,13 @@ impl View<'_> {
         let keys = telling(self.scenario, cells);
         let mut table = self.with_sides(keyed(self.scenario, &keys));
         for row in rows {
-            table.push(
-                key_values(self.scenario, &keys, row.cell)
-                    .into_iter()
-                    .chain(self.figures(row)),
-            );
+            table.push(key_values(self.scenario, &keys, row.cell).into_iter().chain(self.figures(row)));
         }
-        self.terminal
-            .say(strong(&self.scenario.measures[measure].text));
+        self.terminal.say(strong(&self.scenario.measures[measure].text));
         self.terminal.table(&table, keys.len());
         footnote(
             self.terminal,
-            share_note(
-                rows.iter()
-                    .flat_map(|row| [&row.change.before, &row.change.after]),
-            ),
+            share_note(rows.iter().flat_map(|row| [&row.change.before, &row.change.after])),
         );
     }
 
@@ -134,27 +111,14 @@ impl View<'_> {
             !change.real && !change.difference.is_exact() && change.difference.value.is_some()
         };
         let unit = if rounding.chance { ", in points" } else { "" };
-        self.terminal
-            .say(strong(format!("Change in {}", figure.text)).then(unit));
-        grid(self.terminal, self.scenario, cells, |cell| {
-            match by_cell.get(&cell) {
-                Some(change) if is_noise(change) => {
-                    faint(format!("{NOISE}{}", bracketed_share(&change.difference)))
-                }
-                change => self
-                    .engines
-                    .entry(change.map(|change| &change.difference), rounding),
+        self.terminal.say(strong(format!("Change in {}", figure.text)).then(unit));
+        grid(self.terminal, self.scenario, cells, |cell| match by_cell.get(&cell) {
+            Some(change) if is_noise(change) => {
+                faint(format!("{NOISE}{}", bracketed_share(&change.difference)))
             }
+            change => self.engines.entry(change.map(|change| &change.difference), rounding),
         });
-        let noise = rows
-            .iter()
-            .any(|row| is_noise(&row.change))
-            .then(|| format!("{NOISE} is within noise."));
-        footnote(
-            self.terminal,
-            noise
-                .into_iter()
-                .chain(small_print(&differences, figure.statistic)),
-        );
+        let noise = rows.iter().any(|row| is_noise(&row.change)).then(|| format!("{NOISE} is within noise."));
+        footnote(self.terminal, noise.into_iter().chain(small_print(&differences, figure.statistic)));
     }
 }

@@ -19,30 +19,16 @@ const MOST: usize = 15;
 pub fn drift(terminal: &Terminal, drift: &Drift, names: [&str; 2], engines: Engines) {
     terminal.say(strong(drift.summary()));
     // Points of chance and, say, turns are no measure of each other.
-    let (chances, others): (Vec<_>, Vec<_>) = drift
-        .moved
-        .iter()
-        .partition(|(row, _)| row.statistic == Statistic::Chance);
+    let (chances, others): (Vec<_>, Vec<_>) =
+        drift.moved.iter().partition(|(row, _)| row.statistic == Statistic::Chance);
     for (title, moved) in [("Chances", chances), ("Other figures", others)] {
-        let mut table = Columns::default()
-            .left("")
-            .right("first")
-            .right("second")
-            .right("change")
-            .left("");
+        let mut table = Columns::default().left("").right("first").right("second").right("change").left("");
         let shown = &moved[..moved.len().min(MOST)];
         // What all the rows share is said once, in the title.
-        let mut shared = shown
-            .first()
-            .map_or(Keys::new(), |(row, _)| row.keys.clone());
+        let mut shared = shown.first().map_or(Keys::new(), |(row, _)| row.keys.clone());
         shared.retain(|key| shown.iter().all(|(row, _)| row.keys.contains(key)));
         for (row, change) in shown {
-            let own = row
-                .keys
-                .iter()
-                .filter(|key| !shared.contains(key))
-                .cloned()
-                .collect();
+            let own = row.keys.iter().filter(|key| !shared.contains(key)).cloned().collect();
             let figures = before_and_after(change, row.statistic, engines);
             table.push([named(&own, &row.measure)].into_iter().chain(figures));
         }
@@ -53,23 +39,12 @@ pub fn drift(terminal: &Terminal, drift: &Drift, names: [&str; 2], engines: Engi
             &table,
             moved.len(),
         );
-        footnote(
-            terminal,
-            share_note(
-                shown
-                    .iter()
-                    .flat_map(|(_, change)| [&change.before, &change.after]),
-            ),
-        );
+        footnote(terminal, share_note(shown.iter().flat_map(|(_, change)| [&change.before, &change.after])));
     }
 
     let mut table = Columns::default().left("").left("first").left("second");
     for (was, is) in &drift.flipped {
-        table.push([
-            named(&is.keys, &is.goal),
-            coloured(was.verdict),
-            coloured(is.verdict),
-        ]);
+        table.push([named(&is.keys, &is.goal), coloured(was.verdict), coloured(is.verdict)]);
     }
     section(terminal, "Verdicts that flipped", &table, 0);
 
@@ -100,14 +75,9 @@ fn section(terminal: &Terminal, title: &str, table: &Columns, rows: usize) {
 }
 
 fn place(keys: &Keys) -> String {
-    keys.iter()
-        .map(|(name, value)| format!("{name}={value}"))
-        .join(" ")
+    keys.iter().map(|(name, value)| format!("{name}={value}")).join(" ")
 }
 
 fn named(keys: &Keys, text: &str) -> Text {
-    Text::from(text)
-        .then(" ")
-        .then(faint(place(keys)))
-        .trimmed()
+    Text::from(text).then(" ").then(faint(place(keys))).trimmed()
 }

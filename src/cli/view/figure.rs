@@ -87,10 +87,7 @@ pub fn remarks(estimate: &Estimate, statistic: Statistic) -> String {
         Some(_) => figures::error(estimate, statistic),
     };
     let share = figures::share(estimate.share).map(|share| format!("over {share} of trials"));
-    [error, rarity(estimate, statistic), share]
-        .into_iter()
-        .flatten()
-        .join(", ")
+    [error, rarity(estimate, statistic), share].into_iter().flatten().join(", ")
 }
 
 pub fn rarity(estimate: &Estimate, statistic: Statistic) -> Option<String> {
@@ -102,25 +99,18 @@ pub fn largest_error<'e>(
     estimates: impl IntoIterator<Item = &'e Estimate>,
     statistic: Statistic,
 ) -> Option<String> {
-    let errors = estimates
-        .into_iter()
-        .filter_map(|estimate| Some((estimate.error()?, estimate)));
-    let (_, worst) = errors
-        .filter(|(error, _)| *error > 0.0)
-        .max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let errors = estimates.into_iter().filter_map(|estimate| Some((estimate.error()?, estimate)));
+    let (_, worst) = errors.filter(|(error, _)| *error > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
     figures::error(worst, statistic)
 }
 
 /// The small print under a table of [`Engines::entry`]s.
 pub fn small_print(estimates: &[Estimate], statistic: Statistic) -> Vec<String> {
-    let error =
-        largest_error(estimates, statistic).map(|error| format!("The largest error is {error}."));
+    let error = largest_error(estimates, statistic).map(|error| format!("The largest error is {error}."));
     error.into_iter().chain(share_note(estimates)).collect()
 }
 
 pub fn share_note<'e>(estimates: impl IntoIterator<Item = &'e Estimate>) -> Option<String> {
-    let partial = estimates
-        .into_iter()
-        .any(|estimate| !bracketed_share(estimate).is_empty());
+    let partial = estimates.into_iter().any(|estimate| !bracketed_share(estimate).is_empty());
     partial.then(|| "In brackets: the share of trials that a figure covers.".into())
 }

@@ -12,12 +12,7 @@ use crate::scenario::{KeyId, Role, Scenario};
 
 /// The keys that tell these cells apart.
 pub fn telling(scenario: &Scenario, cells: &[usize]) -> Vec<KeyId> {
-    let differs = |&key: &KeyId| {
-        !cells
-            .iter()
-            .map(|&cell| scenario.cells[cell].places[key])
-            .all_equal()
-    };
+    let differs = |&key: &KeyId| !cells.iter().map(|&cell| scenario.cells[cell].places[key]).all_equal();
     (0..scenario.keys.len()).filter(differs).collect()
 }
 
@@ -29,50 +24,28 @@ pub fn telling_axes(scenario: &Scenario, cells: &[usize]) -> Vec<KeyId> {
 
 /// A table whose first columns are these keys.
 pub fn keyed(scenario: &Scenario, keys: &[KeyId]) -> Columns {
-    keys.iter()
-        .map(|&key| &scenario.keys[key])
-        .fold(Columns::default(), |table, key| {
-            table.column(
-                &key.name,
-                if key.kind == Kind::Number {
-                    Align::Right
-                } else {
-                    Align::Left
-                },
-            )
-        })
+    keys.iter().map(|&key| &scenario.keys[key]).fold(Columns::default(), |table, key| {
+        table.column(&key.name, if key.kind == Kind::Number { Align::Right } else { Align::Left })
+    })
 }
 
 pub fn key_values(scenario: &Scenario, keys: &[KeyId], cell: usize) -> Vec<Text> {
-    keys.iter()
-        .map(|&key| words::value(scenario.value(cell, key)).into())
-        .collect()
+    keys.iter().map(|&key| words::value(scenario.value(cell, key)).into()).collect()
 }
 
 /// One entry for each cell: the last of at least two axes runs across, and the others down.
-pub fn grid(
-    terminal: &Terminal,
-    scenario: &Scenario,
-    cells: &[usize],
-    entry: impl Fn(usize) -> Text,
-) {
+pub fn grid(terminal: &Terminal, scenario: &Scenario, cells: &[usize], entry: impl Fn(usize) -> Text) {
     let mut down = telling_axes(scenario, cells);
     // Cases have long names, and so stay down the side.
-    let across = down
-        .iter()
-        .rposition(|&key| scenario.keys[key].role != Role::Case);
+    let across = down.iter().rposition(|&key| scenario.keys[key].role != Role::Case);
     let across = down.remove(across.unwrap_or(0));
     let place = |cell: usize, key: KeyId| scenario.cells[cell].places[key];
     let mut rows: IndexMap<Vec<usize>, Vec<usize>> = IndexMap::new();
     for &cell in cells {
-        rows.entry(down.iter().map(|&key| place(cell, key)).collect())
-            .or_default()
-            .push(cell);
+        rows.entry(down.iter().map(|&key| place(cell, key)).collect()).or_default().push(cell);
     }
 
-    let heads = rows[0]
-        .iter()
-        .map(|&cell| words::value(scenario.value(cell, across)));
+    let heads = rows[0].iter().map(|&cell| words::value(scenario.value(cell, across)));
     let mut table = heads.fold(keyed(scenario, &down), Columns::right);
     let indent = 2 + rows
         .values()
@@ -83,11 +56,7 @@ pub fn grid(
         .width();
     for row in rows.values() {
         let entries = row.iter().map(|&cell| entry(cell));
-        table.push(
-            key_values(scenario, &down, row[0])
-                .into_iter()
-                .chain(entries),
-        );
+        table.push(key_values(scenario, &down, row[0]).into_iter().chain(entries));
     }
     let over = faint(format!("{} →", scenario.keys[across].name));
     terminal.say_indented(indent.min(terminal.width / 2), over);

@@ -37,9 +37,7 @@ pub fn headline(scenario: &Scenario, few: bool) -> Vec<MeasureId> {
 /// A measure as it was typed, or for a label's chance that nobody typed, the label.
 pub fn short_name(scenario: &Scenario, measure: MeasureId) -> String {
     let figure = &scenario.measures[measure];
-    label(scenario, measure)
-        .filter(|_| !figure.named)
-        .unwrap_or_else(|| figure.text.clone())
+    label(scenario, measure).filter(|_| !figure.named).unwrap_or_else(|| figure.text.clone())
 }
 
 /// The label whose chance a measure is, with its output's name if another output has labels too.
@@ -50,17 +48,10 @@ fn label(scenario: &Scenario, measure: MeasureId) -> Option<String> {
     let rule = scenario.rule();
     let output = Some(&rule.outputs[output]).filter(|output| output.kind == Kind::Label)?;
     let label = rule.decode(Kind::Label, code);
-    Some(
-        match rule
-            .outputs
-            .iter()
-            .filter(|output| output.kind == Kind::Label)
-            .count()
-        {
-            1 => label.to_string(),
-            _ => format!("{}: {label}", output.name),
-        },
-    )
+    Some(match rule.outputs.iter().filter(|output| output.kind == Kind::Label).count() {
+        1 => label.to_string(),
+        _ => format!("{}: {label}", output.name),
+    })
 }
 
 /// One measure in every cell.
@@ -75,9 +66,7 @@ struct Series<'s> {
 impl<'s> Series<'s> {
     fn of(study: &'s Study, measure: MeasureId) -> Self {
         let figure = &study.scenario.measures[measure];
-        let by_cell = (0..study.scenario.cells.len())
-            .map(|cell| study.estimate(cell, measure))
-            .collect_vec();
+        let by_cell = (0..study.scenario.cells.len()).map(|cell| study.estimate(cell, measure)).collect_vec();
         let present = by_cell.iter().flatten().copied().collect_vec();
         Self {
             name: &figure.text,
@@ -96,29 +85,17 @@ impl<'s> Series<'s> {
     /// What every cell shows, or `about` that, if a grid of them would tell the reader nothing.
     fn flat(&self, engines: Engines) -> Option<String> {
         let ((_, low), (_, high)) = self.lowest(1.0).zip(self.lowest(-1.0))?;
-        let whole = self
-            .by_cell
-            .iter()
-            .all(|figure| figure.is_some_and(|figure| figure.share == 1.0));
+        let whole = self.by_cell.iter().all(|figure| figure.is_some_and(|figure| figure.share == 1.0));
         let spread = high.value? - low.value?;
         let shown = engines.figure(low, Rounding::of(self.statistic, [low]));
-        let about = if spread > 0.0 && !shown.contains(['<', '>']) {
-            "about "
-        } else {
-            ""
-        };
+        let about = if spread > 0.0 && !shown.contains(['<', '>']) { "about " } else { "" };
         (whole && spread < FLAT).then(|| format!("{about}{shown}"))
     }
 
     /// The first cell with the lowest figure, or with a `sign` of −1 the highest.
     fn lowest(&self, sign: f64) -> Option<(usize, &Estimate)> {
-        let least = self
-            .values()
-            .map(|(.., value)| value * sign)
-            .reduce(f64::min)?;
-        let found = self
-            .values()
-            .find(|(.., value)| value * sign <= least + least.abs() * 1e-12);
+        let least = self.values().map(|(.., value)| value * sign).reduce(f64::min)?;
+        let found = self.values().find(|(.., value)| value * sign <= least + least.abs() * 1e-12);
         found.map(|(cell, estimate, _)| (cell, estimate))
     }
 }
@@ -133,9 +110,9 @@ pub fn measures(terminal: &Terminal, study: &Study) {
             extremes(terminal, study);
         }
         1 => list(terminal, study, &cells),
-        _ => headline(scenario, true)
-            .into_iter()
-            .for_each(|measure| spread(terminal, study, &cells, measure)),
+        _ => {
+            headline(scenario, true).into_iter().for_each(|measure| spread(terminal, study, &cells, measure))
+        }
     }
 }
 
@@ -143,14 +120,8 @@ pub fn measures(terminal: &Terminal, study: &Study) {
 fn list(terminal: &Terminal, study: &Study, cells: &[usize]) {
     let (scenario, engines) = (&*study.scenario, Engines::of(study));
     let (keys, measures) = (telling(scenario, cells), headline(scenario, false));
-    let all = measures
-        .iter()
-        .map(|&measure| Series::of(study, measure))
-        .collect_vec();
-    let heads = measures
-        .iter()
-        .map(|&measure| short_name(scenario, measure))
-        .collect_vec();
+    let all = measures.iter().map(|&measure| Series::of(study, measure)).collect_vec();
+    let heads = measures.iter().map(|&measure| short_name(scenario, measure)).collect_vec();
     // With many measures there is no room to spell out the rare ones.
     let spelt_out = all.len() <= 2;
     let add = |table: Columns, head| table.right(head).right("");
@@ -158,48 +129,24 @@ fn list(terminal: &Terminal, study: &Study, cells: &[usize]) {
     for &cell in cells {
         let entries = all.iter().flat_map(|series| {
             let estimate = series.by_cell[cell].as_ref();
-            let rare = estimate
-                .filter(|_| spelt_out)
-                .and_then(|estimate| rarity(estimate, series.statistic));
-            [
-                engines.entry(estimate, series.rounding),
-                faint(rare.unwrap_or_default()),
-            ]
+            let rare = estimate.filter(|_| spelt_out).and_then(|estimate| rarity(estimate, series.statistic));
+            [engines.entry(estimate, series.rounding), faint(rare.unwrap_or_default())]
         });
         table.push(key_values(scenario, &keys, cell).into_iter().chain(entries));
     }
     terminal.gap();
     terminal.table(&table, keys.len());
 
-    let chances = all
-        .iter()
-        .filter(|series| series.statistic == Statistic::Chance);
-    let of_chances = largest_error(
-        chances.flat_map(|series| &series.present),
-        Statistic::Chance,
-    );
-    let others = all
-        .iter()
-        .filter(|series| series.statistic != Statistic::Chance);
+    let chances = all.iter().filter(|series| series.statistic == Statistic::Chance);
+    let of_chances = largest_error(chances.flat_map(|series| &series.present), Statistic::Chance);
+    let others = all.iter().filter(|series| series.statistic != Statistic::Chance);
     let of_others = others.filter_map(|series| {
-        Some(format!(
-            "{} in {}",
-            largest_error(&series.present, series.statistic)?,
-            series.name
-        ))
+        Some(format!("{} in {}", largest_error(&series.present, series.statistic)?, series.name))
     });
-    let errors = of_chances
-        .map(|error| format!("{error} in a chance"))
-        .into_iter()
-        .chain(of_others)
-        .join(", ");
+    let errors =
+        of_chances.map(|error| format!("{error} in a chance")).into_iter().chain(of_others).join(", ");
     let errors = (!errors.is_empty()).then(|| format!("The largest error is {errors}."));
-    footnote(
-        terminal,
-        errors
-            .into_iter()
-            .chain(share_note(all.iter().flat_map(|series| &series.present))),
-    );
+    footnote(terminal, errors.into_iter().chain(share_note(all.iter().flat_map(|series| &series.present))));
 }
 
 /// One measure over two or more axes.
@@ -207,16 +154,11 @@ fn spread(terminal: &Terminal, study: &Study, cells: &[usize], measure: MeasureI
     let (scenario, series) = (&*study.scenario, Series::of(study, measure));
     let engines = Engines::of(study);
     terminal.gap();
-    if let Some(flat) = series
-        .flat(engines)
-        .filter(|_| !scenario.measures[measure].named)
-    {
+    if let Some(flat) = series.flat(engines).filter(|_| !scenario.measures[measure].named) {
         return terminal.say(strong(series.name).then(format!(" is {flat} in every cell.")));
     }
     terminal.say(strong(series.name));
-    grid(terminal, scenario, cells, |cell| {
-        engines.entry(series.by_cell[cell].as_ref(), series.rounding)
-    });
+    grid(terminal, scenario, cells, |cell| engines.entry(series.by_cell[cell].as_ref(), series.rounding));
     let rarest = series.lowest(1.0).and_then(|(cell, estimate)| {
         Some(format!(
             "The rarest is {}, at {}.",
@@ -224,12 +166,7 @@ fn spread(terminal: &Terminal, study: &Study, cells: &[usize], measure: MeasureI
             scenario.describe(cell)
         ))
     });
-    footnote(
-        terminal,
-        rarest
-            .into_iter()
-            .chain(small_print(&series.present, series.statistic)),
-    );
+    footnote(terminal, rarest.into_iter().chain(small_print(&series.present, series.statistic)));
 }
 
 pub fn footnote(terminal: &Terminal, sentences: impl IntoIterator<Item = String>) {
@@ -262,9 +199,7 @@ pub fn extremes(terminal: &Terminal, study: &Study) {
         for (name, end, (cell, estimate)) in ends {
             let place = match (is_sweep, end) {
                 (false, _) => String::new(),
-                (true, "") if series.values().count() == scenario.cells.len() => {
-                    "in every cell".into()
-                }
+                (true, "") if series.values().count() == scenario.cells.len() => "in every cell".into(),
                 (true, _) => format!("at {}", scenario.describe(cell)),
             };
             let about = [place, remarks(estimate, series.statistic)]

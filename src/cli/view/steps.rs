@@ -25,34 +25,19 @@ impl Steps<'_> {
     /// ` at presence=8`, in a sweep.
     fn place(&self) -> String {
         let place = balance::place(self.scenario, self.worth.cell);
-        if place.is_empty() {
-            place
-        } else {
-            format!(" at {place}")
-        }
+        if place.is_empty() { place } else { format!(" at {place}") }
     }
 
     pub fn listing(&self) -> Listing {
         let (statistic, base) = (self.measure().statistic, &self.worth.base);
-        let (moving, idle): (Vec<_>, Vec<_>) =
-            self.worth.steps.iter().partition(|step| step.change.real);
-        let rounding = Rounding::of(
-            statistic,
-            moving.iter().map(|step| &step.change.after).chain([base]),
-        );
-        let differences = moving
-            .iter()
-            .map(|step| step.change.difference)
-            .collect_vec();
+        let (moving, idle): (Vec<_>, Vec<_>) = self.worth.steps.iter().partition(|step| step.change.real);
+        let rounding = Rounding::of(statistic, moving.iter().map(|step| &step.change.after).chain([base]));
+        let differences = moving.iter().map(|step| step.change.difference).collect_vec();
         let by = Rounding::of_changes(statistic, &differences);
         let row = |step: &&Step| {
             let after = self.engines.figure(&step.change.after, rounding)
                 + &super::bracketed_share(&step.change.after);
-            let cells = [
-                name(step, str::to_owned),
-                after,
-                self.engines.figure(&step.change.difference, by),
-            ];
+            let cells = [name(step, str::to_owned), after, self.engines.figure(&step.change.difference, by)];
             cells.into_iter().chain(step.units.map(in_units)).collect()
         };
 
@@ -61,9 +46,7 @@ impl Steps<'_> {
             super::largest_error(&differences, statistic)
                 .map(|error| format!("Each change is within {error}.")),
         );
-        notes.extend(super::share_note(
-            moving.iter().map(|step| &step.change.after),
-        ));
+        notes.extend(super::share_note(moving.iter().map(|step| &step.change.after)));
         if !idle.is_empty() {
             let exact = idle.iter().all(|step| step.change.difference.is_exact());
             let noise = if exact { "" } else { " beyond noise" };
@@ -72,32 +55,22 @@ impl Steps<'_> {
                 idle.iter().map(|step| name(step, str::to_owned)).join("; ")
             ));
         }
-        if let Some(unit) = self.worth.unit.as_ref().filter(|_| {
-            self.worth
-                .steps
-                .iter()
-                .any(|step| step.units == Some(Units::Unsure))
-        }) {
+        if let Some(unit) = self
+            .worth
+            .unit
+            .as_ref()
+            .filter(|_| self.worth.steps.iter().any(|step| step.units == Some(Units::Unsure)))
+        {
             notes.push(format!(
                 "The worth in {unit} is unsure where the effect of {unit} itself is within noise."
             ));
         }
         let remarks = Some(super::remarks(base, statistic)).filter(|remarks| !remarks.is_empty());
         let remarks = remarks.map_or(String::new(), |remarks| format!(" ({remarks})"));
-        let change = if by.chance {
-            "change, in points"
-        } else {
-            "change"
-        };
+        let change = if by.chance { "change, in points" } else { "change" };
         let header = ["step", "gives", change].map(String::from).into_iter();
-        let header = header
-            .chain(
-                self.worth
-                    .unit
-                    .iter()
-                    .map(|unit| format!("worth in {unit}")),
-            )
-            .collect_vec();
+        let header =
+            header.chain(self.worth.unit.iter().map(|unit| format!("worth in {unit}"))).collect_vec();
         Listing {
             title: format!(
                 "{}{} is {}{remarks}",
@@ -116,28 +89,14 @@ impl Steps<'_> {
 
     pub fn chart(&self, place: usize, all: usize) -> Option<Chart> {
         let bar = |step: &Step| {
-            let units = step
-                .units
-                .zip(self.worth.unit.as_ref())
-                .filter(|_| step.change.real);
-            let units =
-                units.map(|(units, unit)| format!(" ({} {})", in_units(units), words::name(unit)));
-            let datum = Datum {
-                estimate: step.change.difference,
-                noise: !step.change.real,
-            };
-            (
-                words::capital(&name(step, words::name)) + &units.unwrap_or_default(),
-                datum,
-            )
+            let units = step.units.zip(self.worth.unit.as_ref()).filter(|_| step.change.real);
+            let units = units.map(|(units, unit)| format!(" ({} {})", in_units(units), words::name(unit)));
+            let datum = Datum { estimate: step.change.difference, noise: !step.change.real };
+            (words::capital(&name(step, words::name)) + &units.unwrap_or_default(), datum)
         };
         let measure = words::measure(self.scenario, self.worth.measure);
         let ranking = Ranking {
-            stem: if all == 1 {
-                "worth".into()
-            } else {
-                format!("worth-{}", place + 1)
-            },
+            stem: if all == 1 { "worth".into() } else { format!("worth-{}", place + 1) },
             title: format!("What one step is worth{}", self.place()),
             subject: format!("Change in the {}", uncapital(&measure)),
             caption: self.caption(&measure),
@@ -159,21 +118,13 @@ impl Steps<'_> {
         let differences = || self.worth.steps.iter().map(|step| &step.change.difference);
         let basis = caption::basis(differences(), statistic, self.worth.steps.len());
         let covered = caption::covered(differences().map(|difference| difference.share));
-        [Some(start), basis, covered]
-            .into_iter()
-            .flatten()
-            .join(" ")
+        [Some(start), basis, covered].into_iter().flatten().join(" ")
     }
 }
 
 fn uncapital(text: &str) -> String {
     let mut letters = text.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_lowercase)
-        .chain(letters)
-        .collect()
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }
 
 /// `pool 10 → 11`, `reroll_ones on`, or a variant's name, with names spelt by `spell`.
@@ -187,11 +138,7 @@ fn name(step: &Step, spell: fn(&str) -> String) -> String {
 }
 
 pub fn in_units(units: Units) -> String {
-    let rounding = Rounding {
-        chance: false,
-        signed: true,
-        decimals: 1,
-    };
+    let rounding = Rounding { chance: false, signed: true, decimals: 1 };
     match units {
         Units::About(about) if about.error().is_some_and(|error| error >= 0.05) => {
             format!(

@@ -29,35 +29,18 @@ pub fn verdicts(terminal: &Terminal, study: &Study, checks: &[Check]) {
     for checks in checks.chunk_by(|a, b| a.target == b.target) {
         let target = &scenario.targets[checks[0].target];
         let statistic = scenario.measures[target.measure].statistic;
-        let worst = checks
-            .iter()
-            .map(|check| check.verdict)
-            .max()
-            .unwrap_or(Verdict::Met);
+        let worst = checks.iter().map(|check| check.verdict).max().unwrap_or(Verdict::Met);
         let extent = match checks.iter().filter(|check| check.verdict == worst).count() {
             _ if checks.len() == 1 => String::new(),
             all if all == checks.len() => format!(" in all {}", counted(all, "cell")),
             some => format!(" in {some} of {}", counted(checks.len(), "cell")),
         };
-        let condition = target
-            .condition
-            .iter()
-            .map(|condition| format!(" where {condition}"));
+        let condition = target.condition.iter().map(|condition| format!(" where {condition}"));
         let goal = strong(&target.text).then(faint(condition.collect::<String>()));
-        terminal.say_under(
-            Text::from("Target ")
-                .then(goal)
-                .then(": ")
-                .then(coloured(worst))
-                .then(extent),
-        );
+        terminal.say_under(Text::from("Target ").then(goal).then(": ").then(coloured(worst)).then(extent));
 
-        let shown = checks
-            .iter()
-            .filter(|check| check.verdict != Verdict::Met || checks.len() == 1);
-        let shown = shown
-            .sorted_by_key(|check| std::cmp::Reverse(check.verdict))
-            .collect_vec();
+        let shown = checks.iter().filter(|check| check.verdict != Verdict::Met || checks.len() == 1);
+        let shown = shown.sorted_by_key(|check| std::cmp::Reverse(check.verdict)).collect_vec();
         let mut table = Columns::default().left("").left("").right("").left("");
         for check in shown.iter().take(MOST) {
             let rounding = Rounding::of(statistic, [&check.estimate]);
@@ -73,10 +56,7 @@ pub fn verdicts(terminal: &Terminal, study: &Study, checks: &[Check]) {
             terminal.lines(lines.into_iter().map(|line| Text::from("  ").then(line)));
         }
         if shown.len() > MOST {
-            terminal.say_indented(
-                4,
-                faint(format!("and {} more in targets.csv", shown.len() - MOST)),
-            );
+            terminal.say_indented(4, faint(format!("and {} more in targets.csv", shown.len() - MOST)));
         }
     }
 }

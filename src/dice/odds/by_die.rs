@@ -10,14 +10,8 @@ pub fn odds(
     depth: usize,
     budget: &mut Budget,
 ) -> Result<Rows, TooLarge> {
-    let totals: Vec<Total> = throw
-        .readings()
-        .filter_map(|(reading, _)| reading.total)
-        .collect();
-    let (stopping, exploding) = (
-        scored(throw, stopping, budget)?,
-        scored(throw, exploding, budget)?,
-    );
+    let totals: Vec<Total> = throw.readings().filter_map(|(reading, _)| reading.total).collect();
+    let (stopping, exploding) = (scored(throw, stopping, budget)?, scored(throw, exploding, budget)?);
     let die = chained(&totals, &stopping, &exploding, depth, budget)?;
     if let [Total::Sum | Total::Count] = totals[..]
         && let Some(rows) = summed(&die, throw.count, budget)?
@@ -42,9 +36,7 @@ pub fn compounded(
 ) -> Result<Vec<(i32, f64)>, TooLarge> {
     let [stopping, exploding] = [stopping, exploding].map(|faces| {
         let mut rows = Rows::default();
-        faces
-            .iter()
-            .for_each(|&(face, chance)| rows.add(&[face], chance));
+        faces.iter().for_each(|&(face, chance)| rows.add(&[face], chance));
         rows
     });
     let sums = chained(&[Total::Sum], &stopping, &exploding, depth, budget)?;
@@ -54,12 +46,7 @@ pub fn compounded(
 }
 
 fn nothing(totals: &[Total]) -> Rows {
-    Rows::certain(
-        &totals
-            .iter()
-            .map(|total| total.of_none())
-            .collect::<Vec<_>>(),
-    )
+    Rows::certain(&totals.iter().map(|total| total.of_none()).collect::<Vec<_>>())
 }
 
 /// What one roll of these faces gives each reading.
@@ -68,9 +55,7 @@ fn scored(throw: &Throw, faces: &[(i32, f64)], budget: &mut Budget) -> Result<Ro
     let (mut rows, mut scratch, mut row) = (Rows::default(), Vec::new(), Vec::new());
     for &(face, chance) in faces {
         budget.add_to(&rows, 1, work)?;
-        throw
-            .read(&[face], &mut scratch, &mut row)
-            .expect("one face cannot overflow");
+        throw.read(&[face], &mut scratch, &mut row).expect("one face cannot overflow");
         rows.add(&row, chance);
     }
     Ok(rows)
@@ -94,13 +79,7 @@ fn chained(
     Ok(stopped)
 }
 
-fn join(
-    totals: &[Total],
-    a: &Rows,
-    b: &Rows,
-    out: &mut Rows,
-    budget: &mut Budget,
-) -> Result<(), TooLarge> {
+fn join(totals: &[Total], a: &Rows, b: &Rows, out: &mut Rows, budget: &mut Budget) -> Result<(), TooLarge> {
     let mut row = vec![0; totals.len()];
     for (a, weight) in a.iter() {
         budget.add_to(out, b.len(), row.len())?;
@@ -128,10 +107,7 @@ fn summed(die: &Rows, count: usize, budget: &mut Budget) -> Result<Option<Rows>,
         let mut next = vec![0.0; sums.len() + width];
         for (row, chance) in die.iter() {
             let shifted = &mut next[(i64::from(row[0]) - low) as usize..];
-            shifted
-                .iter_mut()
-                .zip(&sums)
-                .for_each(|(next, sum)| *next += sum * chance);
+            shifted.iter_mut().zip(&sums).for_each(|(next, sum)| *next += sum * chance);
         }
         // Chances near the bottom of an `f64` are slow to work with, and tell nobody anything.
         let matters = |&chance: &f64| chance > 1e-280;

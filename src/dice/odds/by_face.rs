@@ -55,14 +55,9 @@ impl<'a> Reader<'a> {
 
     /// What `count` kept dice of one face come to: a value, and how many of it.
     fn group(&self, face: i32, count: usize) -> (i32, usize) {
-        let (value, count) = if self.sets {
-            (count as i32, count.min(1))
-        } else {
-            (face, count)
-        };
-        let scored = (self.scores.iter()).try_fold(value, |value, (score, arguments)| {
-            score.of(value, arguments)
-        });
+        let (value, count) = if self.sets { (count as i32, count.min(1)) } else { (face, count) };
+        let scored =
+            (self.scores.iter()).try_fold(value, |value, (score, arguments)| score.of(value, arguments));
         scored.map_or((0, 0), |value| (value, count))
     }
 
@@ -120,21 +115,12 @@ pub fn odds(
     let faces = in_order([stopping, exploding], rising);
     // Once this many dice are placed, the rest cannot matter.
     let needed: Vec<usize> = (0..added.len())
-        .map(|extra| {
-            readers
-                .iter()
-                .map(|reader| reader.windows[extra].end)
-                .max()
-                .unwrap_or(0)
-        })
+        .map(|extra| readers.iter().map(|reader| reader.windows[extra].end).max().unwrap_or(0))
         .collect();
 
     // A state is the number of added dice, the unplaced dice of each kind, then each reader's own.
     let (mut states, mut next, mut finished) = (Rows::default(), Rows::default(), Rows::default());
-    let pools = readers
-        .iter()
-        .filter(|reader| reader.running_total().is_none())
-        .count();
+    let pools = readers.iter().filter(|reader| reader.running_total().is_none()).count();
     let mut row = Vec::new();
     for (extra, &chance) in added.iter().enumerate() {
         row.clear();
@@ -213,13 +199,7 @@ struct Split {
 
 impl Face {
     /// `open` is the places that are still to be filled and matter.
-    fn split(
-        &self,
-        readers: &[Reader],
-        unplaced: usize,
-        extra: usize,
-        open: Range<usize>,
-    ) -> Split {
+    fn split(&self, readers: &[Reader], unplaced: usize, extra: usize, open: Range<usize>) -> Split {
         let mut chances = spread::binomial(unplaced, self.chance, self.later);
         if chances.len() > open.len() {
             let enough = chances.drain(open.len()..).sum();
@@ -240,12 +220,7 @@ impl Face {
 fn in_order(kinds: [&[(i32, f64)]; 2], rising: bool) -> Vec<Face> {
     let mut faces = Vec::new();
     for (kind, chances) in kinds.into_iter().enumerate() {
-        faces.extend(chances.iter().map(|&(value, chance)| Face {
-            value,
-            kind,
-            chance,
-            later: 0.0,
-        }));
+        faces.extend(chances.iter().map(|&(value, chance)| Face { value, kind, chance, later: 0.0 }));
     }
     faces.sort_unstable_by_key(|face| face.value);
     if !rising {

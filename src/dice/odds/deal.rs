@@ -24,8 +24,5 @@ pub fn of_deal(count: i32, deck: &[i32], budget: &mut Budget) -> Result<Odds, To
         }
         hands = next;
     }
-    Ok(Odds {
-        rows: hands,
-        tail: Tail::default(),
-    })
+    Ok(Odds { rows: hands, tail: Tail::default() })
 }

@@ -41,11 +41,7 @@ impl Budget {
             return Err(TooLarge::Rows);
         }
         // Many rows no longer fit the processor's caches.
-        let each = if rows.len() > 50_000 {
-            5 * ROW_STEPS
-        } else {
-            ROW_STEPS
-        };
+        let each = if rows.len() > 50_000 { 5 * ROW_STEPS } else { ROW_STEPS };
         self.spend(count as u64 * (each + width as u64))
     }
 }
@@ -76,8 +72,7 @@ impl Throw {
     /// Whether trials can draw from its odds: they are all numbers, and its tail can be rolled.
     pub fn suits_a_table(&self) -> bool {
         let fixed_size = self.die.exploding.is_empty() || self.die.compound;
-        self.readings().all(|(reading, _)| reading.total.is_some())
-            && (fixed_size || self.adds_up_by_die())
+        self.readings().all(|(reading, _)| reading.total.is_some()) && (fixed_size || self.adds_up_by_die())
     }
 
     /// Its odds, leaving out explosions whose chance is at most `cut` in all.
@@ -116,11 +111,7 @@ impl Throw {
             }
         }
         let chance = libm::expm1(dice * libm::log1p(-chance_each)).abs();
-        Ok(Tail {
-            chance,
-            depth,
-            chance_each,
-        })
+        Ok(Tail { chance, depth, chance_each })
     }
 }
 

@@ -7,9 +7,7 @@ use crate::limits::POOL_FACES;
 /// Working outward from the peak keeps them from underflowing.
 fn from_ratios(first: usize, last: usize, ratio: impl Fn(f64) -> f64) -> Vec<f64> {
     let mut chances = vec![0.0; last + 1];
-    let peak = (first..last)
-        .find(|&k| ratio(k as f64) < 1.0)
-        .unwrap_or(last);
+    let peak = (first..last).find(|&k| ratio(k as f64) < 1.0).unwrap_or(last);
     chances[peak] = 1.0;
     for k in peak..last {
         chances[k + 1] = chances[k] * ratio(k as f64);
@@ -25,18 +23,14 @@ fn from_ratios(first: usize, last: usize, ratio: impl Fn(f64) -> f64) -> Vec<f64
 /// How many of `dice` show a face of weight `this`, when the other faces weigh `others`.
 pub fn binomial(dice: usize, this: f64, others: f64) -> Vec<f64> {
     let first = if others == 0.0 { dice } else { 0 };
-    from_ratios(first, dice, |k| {
-        (dice as f64 - k) / (k + 1.0) * (this / others)
-    })
+    from_ratios(first, dice, |k| (dice as f64 - k) / (k + 1.0) * (this / others))
 }
 
 /// How many of `drawn` cards come from `these`, when the deck also holds `others`.
 pub fn hypergeometric(drawn: usize, these: usize, others: usize) -> Vec<f64> {
     let (first, last) = (drawn.saturating_sub(others), drawn.min(these));
     let (drawn, these, others) = (drawn as f64, these as f64, others as f64);
-    from_ratios(first, last, |k| {
-        (these - k) * (drawn - k) / ((k + 1.0) * (others - drawn + k + 1.0))
-    })
+    from_ratios(first, last, |k| (these - k) * (drawn - k) / ((k + 1.0) * (others - drawn + k + 1.0)))
 }
 
 /// How many dice explosions add to a pool, up to where at most `cut` is left, and what is left.

@@ -18,37 +18,20 @@ fn plenty() -> Budget {
 }
 
 fn chances(odds: &Odds) -> Chances {
-    odds.rows
-        .iter()
-        .map(|(row, chance)| (row.to_vec(), chance))
-        .collect()
+    odds.rows.iter().map(|(row, chance)| (row.to_vec(), chance)).collect()
 }
 
 fn assert_close(found: &Chances, expected: &Chances, tolerance: f64, case: &str) {
     for row in found.keys().chain(expected.keys()) {
-        let [found, expected] =
-            [found, expected].map(|chances| chances.get(row).copied().unwrap_or(0.0));
-        assert!(
-            (found - expected).abs() <= tolerance,
-            "{case}: {row:?} has {found}, not {expected}"
-        );
+        let [found, expected] = [found, expected].map(|chances| chances.get(row).copied().unwrap_or(0.0));
+        assert!((found - expected).abs() <= tolerance, "{case}: {row:?} has {found}, not {expected}");
     }
 }
 
 /// Each face counts for itself less 2, if it is not 0.
 fn score() -> Stage {
-    let terms = vec![
-        Term::Face,
-        Term::Const(2),
-        Term::Arith(Arith::Subtract, 0, 1),
-    ];
-    Stage::Score(Score {
-        terms,
-        arguments: 0,
-        filter: Some(0),
-        value: 2,
-        bounds: (-1000, 1000),
-    })
+    let terms = vec![Term::Face, Term::Const(2), Term::Arith(Arith::Subtract, 0, 1)];
+    Stage::Score(Score { terms, arguments: 0, filter: Some(0), value: 2, bounds: (-1000, 1000) })
 }
 
 fn readings() -> Vec<Reading> {
@@ -63,36 +46,17 @@ fn readings() -> Vec<Reading> {
         vec![score(), Stage::Keep(Keep::Highest)],
         vec![Stage::Sets, Stage::Sets],
     ];
-    let totals = [
-        None,
-        Some(Total::Sum),
-        Some(Total::Count),
-        Some(Total::Max(-1000)),
-        Some(Total::Min(1000)),
-    ];
-    iproduct!(stages, totals)
-        .map(|(stages, total)| Reading { stages, total })
-        .collect()
+    let totals =
+        [None, Some(Total::Sum), Some(Total::Count), Some(Total::Max(-1000)), Some(Total::Min(1000))];
+    iproduct!(stages, totals).map(|(stages, total)| Reading { stages, total }).collect()
 }
 
 /// Dice with the faces 3, 1, 1, 0 and -2, of which the 3 may explode.
 fn throw(dice: i32, compound: Option<bool>, readings: Vec<Reading>, kept: i32) -> Throw {
     let mut arguments = vec![dice, 5, 3, 1, 1, 0, -2];
     arguments.extend(vec![kept; readings.iter().map(Reading::arguments).sum()]);
-    let explosion = compound.map(|compound| Explosion {
-        compound,
-        listed: false,
-    });
-    Throw::new(
-        &Arc::new(Recipe {
-            listed: true,
-            reroll: None,
-            explosion,
-            readings,
-        }),
-        &arguments,
-    )
-    .unwrap()
+    let explosion = compound.map(|compound| Explosion { compound, listed: false });
+    Throw::new(&Arc::new(Recipe { listed: true, reroll: None, explosion, readings }), &arguments).unwrap()
 }
 
 /// Lists every roll in which no die explodes more than `depth` times.
@@ -101,25 +65,20 @@ fn listed(throw: &Throw, compound: Option<bool>, depth: usize) -> Chances {
         None => &[(3, 0.2), (1, 0.4), (0, 0.2), (-2, 0.2)],
         Some(_) => &[(1, 0.4), (0, 0.2), (-2, 0.2)],
     };
-    let one_die =
-        iproduct!(0..=compound.map_or(0, |_| depth), stopping).map(|(threes, &(last, chance))| {
-            let faces = if compound == Some(true) {
-                vec![3 * threes as i32 + last]
-            } else {
-                [vec![3; threes], vec![last]].concat()
-            };
-            (faces, chance * 0.2_f64.powi(threes as i32))
-        });
+    let one_die = iproduct!(0..=compound.map_or(0, |_| depth), stopping).map(|(threes, &(last, chance))| {
+        let faces = if compound == Some(true) {
+            vec![3 * threes as i32 + last]
+        } else {
+            [vec![3; threes], vec![last]].concat()
+        };
+        (faces, chance * 0.2_f64.powi(threes as i32))
+    });
     let (mut all, mut row) = (Chances::new(), Vec::new());
-    for dice in vec![one_die; throw.count]
-        .into_iter()
-        .multi_cartesian_product()
-    {
+    for dice in vec![one_die; throw.count].into_iter().multi_cartesian_product() {
         let mut faces: Vec<i32> = dice.iter().flat_map(|(faces, _)| faces.clone()).collect();
         pool::sort(&mut faces);
         throw.read(&faces, &mut Vec::new(), &mut row).unwrap();
-        *all.entry(row.clone()).or_default() +=
-            dice.iter().map(|(_, chance)| chance).product::<f64>();
+        *all.entry(row.clone()).or_default() += dice.iter().map(|(_, chance)| chance).product::<f64>();
     }
     all
 }
@@ -147,10 +106,7 @@ fn exploding_dice_and_joint_readings_match_a_listing() {
         let throw = throw(2, compound, pair, 2);
         let odds = throw.odds(1e-11, &mut plenty()).unwrap();
         assert_close(&chances(&odds), &listed(&throw, compound, 16), 1e-10, &case);
-        assert!(
-            (odds.rows.weight() + odds.tail.chance - 1.0).abs() < 1e-11,
-            "{case}"
-        );
+        assert!((odds.rows.weight() + odds.tail.chance - 1.0).abs() < 1e-11, "{case}");
     }
 }
 
@@ -158,22 +114,13 @@ fn exploding_dice_and_joint_readings_match_a_listing() {
 fn a_deal_matches_a_listing_of_the_hands() {
     let deck = [5, 5, 5, 2, 1, 1, -3];
     for count in [-1_i32, 0, 1, 3, 7, 9] {
-        let hands: Vec<Vec<i32>> = deck
-            .into_iter()
-            .combinations(count.clamp(0, 7) as usize)
-            .collect();
+        let hands: Vec<Vec<i32>> = deck.into_iter().combinations(count.clamp(0, 7) as usize).collect();
         let mut expected = Chances::new();
         for hand in &hands {
-            *expected
-                .entry([&[hand.len() as i32], &hand[..]].concat())
-                .or_default() += 1.0 / hands.len() as f64;
+            *expected.entry([&[hand.len() as i32], &hand[..]].concat()).or_default() +=
+                1.0 / hands.len() as f64;
         }
-        assert_close(
-            &chances(&of_deal(count, &deck, &mut plenty()).unwrap()),
-            &expected,
-            1e-14,
-            "a deal",
-        );
+        assert_close(&chances(&of_deal(count, &deck, &mut plenty()).unwrap()), &expected, 1e-14, "a deal");
     }
 }
 
@@ -183,28 +130,17 @@ fn draws_that_escape_the_table_make_up_all_that_it_lacks() {
     const ROUNDS: usize = 8;
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
     for (compound, stages) in [(false, vec![]), (true, vec![Stage::Keep(Keep::Highest)])] {
-        let throw = throw(
-            3,
-            Some(compound),
-            vec![Reading {
-                stages,
-                total: Some(Total::Sum),
-            }],
-            2,
-        );
+        let throw = throw(3, Some(compound), vec![Reading { stages, total: Some(Total::Sum) }], 2);
         let sampler = Sampler::new(&throw.odds(0.2, &mut plenty()).unwrap());
         let (draws, mut drawn, mut row) = (ROUNDS << 16, Chances::new(), Vec::new());
         for _ in 0..draws {
-            sampler
-                .read(sampler.pick(rng.random()), &throw, &mut rng, &mut row)
-                .unwrap();
+            sampler.read(sampler.pick(rng.random()), &throw, &mut rng, &mut row).unwrap();
             *drawn.entry(row.clone()).or_default() += 1.0 / draws as f64;
         }
         for (row, chance) in listed(&throw, Some(compound), 9) {
             let error = (chance / draws as f64).sqrt();
             assert!(
-                (drawn.get(&row).unwrap_or(&0.0) - chance).abs()
-                    <= 5.0 * error + 3.0 / draws as f64,
+                (drawn.get(&row).unwrap_or(&0.0) - chance).abs() <= 5.0 * error + 3.0 / draws as f64,
                 "{row:?}"
             );
         }
@@ -213,33 +149,12 @@ fn draws_that_escape_the_table_make_up_all_that_it_lacks() {
 
 #[test]
 fn a_table_gives_each_entry_its_whole_shares() {
-    let readings = vec![Reading {
-        stages: Vec::new(),
-        total: Some(Total::Sum),
-    }];
-    let recipe = Arc::new(Recipe {
-        listed: false,
-        reroll: None,
-        explosion: None,
-        readings,
-    });
-    let sampler = Sampler::new(
-        &Throw::new(&recipe, &[2, 6])
-            .unwrap()
-            .odds(0.0, &mut plenty())
-            .unwrap(),
-    );
-    let entries = (0..=u16::MAX)
-        .map(|bits| sampler.pick(bits))
-        .filter(|&entry| entry != 0);
-    let shares = entries
-        .map(|entry| sampler.values[0][usize::from(entry)])
-        .counts();
+    let readings = vec![Reading { stages: Vec::new(), total: Some(Total::Sum) }];
+    let recipe = Arc::new(Recipe { listed: false, reroll: None, explosion: None, readings });
+    let sampler = Sampler::new(&Throw::new(&recipe, &[2, 6]).unwrap().odds(0.0, &mut plenty()).unwrap());
+    let entries = (0..=u16::MAX).map(|bits| sampler.pick(bits)).filter(|&entry| entry != 0);
+    let shares = entries.map(|entry| sampler.values[0][usize::from(entry)]).counts();
     for sum in 2..=12_i32 {
-        assert_eq!(
-            shares[&sum],
-            65_536 * (6 - (sum - 7).abs()) as usize / 36,
-            "{sum}"
-        );
+        assert_eq!(shares[&sum], 65_536 * (6 - (sum - 7).abs()) as usize / 36, "{sum}");
     }
 }

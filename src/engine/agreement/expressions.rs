@@ -48,24 +48,14 @@ impl Writer<'_> {
 
     /// Anything that can be used as a number.
     pub fn operand(&mut self, depth: usize) -> String {
-        let kind = self.pick(&[
-            Kind::Number,
-            Kind::Pool,
-            Kind::Number,
-            Kind::Pool,
-            Kind::Number,
-            Kind::Truth,
-        ]);
+        let kind =
+            self.pick(&[Kind::Number, Kind::Pool, Kind::Number, Kind::Pool, Kind::Number, Kind::Truth]);
         self.of_kind(kind, depth)
     }
 
     /// A later branch may be of any kind that joins into the first's.
     fn branch(&mut self, kind: Kind, depth: usize) -> String {
-        if kind == Kind::Number {
-            self.operand(depth)
-        } else {
-            self.of_kind(kind, depth)
-        }
+        if kind == Kind::Number { self.operand(depth) } else { self.of_kind(kind, depth) }
     }
 
     fn constant(&mut self) -> i32 {
@@ -96,45 +86,22 @@ impl Writer<'_> {
     }
 
     fn call(&mut self, kind: Kind, depth: usize) -> String {
-        let suitable = self
-            .functions
-            .iter()
-            .filter(|function| function.gives == kind);
-        let suitable = suitable
-            .map(|function| (function.name.clone(), function.arguments.clone()))
-            .collect_vec();
+        let suitable = self.functions.iter().filter(|function| function.gives == kind);
+        let suitable =
+            suitable.map(|function| (function.name.clone(), function.arguments.clone())).collect_vec();
         let (name, arguments) = self.pick(&suitable);
-        format!(
-            "{name}({})",
-            arguments
-                .into_iter()
-                .map(|kind| self.of_kind(kind, depth))
-                .join(", ")
-        )
+        format!("{name}({})", arguments.into_iter().map(|kind| self.of_kind(kind, depth)).join(", "))
     }
 
     fn matching(&mut self, kind: Kind, depth: usize) -> String {
         let (subject, patterns) = match self.below(4) {
-            0 => (
-                self.of_kind(Kind::Label, depth),
-                ["\"b\"".into(), "[\"a\", \"b\"]".into()],
-            ),
-            1 => (
-                self.pool(depth),
-                ["1..3".into(), format!("[{}]", self.pool(0))],
-            ),
-            _ => (
-                self.number(depth),
-                [self.constant().to_string(), "[2, 4..7]".into()],
-            ),
+            0 => (self.of_kind(Kind::Label, depth), ["\"b\"".into(), "[\"a\", \"b\"]".into()]),
+            1 => (self.pool(depth), ["1..3".into(), format!("[{}]", self.pool(0))]),
+            _ => (self.number(depth), [self.constant().to_string(), "[2, 4..7]".into()]),
         };
-        let [first, second] =
-            patterns.map(|pattern| format!("{pattern} => {}", self.of_kind(kind, depth)));
-        let otherwise = if self.dares() {
-            String::new()
-        } else {
-            format!(", else => {}", self.branch(kind, depth))
-        };
+        let [first, second] = patterns.map(|pattern| format!("{pattern} => {}", self.of_kind(kind, depth)));
+        let otherwise =
+            if self.dares() { String::new() } else { format!(", else => {}", self.branch(kind, depth)) };
         format!("(match {subject} {{ {first}, {second}{otherwise} }})")
     }
 
@@ -158,27 +125,16 @@ impl Writer<'_> {
     fn arithmetic(&mut self, depth: usize) -> String {
         let extreme = self.pick(&["max", "min"]);
         match self.below(16) {
-            0..=2 => format!(
-                "({} {} {})",
-                self.operand(depth),
-                self.pick(&["+", "-", "*"]),
-                self.operand(depth)
-            ),
-            3 => format!(
-                "({} {} {})",
-                self.operand(depth),
-                self.pick(&["/", "%"]),
-                self.divisor(depth)
-            ),
+            0..=2 => {
+                format!("({} {} {})", self.operand(depth), self.pick(&["+", "-", "*"]), self.operand(depth))
+            }
+            3 => format!("({} {} {})", self.operand(depth), self.pick(&["/", "%"]), self.divisor(depth)),
             4 => format!("div_up({}, {})", self.operand(depth), self.divisor(depth)),
             5 => format!("{}({})", self.pick(&["-", "abs"]), self.operand(depth)),
             6 => format!("{extreme}({}, {})", self.number(depth), self.number(depth)),
-            7 if self.dares() => format!(
-                "clamp({}, {}, {})",
-                self.operand(depth),
-                self.operand(depth),
-                self.operand(depth)
-            ),
+            7 if self.dares() => {
+                format!("clamp({}, {}, {})", self.operand(depth), self.operand(depth), self.operand(depth))
+            }
             7 => format!("clamp({}, -1, 5)", self.operand(depth)),
             8 | 9 => format!("{}({})", self.pick(&["sum", "count"]), self.pool(depth + 1)),
             10 => format!("{extreme}({})", self.filled(depth)),
@@ -199,29 +155,12 @@ impl Writer<'_> {
                 self.pick(&["<", "<=", ">", ">="]),
                 self.operand(depth)
             ),
-            3 => format!(
-                "({} {equality} {})",
-                self.operand(depth),
-                self.number(depth)
-            ),
-            4 | 5 => format!(
-                "({} {} {})",
-                self.truth(depth),
-                self.pick(&["and", "or"]),
-                self.truth(depth)
-            ),
+            3 => format!("({} {equality} {})", self.operand(depth), self.number(depth)),
+            4 | 5 => format!("({} {} {})", self.truth(depth), self.pick(&["and", "or"]), self.truth(depth)),
             6 => format!("(not {})", self.truth(depth)),
             7 => format!("({} in {})", self.number(depth), self.pool(depth)),
-            8 => format!(
-                "({} {equality} {})",
-                self.of_kind(Kind::Label, depth),
-                self.label_literal()
-            ),
-            _ => format!(
-                "({} in [\"c\", {}])",
-                self.of_kind(Kind::Label, depth),
-                self.leaf(Kind::Label)
-            ),
+            8 => format!("({} {equality} {})", self.of_kind(Kind::Label, depth), self.label_literal()),
+            _ => format!("({} in [\"c\", {}])", self.of_kind(Kind::Label, depth), self.leaf(Kind::Label)),
         }
     }
 
@@ -235,22 +174,15 @@ impl Writer<'_> {
     }
 
     fn each(&mut self, kind: Kind, depth: usize) -> String {
-        let source = if self.one_in(4) {
-            self.short_pool(depth)
-        } else {
-            self.pool(depth)
-        };
+        let source = if self.one_in(4) { self.short_pool(depth) } else { self.pool(depth) };
         self.scoped(|writer| {
             let face = writer.declare(Kind::Number, false);
             // Most comprehensions only score each face, and those are the ones that are tabulated.
             let rolls = writer.rolls;
             writer.rolls &= writer.one_in(3);
             let value = writer.of_kind(kind, depth.max(1));
-            let filter = if writer.one_in(3) {
-                format!(" if {}", writer.truth(depth))
-            } else {
-                String::new()
-            };
+            let filter =
+                if writer.one_in(3) { format!(" if {}", writer.truth(depth)) } else { String::new() };
             writer.rolls = rolls;
             format!("{value} for {face} in {source}{filter}")
         })
@@ -260,18 +192,9 @@ impl Writer<'_> {
         match self.below(12) {
             4 => format!("[{}, {}]", self.pool(depth), self.number(depth)),
             5 => format!("[{}, {}]", self.pool(depth), self.pool(depth)),
-            6 => format!(
-                "(clamp({}, -2, 3)..{})",
-                self.operand(depth),
-                self.few(depth)
-            ),
+            6 => format!("(clamp({}, -2, 3)..{})", self.operand(depth), self.few(depth)),
             7 => format!("[{}]", self.each(Kind::Number, depth)),
-            8 => format!(
-                "{}({}, {})",
-                self.pick(&["highest", "lowest"]),
-                self.pool(depth),
-                self.few(depth)
-            ),
+            8 => format!("{}({}, {})", self.pick(&["highest", "lowest"]), self.pool(depth), self.few(depth)),
             9 => format!("sets({})", self.pool(depth)),
             10 => format!("without({}, {})", self.pool(depth), self.pool(depth)),
             11 if self.rolls && self.steady => format!("deal({}, [2, 2, 2])", self.few(depth)),
@@ -311,53 +234,26 @@ impl Writer<'_> {
         if self.dares() {
             return self.pick(&["-3..6", "[0, 3, size]", "1..3"]).into();
         }
-        self.pick(&[
-            "1",
-            "1..2",
-            "[2, 4]",
-            "[]",
-            "4",
-            "(if flag { [1] } else { [] })",
-        ])
-        .into()
+        self.pick(&["1", "1..2", "[2, 4]", "[]", "4", "(if flag { [1] } else { [] })"]).into()
     }
 
     fn dice(&mut self, depth: usize) -> String {
         if !self.rolls {
-            return self
-                .pick(&["[1, 2, 2]", "[]", "(1..3)", "[5, 0, -1, 5]"])
-                .into();
+            return self.pick(&["[1, 2, 2]", "[]", "(1..3)", "[5, 0, -1, 5]"]).into();
         }
-        let count = if depth == 0 {
-            self.pick(&["", "2", "3", "(size)", "4"]).into()
-        } else {
-            self.few(depth - 1)
-        };
+        let count =
+            if depth == 0 { self.pick(&["", "2", "3", "(size)", "4"]).into() } else { self.few(depth - 1) };
         let mut dice = format!(
             "{count}{}",
-            if depth == 0 && self.one_in(2) {
-                self.simple_die()
-            } else {
-                self.die(depth.saturating_sub(1))
-            }
+            if depth == 0 && self.one_in(2) { self.simple_die() } else { self.die(depth.saturating_sub(1)) }
         );
         let rerolls = self.one_in(5);
         if rerolls {
-            dice = format!(
-                "{}({dice}, {})",
-                self.pick(&["reroll", "reroll_once"]),
-                self.faces()
-            );
+            dice = format!("{}({dice}, {})", self.pick(&["reroll", "reroll_once"]), self.faces());
         }
         match self.below(10) {
             7 | 8 if !self.steady || self.dares() => dice += self.pick(&["!", "!!"]),
-            9 => {
-                dice = format!(
-                    "{}({dice}, {})",
-                    self.pick(&["explode", "compound"]),
-                    self.faces()
-                )
-            }
+            9 => dice = format!("{}({dice}, {})", self.pick(&["explode", "compound"]), self.faces()),
             _ => {}
         }
         if self.one_in(4) {
@@ -371,11 +267,6 @@ impl Writer<'_> {
     }
 
     fn simple_die(&mut self) -> String {
-        if self.steady {
-            "d[3]"
-        } else {
-            self.pick(&["d6", "d3", "d4"])
-        }
-        .into()
+        if self.steady { "d[3]" } else { self.pick(&["d6", "d3", "d4"]) }.into()
     }
 }

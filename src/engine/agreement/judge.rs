@@ -33,50 +33,30 @@ pub enum Agreement {
 /// The disagreement, if there is one.
 pub fn judge(case: &Case) -> Result<Agreement, String> {
     let refused = |error| -> ! { panic!("a random rule must be a valid one:\n{case}\n{error}") };
-    let rule = lang::load(&Span::typed("rule", &case.rule), Path::new(""))
-        .unwrap_or_else(|error| refused(error));
-    let measure = |text| {
-        Measure::parse(&rule, &Span::typed("measure", text)).unwrap_or_else(|error| refused(error))
-    };
+    let rule =
+        lang::load(&Span::typed("rule", &case.rule), Path::new("")).unwrap_or_else(|error| refused(error));
+    let measure =
+        |text| Measure::parse(&rule, &Span::typed("measure", text)).unwrap_or_else(|error| refused(error));
     let measures = case.measures.iter().map(measure).collect_vec();
-    let (settings, probes) = (
-        rule.defaults(),
-        measures.iter().map(|measure| &measure.probe).collect_vec(),
-    );
-    let job = Job {
-        rule: &rule,
-        settings: &settings,
-        probes: &probes,
-    };
+    let (settings, probes) = (rule.defaults(), measures.iter().map(|measure| &measure.probe).collect_vec());
+    let job = Job { rule: &rule, settings: &settings, probes: &probes };
 
     let progress = Arc::new(Progress::default());
-    let (tabled, plain) = (
-        Engine::new(Arc::clone(&progress)),
-        Engine::new(Arc::clone(&progress)).without_tables(),
-    );
+    let (tabled, plain) =
+        (Engine::new(Arc::clone(&progress)), Engine::new(Arc::clone(&progress)).without_tables());
     let stream = |name: &str| Stream::new(1, name, job);
     let trace = |name: &str, trials| trace::tally(job, stream(name), trials, &progress);
-    let (traced, simulated) = if case.steady {
-        (1, 3)
-    } else {
-        (TRACED, SIMULATED)
-    };
+    let (traced, simulated) = if case.steady { (1, 3) } else { (TRACED, SIMULATED) };
     let traced = trace("trace", traced);
-    let exact = tabled
-        .exact(job, EXACT_STEPS)
-        .map(|solution| match solution {
-            Solution::Solved(outcome) => Some(outcome),
-            Solution::TooLarge(_) => None,
-        });
+    let exact = tabled.exact(job, EXACT_STEPS).map(|solution| match solution {
+        Solution::Solved(outcome) => Some(outcome),
+        Solution::TooLarge(_) => None,
+    });
     let mut others = [("simulate", &tabled), ("simulate without tables", &plain)]
         .map(|(name, engine)| (name, engine.simulate(job, stream(name), 0..simulated)))
         .to_vec();
     others.extend(exact.transpose().map(|exact| ("exact", exact)));
-    let all = || {
-        [("trace", &traced)]
-            .into_iter()
-            .chain(others.iter().map(|(name, found)| (*name, found)))
-    };
+    let all = || [("trace", &traced)].into_iter().chain(others.iter().map(|(name, found)| (*name, found)));
 
     for [(name, found), (other_name, other)] in all().array_combinations() {
         let difference = match (found, other) {
@@ -95,35 +75,20 @@ pub fn judge(case: &Case) -> Result<Agreement, String> {
     }
     let faults = || all().filter_map(|(_, found)| found.as_ref().err());
     if faults().next().is_none() {
-        return Ok(if others.len() == 3 {
-            Agreement::Solved
-        } else {
-            Agreement::Sampled
-        });
+        return Ok(if others.len() == 3 { Agreement::Solved } else { Agreement::Sampled });
     }
     if case.steady {
         let are_alike = faults().tuple_windows().all(|(a, b)| same_fault(a, b));
-        return Ok(if are_alike {
-            Agreement::Faulted
-        } else {
-            Agreement::FaultUnconfirmed
-        });
+        return Ok(if are_alike { Agreement::Faulted } else { Agreement::FaultUnconfirmed });
     }
 
     // Single trials show how often each evaluator faults, and which faults there are.
     let streams = || (0..300).map(|trial: u32| trial.to_string());
-    let seen = streams()
-        .filter_map(|name| trace(&name, 1).err())
-        .collect_vec();
+    let seen = streams().filter_map(|name| trace(&name, 1).err()).collect_vec();
     for engine in [&tabled, &plain] {
-        let failures = streams()
-            .filter(|name| engine.simulate(job, stream(name), 0..1).is_err())
-            .count();
+        let failures = streams().filter(|name| engine.simulate(job, stream(name), 0..1).is_err()).count();
         if surprise((seen.len() as f64, 300.0), (failures as f64, 300.0)) > SURPRISE {
-            return Err(format!(
-                "of 300 trials, trace faults in {} and simulate in {failures}",
-                seen.len()
-            ));
+            return Err(format!("of 300 trials, trace faults in {} and simulate in {failures}", seen.len()));
         }
     }
     if seen.len() >= 30
@@ -131,16 +96,8 @@ pub fn judge(case: &Case) -> Result<Agreement, String> {
     {
         return Err(format!("{name} misses a common fault:\n{}", seen[0]));
     }
-    let is_confirmed = |fault| {
-        seen.iter()
-            .chain(traced.as_ref().err())
-            .any(|seen| same_fault(seen, fault))
-    };
-    Ok(if faults().all(is_confirmed) {
-        Agreement::Faulted
-    } else {
-        Agreement::FaultUnconfirmed
-    })
+    let is_confirmed = |fault| seen.iter().chain(traced.as_ref().err()).any(|seen| same_fault(seen, fault));
+    Ok(if faults().all(is_confirmed) { Agreement::Faulted } else { Agreement::FaultUnconfirmed })
 }
 
 fn same_fault(a: &Error, b: &Error) -> bool {
@@ -150,37 +107,29 @@ fn same_fault(a: &Error, b: &Error) -> bool {
 
 fn difference(a: &Outcome, b: &Outcome, steady: bool) -> Option<String> {
     let (a_sample, b_sample) = (samples(a), samples(b));
-    a_sample
-        .zip(b_sample)
-        .enumerate()
-        .find_map(|(place, (a, b))| {
-            let codes: BTreeSet<i32> = a
-                .found
-                .entries
-                .iter()
-                .chain(&b.found.entries)
-                .map(|entry| entry.0)
-                .collect();
-            let mut up_to = (0.0, 0.0);
-            let differs = |code: &i32| {
-                let here = (a.count(*code), b.count(*code));
-                up_to = (up_to.0 + here.0, up_to.1 + here.1);
-                if steady {
-                    return (here.0 / a.size - here.1 / b.size).abs() > 1e-9;
-                }
-                let is_impossible = b.size == EXACT_WEIGHT && here.1 == 0.0;
-                is_impossible
-                    || [here, up_to]
-                        .iter()
-                        .any(|counts| surprise((counts.0, a.size), (counts.1, b.size)) > SURPRISE)
-            };
-            let code = codes.into_iter().find(differs)?;
-            Some(format!(
-                "tally {place} has {code} in {} of the trials, against {}",
-                a.count(code) / a.size,
-                b.count(code) / b.size
-            ))
-        })
+    a_sample.zip(b_sample).enumerate().find_map(|(place, (a, b))| {
+        let codes: BTreeSet<i32> =
+            a.found.entries.iter().chain(&b.found.entries).map(|entry| entry.0).collect();
+        let mut up_to = (0.0, 0.0);
+        let differs = |code: &i32| {
+            let here = (a.count(*code), b.count(*code));
+            up_to = (up_to.0 + here.0, up_to.1 + here.1);
+            if steady {
+                return (here.0 / a.size - here.1 / b.size).abs() > 1e-9;
+            }
+            let is_impossible = b.size == EXACT_WEIGHT && here.1 == 0.0;
+            is_impossible
+                || [here, up_to]
+                    .iter()
+                    .any(|counts| surprise((counts.0, a.size), (counts.1, b.size)) > SURPRISE)
+        };
+        let code = codes.into_iter().find(differs)?;
+        Some(format!(
+            "tally {place} has {code} in {} of the trials, against {}",
+            a.count(code) / a.size,
+            b.count(code) / b.size
+        ))
+    })
 }
 
 struct Sample<'a> {
@@ -200,28 +149,18 @@ fn samples(outcome: &Outcome) -> impl Iterator<Item = Sample<'_>> {
         Basis::Trials(trials) => (trials as f64, 1.0),
         Basis::Exact { .. } => (EXACT_WEIGHT, EXACT_WEIGHT),
     };
-    outcome
-        .outputs
-        .iter()
-        .chain(&outcome.probes)
-        .map(move |found| Sample { found, size, scale })
+    outcome.outputs.iter().chain(&outcome.probes).map(move |found| Sample { found, size, scale })
 }
 
 /// The log-likelihood ratio against two samples, each a count and a size, having one chance.
 fn surprise(a: (f64, f64), b: (f64, f64)) -> f64 {
     let term = |count: f64, expected: f64| {
-        if count > 0.0 && expected > 0.0 {
-            count * (count / expected).ln()
-        } else {
-            0.0
-        }
+        if count > 0.0 && expected > 0.0 { count * (count / expected).ln() } else { 0.0 }
     };
     let shared = (a.0 + b.0) / (a.1 + b.1);
     [a, b]
         .iter()
-        .map(|&(count, size)| {
-            term(count, size * shared) + term(size - count, size * (1.0 - shared))
-        })
+        .map(|&(count, size)| term(count, size * shared) + term(size - count, size * (1.0 - shared)))
         .sum()
 }
 
@@ -229,15 +168,10 @@ fn surprise(a: (f64, f64), b: (f64, f64)) -> f64 {
 fn a_small_bias_is_noticed() {
     let coin = |basis, heads: f64, tails: f64| Outcome {
         basis,
-        outputs: vec![Distribution {
-            entries: vec![(0, heads), (1, tails)],
-        }],
+        outputs: vec![Distribution { entries: vec![(0, heads), (1, tails)] }],
         probes: Vec::new(),
     };
     let fair = coin(Basis::Exact { remainder: 0.0 }, 0.5, 0.5);
-    assert_eq!(
-        difference(&coin(Basis::Trials(5_000), 2_560.0, 2_440.0), &fair, false),
-        None
-    );
+    assert_eq!(difference(&coin(Basis::Trials(5_000), 2_560.0, 2_440.0), &fair, false), None);
     assert!(difference(&coin(Basis::Trials(5_000), 2_800.0, 2_200.0), &fair, false).is_some());
 }

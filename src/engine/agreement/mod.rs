@@ -26,11 +26,7 @@ fn check(seed: u64, steady: bool) -> Agreement {
     let verdict = |tape: &[u8]| judge(&Writer::new(tape, steady).case());
     verdict(&tape).unwrap_or_else(|_| {
         let tape = shrink(tape, |tape| verdict(tape).is_err());
-        panic!(
-            "seed {seed}: {}\n\n{}",
-            verdict(&tape).unwrap_err(),
-            Writer::new(&tape, steady).case()
-        );
+        panic!("seed {seed}: {}\n\n{}", verdict(&tape).unwrap_err(), Writer::new(&tape, steady).case());
     })
 }
 
@@ -51,12 +47,8 @@ fn shrink(mut tape: Vec<u8>, fails: impl Fn(&[u8]) -> bool) -> Vec<u8> {
     tape
 }
 
-fn check_all(
-    seeds: impl Iterator<Item = u64>,
-    steady: impl Fn(u64) -> bool,
-) -> BTreeMap<Agreement, usize> {
-    let mut found =
-        BTreeMap::from([Solved, Faulted, FaultUnconfirmed].map(|agreement| (agreement, 0)));
+fn check_all(seeds: impl Iterator<Item = u64>, steady: impl Fn(u64) -> bool) -> BTreeMap<Agreement, usize> {
+    let mut found = BTreeMap::from([Solved, Faulted, FaultUnconfirmed].map(|agreement| (agreement, 0)));
     seeds.for_each(|seed| *found.entry(check(seed, steady(seed))).or_default() += 1);
     found
 }
@@ -93,22 +85,12 @@ fn the_limits_of_a_trial_are_the_same_on_every_evaluator() {
         ("2d[2147483647]", Faulted),
         ("-2147483648 / -d1", Faulted),
         ("-2147483648 % -d1", Solved),
-        (
-            "let n = 0; for i in 1..2_000_000_000 { n += d1; if n == 3 { break } }; output n",
-            Solved,
-        ),
-        (
-            "let n = 0; for i in 2147483646..2147483647 { n += d1 }; output n",
-            Solved,
-        ),
+        ("let n = 0; for i in 1..2_000_000_000 { n += d1; if n == 3 { break } }; output n", Solved),
+        ("let n = 0; for i in 2147483646..2147483647 { n += d1 }; output n", Solved),
         ("let n = d1; while n > 0 { }; output n", Faulted),
     ];
     for (rule, expected) in cases {
-        let case = Case {
-            rule: rule.into(),
-            measures: Vec::new(),
-            steady: true,
-        };
+        let case = Case { rule: rule.into(), measures: Vec::new(), steady: true };
         assert_eq!(judge(&case), Ok(expected), "{rule}");
     }
 }
@@ -120,8 +102,6 @@ fn random_rules_agree_at_length() {
     let seconds = std::env::var("FUZZ_SECONDS").map_or(600, |seconds| seconds.parse().unwrap());
     let end = Instant::now() + Duration::from_secs(seconds);
     let first = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_micros() as u64;
-    let found = check_all((first..).take_while(|_| Instant::now() < end), |seed| {
-        seed % 4 != 0
-    });
+    let found = check_all((first..).take_while(|_| Instant::now() < end), |seed| seed % 4 != 0);
     println!("from seed {first}: {found:?}");
 }

@@ -16,9 +16,7 @@ struct Place {
 
 impl Writer<'_> {
     pub fn trial(&mut self) -> String {
-        let mut lines = (0..self.below(6))
-            .map(|_| self.statement(Place::default()))
-            .collect_vec();
+        let mut lines = (0..self.below(6)).map(|_| self.statement(Place::default())).collect_vec();
         lines.extend((0..=self.below(3)).map(|_| self.output()));
         lines.join("\n")
     }
@@ -27,28 +25,12 @@ impl Writer<'_> {
         let (name, gives) = (self.fresh("f"), self.kind());
         let arguments = (0..self.below(3)).map(|_| self.kind()).collect_vec();
         let text = self.scoped(|writer| {
-            let names = arguments
-                .iter()
-                .map(|&kind| writer.declare(kind, true))
-                .join(", ");
-            let place = Place {
-                depth: 1,
-                looping: false,
-                gives: Some(gives),
-            };
-            let body: String = (0..writer.below(3))
-                .map(|_| writer.statement(place) + "; ")
-                .collect();
-            format!(
-                "fn {name}({names}) {{ {body}return {} }}",
-                writer.of_kind(gives, 2)
-            )
+            let names = arguments.iter().map(|&kind| writer.declare(kind, true)).join(", ");
+            let place = Place { depth: 1, looping: false, gives: Some(gives) };
+            let body: String = (0..writer.below(3)).map(|_| writer.statement(place) + "; ").collect();
+            format!("fn {name}({names}) {{ {body}return {} }}", writer.of_kind(gives, 2))
         });
-        self.functions.push(Function {
-            name,
-            arguments,
-            gives,
-        });
+        self.functions.push(Function { name, arguments, gives });
         text
     }
 
@@ -56,55 +38,27 @@ impl Writer<'_> {
         let (text, kind) = (self.fresh("o"), self.kind());
         let depth = self.below(3);
         let line = format!("output {text} = {}", self.of_kind(kind, depth));
-        let kind = if kind == Kind::Pool {
-            Kind::Number
-        } else {
-            kind
-        };
-        self.outputs.push(Name {
-            text,
-            kind,
-            assignable: false,
-        });
+        let kind = if kind == Kind::Pool { Kind::Number } else { kind };
+        self.outputs.push(Name { text, kind, assignable: false });
         line
     }
 
     fn block(&mut self, place: Place) -> String {
-        let place = Place {
-            depth: place.depth + 1,
-            ..place
-        };
-        self.scoped(|writer| {
-            (0..=writer.below(3))
-                .map(|_| writer.statement(place))
-                .join("; ")
-        })
+        let place = Place { depth: place.depth + 1, ..place };
+        self.scoped(|writer| (0..=writer.below(3)).map(|_| writer.statement(place)).join("; "))
     }
 
     fn statement(&mut self, place: Place) -> String {
-        let looping = Place {
-            looping: true,
-            ..place
-        };
-        match (
-            self.below(if place.depth < 3 { 12 } else { 6 }),
-            place.gives,
-        ) {
+        let looping = Place { looping: true, ..place };
+        match (self.below(if place.depth < 3 { 12 } else { 6 }), place.gives) {
             (1..=3, _) => self.assignment(),
             (4, _) if place.looping => format!("if {} {{ break }}", self.truth(1)),
-            (5, Some(gives)) => format!(
-                "if {} {{ return {} }}",
-                self.truth(1),
-                self.of_kind(gives, 1)
-            ),
+            (5, Some(gives)) => format!("if {} {{ return {} }}", self.truth(1), self.of_kind(gives, 1)),
             (4 | 5, None) if !place.looping => self.output(),
             (6, _) => format!("if {} {{ {} }}", self.truth(2), self.block(place)),
-            (7, _) => format!(
-                "if {} {{ {} }} else {{ {} }}",
-                self.truth(2),
-                self.block(place),
-                self.block(place)
-            ),
+            (7, _) => {
+                format!("if {} {{ {} }} else {{ {} }}", self.truth(2), self.block(place), self.block(place))
+            }
             (8, _) => {
                 let source = self.short_pool(1);
                 self.scoped(|writer| {
@@ -118,9 +72,7 @@ impl Writer<'_> {
             (9, _) => {
                 let (passes, most) = (self.declare(Kind::Number, false), 1 + self.below(4));
                 let (test, body) = (self.truth(1), self.block(looping));
-                format!(
-                    "let {passes} = 0; while {passes} < {most} and {test} {{ {passes} += 1; {body} }}"
-                )
+                format!("let {passes} = 0; while {passes} < {most} and {test} {{ {passes} += 1; {body} }}")
             }
             (10, _) if !self.steady => format!("while d4 == 1 {{ {} }}", self.block(looping)),
             _ => self.declaration(),
@@ -139,15 +91,9 @@ impl Writer<'_> {
 
     fn assignment(&mut self) -> String {
         match self.known(|name| name.assignable) {
-            Some(Name {
-                text,
-                kind: Kind::Number,
-                ..
-            }) => format!(
-                "{text} {} {}",
-                self.pick(&["+=", "-=", "="]),
-                self.operand(2)
-            ),
+            Some(Name { text, kind: Kind::Number, .. }) => {
+                format!("{text} {} {}", self.pick(&["+=", "-=", "="]), self.operand(2))
+            }
             Some(Name { text, kind, .. }) => format!("{text} = {}", self.of_kind(kind, 2)),
             None => self.declaration(),
         }

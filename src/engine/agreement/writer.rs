@@ -43,21 +43,11 @@ pub struct Writer<'a> {
     names: usize,
 }
 
-const PARAMS: [(&str, Kind); 3] = [
-    ("size", Kind::Number),
-    ("flag", Kind::Truth),
-    ("mode", Kind::Label),
-];
+const PARAMS: [(&str, Kind); 3] = [("size", Kind::Number), ("flag", Kind::Truth), ("mode", Kind::Label)];
 
 impl<'a> Writer<'a> {
     pub fn new(tape: &'a [u8], steady: bool) -> Self {
-        let scope = PARAMS
-            .map(|(text, kind)| Name {
-                text: text.into(),
-                kind,
-                assignable: false,
-            })
-            .into();
+        let scope = PARAMS.map(|(text, kind)| Name { text: text.into(), kind, assignable: false }).into();
         Self {
             tape: tape.iter(),
             steady,
@@ -72,11 +62,8 @@ impl<'a> Writer<'a> {
 
     pub fn case(mut self) -> Case {
         self.reckless = self.below(3) == 2;
-        let (size, flag, mode) = (
-            self.pick(&[2, 0, 1, 3, -1]),
-            self.pick(&[false, true]),
-            self.label_literal(),
-        );
+        let (size, flag, mode) =
+            (self.pick(&[2, 0, 1, 3, -1]), self.pick(&[false, true]), self.label_literal());
         let mut lines = vec![format!(
             "param size = {size}; param flag = {flag}; param mode = {mode} in [\"a\", \"b\", \"c\"]"
         )];
@@ -89,29 +76,19 @@ impl<'a> Writer<'a> {
         self.functions.clear();
         self.rolls = false;
         let measures = (0..self.below(3)).map(|_| self.measure()).collect();
-        Case {
-            rule: lines.join("\n"),
-            measures,
-            steady: self.steady,
-        }
+        Case { rule: lines.join("\n"), measures, steady: self.steady }
     }
 
     fn measure(&mut self) -> String {
         let (word, kind) = self.pick(&[("chance", Kind::Truth), ("mean", Kind::Number)]);
         let subject = self.of_kind(kind, 2);
-        let given = if self.one_in(3) {
-            format!(" given {}", self.truth(1))
-        } else {
-            String::new()
-        };
+        let given = if self.one_in(3) { format!(" given {}", self.truth(1)) } else { String::new() };
         format!("{word}({subject}{given})")
     }
 
     /// Zero once the tape has run out.
     pub fn below(&mut self, count: usize) -> usize {
-        self.tape
-            .next()
-            .map_or(0, |&choice| usize::from(choice) % count)
+        self.tape.next().map_or(0, |&choice| usize::from(choice) % count)
     }
 
     pub fn one_in(&mut self, count: usize) -> bool {
@@ -127,14 +104,7 @@ impl<'a> Writer<'a> {
     }
 
     pub fn kind(&mut self) -> Kind {
-        self.pick(&[
-            Kind::Number,
-            Kind::Pool,
-            Kind::Truth,
-            Kind::Number,
-            Kind::Pool,
-            Kind::Label,
-        ])
+        self.pick(&[Kind::Number, Kind::Pool, Kind::Truth, Kind::Number, Kind::Pool, Kind::Label])
     }
 
     pub fn label_literal(&mut self) -> &'static str {
@@ -148,24 +118,13 @@ impl<'a> Writer<'a> {
 
     pub fn declare(&mut self, kind: Kind, assignable: bool) -> String {
         let text = self.fresh("v");
-        self.scope.push(Name {
-            text: text.clone(),
-            kind,
-            assignable,
-        });
+        self.scope.push(Name { text: text.clone(), kind, assignable });
         text
     }
 
     /// One of the names in scope, most often a recent one.
     pub fn known(&mut self, suits: impl Fn(&Name) -> bool) -> Option<Name> {
-        let names: Vec<_> = self
-            .scope
-            .iter()
-            .rev()
-            .filter(|name| suits(name))
-            .take(4)
-            .cloned()
-            .collect();
+        let names: Vec<_> = self.scope.iter().rev().filter(|name| suits(name)).take(4).cloned().collect();
         (!names.is_empty()).then(|| self.pick(&names))
     }
 

@@ -30,50 +30,22 @@ impl Solver<'_> {
             self.loops.push(Open::default());
             self.passes.begin(turn.begin);
         }
-        let (live, (carried, results)) = (
-            &self.plan.live[turn.begin],
-            step.ins[1..].split_at(turn.carried),
-        );
-        self.waiting_holds
-            .extend(live.all().chain(carried.iter().copied()));
+        let (live, (carried, results)) = (&self.plan.live[turn.begin], step.ins[1..].split_at(turn.carried));
+        self.waiting_holds.extend(live.all().chain(carried.iter().copied()));
         self.loops.last_mut().expect("a loop is open").left_holds = [&live.after, results].concat();
     }
 
     /// Parts the loaded rows into those that go round and those that leave.
     pub(super) fn part(&mut self, step: &Step) -> Result<(), Halt> {
-        let (machine, open) = (
-            &self.machine,
-            self.loops.last_mut().expect("a loop is open"),
-        );
+        let (machine, open) = (&self.machine, self.loops.last_mut().expect("a loop is open"));
         let again = machine.numbers(step.ins[0]);
         let again = again.read();
-        let read = self
-            .waiting_holds
-            .iter()
-            .chain(&open.left_holds)
-            .chain(&step.ins[..1]);
+        let read = self.waiting_holds.iter().chain(&open.left_holds).chain(&step.ins[..1]);
         let merged = self.merger.merge(machine, read.copied(), &self.weights);
-        let lanes = |stay| {
-            merged
-                .iter()
-                .copied()
-                .filter(move |&(lane, _)| again.holds(lane) == stay)
-        };
+        let lanes = |stay| merged.iter().copied().filter(move |&(lane, _)| again.holds(lane) == stay);
         open.any_leave |= lanes(false).next().is_some();
-        store(
-            machine,
-            &self.waiting_holds,
-            lanes(true),
-            &mut self.waiting,
-            &mut self.budget,
-        )?;
-        Ok(store(
-            machine,
-            &open.left_holds,
-            lanes(false),
-            &mut open.left,
-            &mut self.budget,
-        )?)
+        store(machine, &self.waiting_holds, lanes(true), &mut self.waiting, &mut self.budget)?;
+        Ok(store(machine, &open.left_holds, lanes(false), &mut open.left, &mut self.budget)?)
     }
 
     /// Once every row has reached an end of a loop, starts the next pass or goes on past it.
@@ -81,10 +53,7 @@ impl Solver<'_> {
         self.budget.spend(PASS_STEPS)?;
         let (plan, job, staying) = (self.plan, self.job, self.waiting.take());
         let endless = |begin: usize| Fault::EndlessLoop.at(plan.steps[begin].span, job);
-        let (open, weight) = (
-            self.loops.last_mut().expect("a loop is open"),
-            staying.weight(),
-        );
+        let (open, weight) = (self.loops.last_mut().expect("a loop is open"), staying.weight());
         if turn.begins {
             open.entered = weight;
         }
@@ -93,10 +62,8 @@ impl Solver<'_> {
         let (any_leave, goes_on) = (std::mem::take(&mut open.any_leave), weight > cut);
         self.passes.turn(any_leave, goes_on).map_err(endless)?;
 
-        let (live, (carried, results)) = (
-            &plan.live[turn.begin],
-            plan.steps[turn.begin].outs.split_at(turn.carried),
-        );
+        let (live, (carried, results)) =
+            (&plan.live[turn.begin], plan.steps[turn.begin].outs.split_at(turn.carried));
         if !goes_on {
             self.remainder += weight;
             let left = self.loops.pop().expect("a loop is open").left;

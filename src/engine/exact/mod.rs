@@ -77,20 +77,11 @@ struct Solver<'p> {
 pub fn solve(job: Job, steps: u64, tables: bool, progress: &Progress) -> Result<Solution> {
     let attempt = |purpose, steps| solve_for(purpose, job, steps, tables, progress);
     // Moving steps up can bring a fault ahead of one that a trial would meet first.
-    attempt(Purpose::Exact, steps).map_err(|moved| {
-        attempt(Purpose::ExactInOrder, steps.min(AUTO_STEPS))
-            .err()
-            .unwrap_or(moved)
-    })
+    attempt(Purpose::Exact, steps)
+        .map_err(|moved| attempt(Purpose::ExactInOrder, steps.min(AUTO_STEPS)).err().unwrap_or(moved))
 }
 
-fn solve_for(
-    purpose: Purpose,
-    job: Job,
-    steps: u64,
-    tables: bool,
-    progress: &Progress,
-) -> Result<Solution> {
+fn solve_for(purpose: Purpose, job: Job, steps: u64, tables: bool, progress: &Progress) -> Result<Solution> {
     let plan = match Plan::new(job, purpose, tables) {
         Ok(plan) => plan,
         Err(mut too_long) => return Ok(Solution::TooLarge(too_long.diagnostics.remove(0))),
@@ -125,11 +116,10 @@ fn solve_for(
             format!("it would hold more than {} rows", grouped(EXACT_ROWS))
         }
     };
-    let diagnostic = Diagnostic::error(format!(
-        "this has too many outcomes to work out exactly: {limit}, the limit"
-    ))
-    .at(plan.steps[solver.blamed].span)
-    .hint("use `--engine simulate`, which gives each figure with its margin of error");
+    let diagnostic =
+        Diagnostic::error(format!("this has too many outcomes to work out exactly: {limit}, the limit"))
+            .at(plan.steps[solver.blamed].span)
+            .hint("use `--engine simulate`, which gives each figure with its margin of error");
     Ok(Solution::TooLarge(job.naming_cell(diagnostic)))
 }
 
@@ -148,26 +138,16 @@ impl Solver<'_> {
 
     fn outcome(&self) -> Outcome {
         let distribution = |tally: &Tally| {
-            let mut entries: Vec<_> = tally
-                .weights
-                .iter()
-                .map(|(&code, &weight)| (code, weight))
-                .collect();
+            let mut entries: Vec<_> = tally.weights.iter().map(|(&code, &weight)| (code, weight)).collect();
             entries.sort_unstable_by_key(|&(code, _)| code);
             // Rounding must not leave what is certain a hair away from 1.
-            let whole = entries
-                .iter()
-                .fold(tally.unrecorded, |sum, &(_, weight)| sum + weight);
-            entries
-                .iter_mut()
-                .for_each(|(_, weight)| *weight = *weight / whole * (1.0 - tally.remainder));
+            let whole = entries.iter().fold(tally.unrecorded, |sum, &(_, weight)| sum + weight);
+            entries.iter_mut().for_each(|(_, weight)| *weight = *weight / whole * (1.0 - tally.remainder));
             Distribution { entries }
         };
         let tallies: Vec<_> = self.tallies.iter().map(distribution).collect();
         Outcome::of_tallies(
-            Basis::Exact {
-                remainder: self.remainder,
-            },
+            Basis::Exact { remainder: self.remainder },
             &tallies,
             &self.plan.tallies,
             self.job,

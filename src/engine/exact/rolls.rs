@@ -30,14 +30,10 @@ impl Solver<'_> {
         let all_odds = self.odds_of_each(place, &holds, &rows)?;
         let outcomes: usize = all_odds.iter().map(|odds| odds.rows.len()).sum();
         // What is sure to run out is refused before any of it is done.
-        self.budget
-            .spend(outcomes as u64 * (1 + step.outs.len() as u64))?;
+        self.budget.spend(outcomes as u64 * (1 + step.outs.len() as u64))?;
 
-        self.remainder += rows
-            .iter()
-            .zip(&all_odds)
-            .map(|((_, weight), odds)| weight * odds.tail.chance)
-            .sum::<f64>();
+        self.remainder +=
+            rows.iter().zip(&all_odds).map(|((_, weight), odds)| weight * odds.tail.chance).sum::<f64>();
         self.start_stretch(place + 1);
         for ((row, weight), odds) in rows.iter().zip(&all_odds) {
             let mut done = 0;
@@ -65,29 +61,18 @@ impl Solver<'_> {
         for (column, &out) in outs.iter().enumerate() {
             let mut numbers = self.machine.numbers_mut(out);
             let lanes = numbers.write()[self.weights.len()..].iter_mut();
-            lanes
-                .zip(words.chunks_exact(outs.len()))
-                .for_each(|(lane, row)| *lane = row[column]);
+            lanes.zip(words.chunks_exact(outs.len())).for_each(|(lane, row)| *lane = row[column]);
         }
         self.weights.extend(chances.map(|chance| weight * chance));
     }
 
-    fn odds_of_each(
-        &mut self,
-        place: usize,
-        holds: &[Id],
-        rows: &Rows,
-    ) -> Result<Vec<Rc<Odds>>, Halt> {
+    fn odds_of_each(&mut self, place: usize, holds: &[Id], rows: &Rows) -> Result<Vec<Rc<Odds>>, Halt> {
         let step = &self.plan.steps[place];
         if self.odds.words > KEPT {
             self.odds = Known::default();
         }
-        let is_constant = |&id: &Id| {
-            matches!(
-                self.plan.registers[id],
-                Register::Constant(_) | Register::ConstantPool(_)
-            )
-        };
+        let is_constant =
+            |&id: &Id| matches!(self.plan.registers[id], Register::Constant(_) | Register::ConstantPool(_));
         let varies = !step.ins.iter().all(is_constant);
         let (mut all_odds, mut key) = (Vec::with_capacity(rows.len()), Vec::new());
         for (row, _) in rows.iter() {
@@ -101,8 +86,7 @@ impl Solver<'_> {
             if self.machine.numbers(step.ins[0]).read().holds(0) {
                 self.machine.write_row(&step.ins[1..], 0, &mut key);
             }
-            self.budget
-                .spend(ROW_STEPS + (key.len() + row.len()) as u64)?;
+            self.budget.spend(ROW_STEPS + (key.len() + row.len()) as u64)?;
             if !self.odds.odds.contains_key(&key) {
                 let odds = self.work_out(step, &key[1..])?;
                 self.odds.words += key.len() + odds.rows.size() + 8 * odds.rows.len() + 64;
@@ -121,10 +105,9 @@ impl Solver<'_> {
         self.progress.check()?;
         self.budget.spend(40 * ROW_STEPS)?;
         Ok(match &step.op {
-            _ if arguments.is_empty() => Odds {
-                rows: Rows::certain(&vec![0; step.outs.len()]),
-                tail: Tail::default(),
-            },
+            _ if arguments.is_empty() => {
+                Odds { rows: Rows::certain(&vec![0; step.outs.len()]), tail: Tail::default() }
+            }
             Op::Roll(recipe) => {
                 let throw = Throw::new(recipe, arguments)
                     .map_err(|flaw| Fault::from(flaw).at(step.span, self.job))?;

@@ -46,18 +46,12 @@ impl Merger {
                 place => self.merged[usize::from(*place) - 1].1 += weight,
             }
         }
-        self.merged
-            .iter()
-            .for_each(|&(lane, _)| self.places[self.keys[lane] as usize] = 0);
+        self.merged.iter().for_each(|&(lane, _)| self.places[self.keys[lane] as usize] = 0);
         &self.merged
     }
 
     /// Gives each lane a key that tells its values apart, and says how many keys there could be.
-    fn number_lanes(
-        &mut self,
-        machine: &Machine<i32>,
-        registers: impl Iterator<Item = Id>,
-    ) -> Option<usize> {
+    fn number_lanes(&mut self, machine: &Machine<i32>, registers: impl Iterator<Item = Id>) -> Option<usize> {
         if machine.lanes < FEW {
             return None;
         }
@@ -81,9 +75,7 @@ impl Merger {
             }
             seen.push(register);
             let span = high.abs_diff(low).saturating_add(1);
-            count = (span as usize)
-                .checked_mul(count)
-                .filter(|&count| count <= KEYS)?;
+            count = (span as usize).checked_mul(count).filter(|&count| count <= KEYS)?;
             machine.vector.run(
                 #[inline(always)]
                 || {
@@ -105,17 +97,10 @@ pub fn store(
     rows: &mut Rows,
     budget: &mut Budget,
 ) -> Result<(), TooLarge> {
-    let column = |&id: &Id| {
-        (
-            machine.numbers(id),
-            machine.is_pool(id).then(|| machine.pools(id)),
-        )
-    };
+    let column = |&id: &Id| (machine.numbers(id), machine.is_pool(id).then(|| machine.pools(id)));
     let held: SmallVec<[_; 16]> = holds.iter().map(column).collect();
-    let columns: SmallVec<[_; 16]> = held
-        .iter()
-        .map(|(numbers, pools)| (numbers.read(), pools.as_deref()))
-        .collect();
+    let columns: SmallVec<[_; 16]> =
+        held.iter().map(|(numbers, pools)| (numbers.read(), pools.as_deref())).collect();
     let (mut row, mut count, mut words) = (Vec::with_capacity(32), 0, 0);
     for (lane, weight) in lanes {
         row.clear();

@@ -17,9 +17,7 @@ impl Solver<'_> {
     /// Gets ready for rows to go from this step to the next stop.
     pub(super) fn start_stretch(&mut self, start: usize) {
         let steps = &self.plan.steps;
-        let end = (start..steps.len())
-            .find(|&place| steps[place].forks())
-            .unwrap_or(steps.len());
+        let end = (start..steps.len()).find(|&place| steps[place].forks()).unwrap_or(steps.len());
         self.stretch = start..end;
         self.waiting_holds.clear();
         match steps.get(end).map(|step| &step.op) {
@@ -42,18 +40,12 @@ impl Solver<'_> {
 
     /// Puts a row in the next lanes.
     pub(super) fn load(&self, holds: &[Id], row: &[i32], lanes: usize) {
-        let loaded = self
-            .machine
-            .read_row(holds, &mut Words(row), self.weights.len(), lanes);
+        let loaded = self.machine.read_row(holds, &mut Words(row), self.weights.len(), lanes);
         loaded.expect("every word fits 32 bits");
     }
 
     pub(super) fn flush_if_full(&mut self) -> Result<(), Halt> {
-        if self.weights.len() == self.batch {
-            self.flush()
-        } else {
-            Ok(())
-        }
+        if self.weights.len() == self.batch { self.flush() } else { Ok(()) }
     }
 
     /// Takes the loaded rows to the next stop.
@@ -77,23 +69,11 @@ impl Solver<'_> {
         }
         match steps.get(self.stretch.end) {
             None => {}
-            Some(
-                step @ Step {
-                    op: Op::Turn(_), ..
-                },
-            ) => self.part(step)?,
+            Some(step @ Step { op: Op::Turn(_), .. }) => self.part(step)?,
             Some(_) => {
                 let (machine, holds) = (&self.machine, &self.waiting_holds);
-                let lanes = self
-                    .merger
-                    .merge(machine, holds.iter().copied(), &self.weights);
-                store(
-                    machine,
-                    holds,
-                    lanes.iter().copied(),
-                    &mut self.waiting,
-                    &mut self.budget,
-                )?;
+                let lanes = self.merger.merge(machine, holds.iter().copied(), &self.weights);
+                store(machine, holds, lanes.iter().copied(), &mut self.waiting, &mut self.budget)?;
             }
         }
         self.weights.clear();
@@ -103,27 +83,17 @@ impl Solver<'_> {
     fn cost(&self, step: &Step) -> u64 {
         let (machine, lanes) = (&self.machine, self.machine.lanes as u64);
         let pools = || step.ins.iter().filter(|&&id| machine.is_pool(id));
-        let faces = || {
-            pools()
-                .map(|&id| machine.pools(id).faces_in(machine.lanes) as u64)
-                .sum::<u64>()
-        };
+        let faces = || pools().map(|&id| machine.pools(id).faces_in(machine.lanes) as u64).sum::<u64>();
         BATCH_STEPS
             + match &step.op {
-                Op::Read { reading, .. } => {
-                    lanes * LANE_STEPS + faces() * reading.work() as u64 / 2
-                }
+                Op::Read { reading, .. } => lanes * LANE_STEPS + faces() * reading.work() as u64 / 2,
                 Op::Pool(PoolOp::Range) => {
                     let (low, high) = (machine.numbers(step.ins[1]), machine.numbers(step.ins[2]));
                     let size = |lane| {
-                        high.read()
-                            .at(lane)
-                            .saturating_sub(low.read().at(lane))
-                            .clamp(0, POOL_FACES as i32) as u64
+                        high.read().at(lane).saturating_sub(low.read().at(lane)).clamp(0, POOL_FACES as i32)
+                            as u64
                     };
-                    (0..machine.lanes)
-                        .map(|lane| LANE_STEPS + size(lane) / 2)
-                        .sum()
+                    (0..machine.lanes).map(|lane| LANE_STEPS + size(lane) / 2).sum()
                 }
                 Op::Pool(_) | Op::Tally(_) => lanes * LANE_STEPS + faces() / 2,
                 _ => lanes / 16 + faces() / 2,
@@ -131,17 +101,9 @@ impl Solver<'_> {
     }
 
     fn tally(&mut self, tally: usize, step: &Step) -> Result<(), Stop> {
-        let (guard, values) = (
-            self.machine.numbers(step.ins[0]),
-            self.machine.numbers(step.ins[1]),
-        );
+        let (guard, values) = (self.machine.numbers(step.ins[0]), self.machine.numbers(step.ins[1]));
         let (guard, values, tally) = (guard.read(), values.read(), &mut self.tallies[tally]);
-        for (lane, &weight) in self
-            .weights
-            .iter()
-            .enumerate()
-            .filter(|&(_, &weight)| weight > 0.0)
-        {
+        for (lane, &weight) in self.weights.iter().enumerate().filter(|&(_, &weight)| weight > 0.0) {
             match guard.holds(lane) {
                 true => *tally.weights.entry(values.at(lane)).or_default() += weight,
                 false => tally.unrecorded += weight,

@@ -11,23 +11,16 @@ pub struct Numbers<T> {
 
 impl<T: Lane> Numbers<T> {
     pub fn new(batch: usize) -> Self {
-        Self {
-            lanes: Aligned::new(batch + CHUNK),
-            same: None,
-        }
+        Self { lanes: Aligned::new(batch + CHUNK), same: None }
     }
 
     pub fn constant(number: T) -> Self {
-        Self {
-            lanes: Aligned::default(),
-            same: Some(number),
-        }
+        Self { lanes: Aligned::default(), same: Some(number) }
     }
 
     #[inline(always)]
     pub fn read(&self) -> Operand<'_, T> {
-        self.same
-            .map_or_else(|| Operand::Lanes(&self.lanes), Operand::Same)
+        self.same.map_or_else(|| Operand::Lanes(&self.lanes), Operand::Same)
     }
 
     #[inline(always)]

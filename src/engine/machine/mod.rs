@@ -32,13 +32,8 @@ impl From<Flaw> for Stop {
 /// A number in a lane, if it fits.
 #[inline]
 pub fn fit<T: Lane>(number: impl Into<i64>) -> Result<T, Stop> {
-    T::try_from(number.into()).map_err(|_| {
-        if T::IS_SHORT {
-            Stop::TooShort
-        } else {
-            Stop::Fault(Fault::Overflow)
-        }
-    })
+    T::try_from(number.into())
+        .map_err(|_| if T::IS_SHORT { Stop::TooShort } else { Stop::Fault(Fault::Overflow) })
 }
 
 #[derive(Clone)]
@@ -67,9 +62,7 @@ impl<'p, T: Lane> Machine<'p, T> {
             vector,
             lanes: 0,
             registers: &plan.registers,
-            numbers: numbers
-                .map(|numbers| numbers.map(RefCell::new))
-                .collect::<Option<_>>()?,
+            numbers: numbers.map(|numbers| numbers.map(RefCell::new)).collect::<Option<_>>()?,
             pools: pools.map(RefCell::new).collect(),
         })
     }
@@ -100,11 +93,7 @@ impl<'p, T: Lane> Machine<'p, T> {
     /// Whether every trial holds the same in these registers.
     pub fn are_same(&self, registers: &[Id]) -> bool {
         registers.iter().all(|&id| {
-            if self.is_pool(id) {
-                self.pools(id).is_same()
-            } else {
-                self.numbers(id).same.is_some()
-            }
+            if self.is_pool(id) { self.pools(id).is_same() } else { self.numbers(id).same.is_some() }
         })
     }
 
@@ -152,8 +141,7 @@ impl<'p, T: Lane> Machine<'p, T> {
     pub fn skip(&self, outs: &[Id], lane: usize, trials: usize) {
         for out in outs.chunks(1) {
             // Zero is both a number and an empty pool.
-            self.read_row(out, &mut Words(&[0]), lane, trials)
-                .expect("zero fits any lane");
+            self.read_row(out, &mut Words(&[0]), lane, trials).expect("zero fits any lane");
         }
     }
 
@@ -173,9 +161,7 @@ impl<'p, T: Lane> Machine<'p, T> {
     pub fn work(&self, step: &Step) -> Result<(), Stop> {
         match &step.op {
             Op::Arith(op) => self.arith(*op, &step.ins, step.outs[0]),
-            Op::Select if self.is_pool(step.outs[0]) => {
-                Ok(self.select_pools(&step.ins, step.outs[0]))
-            }
+            Op::Select if self.is_pool(step.outs[0]) => Ok(self.select_pools(&step.ins, step.outs[0])),
             Op::Select => Ok(self.select(&step.ins, step.outs[0])),
             Op::Fail(fault) if self.any(step.ins[0]) => Err(Stop::Fault(*fault)),
             Op::Fail(_) => Ok(()),
@@ -189,11 +175,7 @@ impl<'p, T: Lane> Machine<'p, T> {
 
     #[inline]
     fn arith(&self, op: Arith, ins: &[Id], out: Id) -> Result<(), Stop> {
-        let (a, b, mut out) = (
-            self.numbers(ins[1]),
-            self.numbers(ins[2]),
-            self.numbers_mut(out),
-        );
+        let (a, b, mut out) = (self.numbers(ins[1]), self.numbers(ins[2]), self.numbers_mut(out));
         let (a, b) = (a.read(), b.read());
         let overflows = if let (Operand::Same(a), Operand::Same(b)) = (a, b) {
             let result = op.apply(a.into(), b.into());
@@ -206,23 +188,13 @@ impl<'p, T: Lane> Machine<'p, T> {
                 || plain::arith(op, a, b, out),
             )
         };
-        if overflows {
-            self.find_overflow(op, ins[0], a, b)
-        } else {
-            Ok(())
-        }
+        if overflows { self.find_overflow(op, ins[0], a, b) } else { Ok(()) }
     }
 
     /// An overflow may be in the padding, or in a trial that never reaches the step. Short lanes
     /// give up on the second too, since such steps are not told which trials reach them.
     #[cold]
-    fn find_overflow(
-        &self,
-        op: Arith,
-        checked: Id,
-        a: Operand<T>,
-        b: Operand<T>,
-    ) -> Result<(), Stop> {
+    fn find_overflow(&self, op: Arith, checked: Id, a: Operand<T>, b: Operand<T>) -> Result<(), Stop> {
         let checked = self.numbers(checked);
         let mut lanes = (0..self.lanes).filter(|&lane| T::IS_SHORT || checked.read().holds(lane));
         lanes.try_for_each(|lane| fit::<T>(op.apply(a.at(lane), b.at(lane))).map(drop))
@@ -230,16 +202,10 @@ impl<'p, T: Lane> Machine<'p, T> {
 
     #[inline]
     fn select(&self, ins: &[Id], out: Id) {
-        let (when, a, b) = (
-            self.numbers(ins[0]),
-            self.numbers(ins[1]),
-            self.numbers(ins[2]),
-        );
+        let (when, a, b) = (self.numbers(ins[0]), self.numbers(ins[1]), self.numbers(ins[2]));
         let (a, b, mut out) = (a.read(), b.read(), self.numbers_mut(out));
         match (when.read(), a, b) {
-            (Operand::Same(when), ..) => {
-                out.copy(if when == T::default() { b } else { a }, self.padded())
-            }
+            (Operand::Same(when), ..) => out.copy(if when == T::default() { b } else { a }, self.padded()),
             (_, Operand::Same(a), Operand::Same(b)) if a == b => out.same = Some(a),
             (Operand::Lanes(when), ..) => {
                 let out = &mut out.write()[..self.padded()];

@@ -24,11 +24,7 @@ impl Passes {
     }
 
     pub fn begin(&mut self, begin: usize) {
-        self.open.push(Open {
-            begin,
-            passes: 0,
-            least: None,
-        });
+        self.open.push(Open { begin, passes: 0, least: None });
     }
 
     /// Notes a turn of the innermost loop, which closes if no trial stays. Past the limit, it
@@ -48,12 +44,7 @@ impl Passes {
         if self.count <= LOOP_PASSES {
             return Ok(());
         }
-        Err(self
-            .open
-            .iter()
-            .max_by_key(|open| open.passes)
-            .expect("a loop is open")
-            .begin)
+        Err(self.open.iter().max_by_key(|open| open.passes).expect("a loop is open").begin)
     }
 
     /// From here on there is one trial, which is in every open loop.

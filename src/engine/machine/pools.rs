@@ -18,10 +18,7 @@ impl<T: Lane> Machine<'_, T> {
 
     pub(super) fn make_pools(&self, op: PoolOp, step: &Step) {
         let (a, b) = (step.ins[1], step.ins[step.ins.len() - 1]);
-        let (numbers, pools) = (
-            [a, b].map(|id| self.numbers(id)),
-            [a, b].map(|id| self.pools(id)),
-        );
+        let (numbers, pools) = ([a, b].map(|id| self.numbers(id)), [a, b].map(|id| self.pools(id)));
         let number = |operand: usize, lane| numbers[operand].read().at(lane);
         let mut out = self.pools_mut(step.outs[0]);
         out.clear();
@@ -41,39 +38,24 @@ impl<T: Lane> Machine<'_, T> {
         let mut out = self.pools_mut(out);
         out.clear();
         for lane in 0..if self.are_same(ins) { 1 } else { self.lanes } {
-            out.push(
-                if when.read().holds(lane) {
-                    a.at(lane)
-                } else {
-                    b.at(lane)
-                },
-                1,
-            );
+            out.push(if when.read().holds(lane) { a.at(lane) } else { b.at(lane) }, 1);
         }
     }
 
     pub(super) fn read_pools(&self, reading: &Reading, step: &Step) -> Result<(), Stop> {
         let source = self.pools(step.ins[1]);
         let columns: SmallVec<[_; 4]> = step.ins[2..].iter().map(|&id| self.numbers(id)).collect();
-        let (mut numbers, mut pools) =
-            (self.numbers_mut(step.outs[0]), self.pools_mut(step.outs[0]));
+        let (mut numbers, mut pools) = (self.numbers_mut(step.outs[0]), self.pools_mut(step.outs[0]));
         let columns: SmallVec<[_; 4]> = columns.iter().map(|column| column.read()).collect();
         let (mut scratch, mut arguments) = (Vec::new(), vec![0; columns.len()]);
         pools.clear();
         let lanes = self.reaching(step);
         let once = lanes.len() == 1;
         for (lane, reaches) in lanes {
-            arguments
-                .iter_mut()
-                .zip(&columns)
-                .for_each(|(argument, column)| *argument = column.at(lane));
+            arguments.iter_mut().zip(&columns).for_each(|(argument, column)| *argument = column.at(lane));
             match reading.total {
                 None => pools.push(
-                    if reaches {
-                        reading.reshape(source.at(lane), &arguments, &mut scratch)
-                    } else {
-                        &[]
-                    },
+                    if reaches { reading.reshape(source.at(lane), &arguments, &mut scratch) } else { &[] },
                     1,
                 ),
                 Some(_) => {
@@ -82,11 +64,7 @@ impl<T: Lane> Machine<'_, T> {
                     } else {
                         0
                     })?;
-                    if once {
-                        numbers.same = Some(total)
-                    } else {
-                        numbers.write()[lane] = total
-                    }
+                    if once { numbers.same = Some(total) } else { numbers.write()[lane] = total }
                 }
             }
         }

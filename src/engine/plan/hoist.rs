@@ -34,16 +34,8 @@ pub fn hoist(steps: &mut Vec<Step>, values: usize, reach: Reach) {
         // A check that passes holds nothing that could part two rows, so it can wait its turn, and
         // errors come in the rule's order. That on a pool's size must still come before the pool.
         let waits = matches!(step.op, Op::Fail(fault) if fault != Fault::TooManyFaces);
-        let floor = if step.forks() || waits {
-            stretches
-        } else {
-            floors[floors.len() - 1]
-        };
-        let stretch = step
-            .ins
-            .iter()
-            .map(|&id| stretch_of[id])
-            .fold(floor, usize::max);
+        let floor = if step.forks() || waits { stretches } else { floors[floors.len() - 1] };
+        let stretch = step.ins.iter().map(|&id| stretch_of[id]).fold(floor, usize::max);
         made.iter().for_each(|&id| stretch_of[id] = stretch);
         placed.push((stretch, step));
     }

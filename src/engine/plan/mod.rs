@@ -64,39 +64,21 @@ impl<'a> Plan<'a> {
         let of_trial = made.filter(|&&id| id < lowered.trial_values);
         let faces = of_trial.map(|&id| values[id].most_faces()).sum();
         let (registers, live) = registers::allocate(&mut steps, &values, purpose)?;
-        Ok(Self {
-            steps,
-            registers,
-            live,
-            only_for_checks,
-            tallies: lowered.tallies,
-            faces,
-        })
+        Ok(Self { steps, registers, live, only_for_checks, tallies: lowered.tallies, faces })
     }
 
     /// How many trials to work together: the usual number, unless their pools could fill the memory.
     pub fn batch(&self, usual: usize) -> usize {
-        if self.faces > MANY_FACES {
-            SMALL_BATCH
-        } else {
-            usual
-        }
+        if self.faces > MANY_FACES { SMALL_BATCH } else { usual }
     }
 
     pub fn tally_count(&self) -> usize {
-        self.tallies
-            .iter()
-            .flatten()
-            .max()
-            .map_or(0, |last| last + 1)
+        self.tallies.iter().flatten().max().map_or(0, |last| last + 1)
     }
 
     /// Where the output or measure behind a tally is written.
     pub fn tally_span(&self, tally: usize) -> &'a Span {
-        let step = self
-            .steps
-            .iter()
-            .find(|step| matches!(step.op, Op::Tally(t) if t == tally));
+        let step = self.steps.iter().find(|step| matches!(step.op, Op::Tally(t) if t == tally));
         step.expect("each tally has its step").span
     }
 }

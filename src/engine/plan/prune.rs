@@ -31,13 +31,8 @@ pub fn prune(steps: &mut Vec<Step>, values: usize) {
     }
     steps.retain_mut(|step| {
         if let Op::Turn(turn) = &mut step.op {
-            turn.carried = step.outs[..turn.carried]
-                .iter()
-                .filter(|&&id| needed[id])
-                .count();
-            let mut kept = [true]
-                .into_iter()
-                .chain(step.outs.iter().map(|&id| needed[id]));
+            turn.carried = step.outs[..turn.carried].iter().filter(|&&id| needed[id]).count();
+            let mut kept = [true].into_iter().chain(step.outs.iter().map(|&id| needed[id]));
             step.ins.retain(|_| kept.next() == Some(true));
             step.outs.retain(|id| needed[*id]);
         }
@@ -52,9 +47,7 @@ pub fn only_for_checks(steps: &[Step], values: usize) -> Vec<bool> {
         let is_arith = matches!(step.op, Op::Arith(_));
         *only_for_checks = is_arith && !step.has_effect() && !read[step.outs[0]];
         if !*only_for_checks {
-            step.ins[usize::from(is_arith)..]
-                .iter()
-                .for_each(|&id| read[id] = true);
+            step.ins[usize::from(is_arith)..].iter().for_each(|&id| read[id] = true);
         }
     }
     only_for_checks

@@ -53,10 +53,7 @@ pub fn allocate(
         free: Default::default(),
     };
     let mut releases: Vec<(usize, Id)> = Vec::with_capacity(steps.len());
-    for step in steps
-        .iter()
-        .filter(|step| !matches!(step.op, Op::Turn(turn) if !turn.begins))
-    {
+    for step in steps.iter().filter(|step| !matches!(step.op, Op::Turn(turn) if !turn.begins)) {
         releases.extend(step.outs.iter().map(|&id| (lives[id].released, id)));
     }
     releases.sort_unstable();
@@ -127,21 +124,12 @@ fn lives(steps: &[Step], values: usize) -> Vec<Life> {
                 open.push((place, turn.end));
                 for (out, &id) in step.outs.iter().enumerate() {
                     let made = if out < turn.carried { place } else { turn.end };
-                    lives[id] = Life {
-                        made,
-                        last_read: made,
-                        released: turn.end,
-                    };
+                    lives[id] = Life { made, last_read: made, released: turn.end };
                 }
             }
             Op::Turn(_) => drop(open.pop()),
-            _ => (step.outs.iter()).for_each(|&id| {
-                lives[id] = Life {
-                    made: place,
-                    last_read: place,
-                    released: place,
-                }
-            }),
+            _ => (step.outs.iter())
+                .for_each(|&id| lives[id] = Life { made: place, last_read: place, released: place }),
         }
     }
     lives
@@ -160,11 +148,7 @@ impl File {
     fn register_of(&mut self, id: Id, value: &Value) -> usize {
         if self.of[id] == NONE {
             let is_pool = value.pool.is_some();
-            let reused = if value.constant {
-                None
-            } else {
-                self.free[usize::from(is_pool)].pop()
-            };
+            let reused = if value.constant { None } else { self.free[usize::from(is_pool)].pop() };
             self.of[id] = reused.unwrap_or_else(|| {
                 self.holders.push(None);
                 self.registers.push(match value.known_faces() {

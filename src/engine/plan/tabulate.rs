@@ -50,11 +50,7 @@ pub fn tabulate(steps: &mut Vec<Step>, values: &[Value]) {
         };
         if uses.len() <= READINGS && uses.iter().all(mergeable) {
             let (before, after) = steps.split_at_mut(place + 1);
-            merge(
-                &mut before[place],
-                uses.iter().map(|&(_, user)| &after[user - place - 1]),
-                &mut same_as,
-            );
+            merge(&mut before[place], uses.iter().map(|&(_, user)| &after[user - place - 1]), &mut same_as);
             uses.iter().for_each(|&(_, user)| merged[user] = true);
         }
     }
@@ -67,19 +63,14 @@ pub fn tabulate(steps: &mut Vec<Step>, values: &[Value]) {
 }
 
 fn merge<'a>(roll: &mut Step, reads: impl Iterator<Item = &'a Step<'a>>, same_as: &mut [Id]) {
-    let Op::Roll(recipe) = &mut roll.op else {
-        unreachable!("only rolls take in readings")
-    };
+    let Op::Roll(recipe) = &mut roll.op else { unreachable!("only rolls take in readings") };
     let readings = &mut Arc::make_mut(recipe).readings;
     readings.clear();
     roll.outs.clear();
     let mut arguments: SmallVec<[&[Id]; 4]> = SmallVec::new();
     for read in reads {
-        let Op::Read { reading, .. } = &read.op else {
-            unreachable!("only readings are merged")
-        };
-        let twin = (0..readings.len())
-            .find(|&i| readings[i] == **reading && *arguments[i] == read.ins[2..]);
+        let Op::Read { reading, .. } = &read.op else { unreachable!("only readings are merged") };
+        let twin = (0..readings.len()).find(|&i| readings[i] == **reading && *arguments[i] == read.ins[2..]);
         if let Some(twin) = twin {
             same_as[read.outs[0]] = roll.outs[twin];
         } else {

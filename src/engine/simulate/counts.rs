@@ -48,16 +48,13 @@ impl Counts {
                 left -= count;
             }
             self.add(high, left);
-        } else if self.cover(
-            low.into(),
-            i64::from(high).max(i64::from(low) + BYTE as i64),
-        ) {
+        } else if self.cover(low.into(), i64::from(high).max(i64::from(low) + BYTE as i64)) {
             let window = &mut self.window[(i64::from(low) - self.first) as usize..];
             match window.first_chunk_mut::<BYTE>() {
                 // A byte indexes this with no check.
-                Some(window) if high - low < BYTE as i32 => count_each(values, window, |value| {
-                    usize::from(value.wrapping_sub(low) as u8)
-                }),
+                Some(window) if high - low < BYTE as i32 => {
+                    count_each(values, window, |value| usize::from(value.wrapping_sub(low) as u8))
+                }
                 _ => count_each(values, window, |value| (value - low) as usize),
             }
         } else {
@@ -71,18 +68,12 @@ impl Counts {
         if self.window.is_empty() {
             self.first = low;
         }
-        let (first, end) = (
-            self.first.min(low),
-            (self.first + self.window.len() as i64).max(high + 1),
-        );
+        let (first, end) = (self.first.min(low), (self.first + self.window.len() as i64).max(high + 1));
         if end - first > WINDOW {
             return false;
         }
         if (end - first) as usize > self.window.len() {
-            self.window.splice(
-                ..0,
-                std::iter::repeat_n([0; COPIES], (self.first - first) as usize),
-            );
+            self.window.splice(..0, std::iter::repeat_n([0; COPIES], (self.first - first) as usize));
             self.window.resize((end - first) as usize, [0; COPIES]);
             self.first = first;
         }
@@ -94,12 +85,8 @@ impl Counts {
         let inside = (self.first..)
             .zip(self.window.drain(..))
             .map(|(value, copies)| (value as i32, copies.iter().sum()));
-        let counted = inside
-            .chain(self.outside.drain())
-            .filter(|&(_, count)| count > 0);
-        let mut entries: Vec<(i32, f64)> = counted
-            .map(|(value, count)| (value, count.into()))
-            .collect();
+        let counted = inside.chain(self.outside.drain()).filter(|&(_, count)| count > 0);
+        let mut entries: Vec<(i32, f64)> = counted.map(|(value, count)| (value, count.into())).collect();
         entries.sort_unstable_by_key(|&(value, _)| value);
         Distribution { entries }
     }
@@ -116,6 +103,5 @@ where
             window[place(value.into())][lane % COPIES] += 1;
         }
     }
-    rest.iter()
-        .for_each(|&value| window[place(value.into())][0] += 1);
+    rest.iter().for_each(|&value| window[place(value.into())][0] += 1);
 }

@@ -64,8 +64,7 @@ impl<T: Lane> Lookup<'_, T> {
     pub fn of(&mut self, lane: usize) -> Result<&Arc<Table>, Flaw> {
         let used = &mut *self.used;
         used.arguments.clear();
-        self.machine
-            .write_row(&self.step.ins[1..], lane, &mut used.arguments);
+        self.machine.write_row(&self.step.ins[1..], lane, &mut used.arguments);
         if let Some(&place) = used.places.get(&used.arguments) {
             return Ok(&used.tables[place]);
         }
@@ -88,16 +87,8 @@ impl<T: Lane> Lookup<'_, T> {
     /// `None` if the dice differ in other ways, or some have no table.
     pub fn by_number(&mut self) -> Result<Option<ByNumber>, Flaw> {
         let (machine, ins) = (self.machine, &self.step.ins);
-        let varying = ins[1..]
-            .iter()
-            .copied()
-            .filter(|&id| !machine.are_same(&[id]));
-        let Some(register) = varying
-            .dedup()
-            .exactly_one()
-            .ok()
-            .filter(|&id| !machine.is_pool(id))
-        else {
+        let varying = ins[1..].iter().copied().filter(|&id| !machine.are_same(&[id]));
+        let Some(register) = varying.dedup().exactly_one().ok().filter(|&id| !machine.is_pool(id)) else {
             return Ok(None);
         };
         let (guard, numbers) = (machine.numbers(ins[0]), machine.numbers(register));
@@ -109,10 +100,7 @@ impl<T: Lane> Lookup<'_, T> {
             #[inline(always)]
             || plain::ends(numbers),
         );
-        let (lowest, span) = (
-            lowest.into(),
-            i32::abs_diff(highest.into(), lowest.into()) as usize,
-        );
+        let (lowest, span) = (lowest.into(), i32::abs_diff(highest.into(), lowest.into()) as usize);
         if span >= BLOCK_TABLES {
             return Ok(None);
         }
@@ -126,10 +114,6 @@ impl<T: Lane> Lookup<'_, T> {
                 return Ok(None);
             }
         }
-        Ok(Some(ByNumber {
-            register,
-            lowest,
-            tables,
-        }))
+        Ok(Some(ByNumber { register, lowest, tables }))
     }
 }

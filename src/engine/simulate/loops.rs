@@ -54,15 +54,11 @@ impl<T: Lane> Loops<T> {
         for register in live.all() {
             if machine.is_pool(register) {
                 let mut pools = machine.pools_mut(register);
-                split
-                    .swaps()
-                    .for_each(|(hole, filler)| pools.swap(hole, filler));
+                split.swaps().for_each(|(hole, filler)| pools.swap(hole, filler));
             } else if machine.numbers(register).same.is_none() {
                 let mut numbers = machine.numbers_mut(register);
                 let lanes = whole_mut(numbers.write());
-                split
-                    .swaps()
-                    .for_each(|(hole, filler)| lanes.swap(hole, filler));
+                split.swaps().for_each(|(hole, filler)| lanes.swap(hole, filler));
             }
         }
         staying
@@ -70,24 +66,19 @@ impl<T: Lane> Loops<T> {
 
     fn carry(&mut self, machine: &Machine<T>, split: &Split<T>, sources: &[Id], carried: &[Id]) {
         if self.spares.len() < carried.len() {
-            self.spares
-                .resize_with(carried.len(), || (Numbers::new(BATCH), Pools::default()));
+            self.spares.resize_with(carried.len(), || (Numbers::new(BATCH), Pools::default()));
         }
         for ((numbers, pools), &from) in self.spares.iter_mut().zip(&sources[..carried.len()]) {
             if machine.is_pool(from) {
                 pools.clone_from(&machine.pools(from));
-                split
-                    .swaps()
-                    .for_each(|(hole, filler)| pools.swap(hole, filler));
+                split.swaps().for_each(|(hole, filler)| pools.swap(hole, filler));
                 continue;
             }
             let from = machine.numbers(from);
             numbers.copy(from.read(), machine.padded());
             if let Operand::Lanes(from) = from.read() {
                 let (from, to) = (whole(from), whole_mut(numbers.write()));
-                split
-                    .swaps()
-                    .for_each(|(hole, filler)| to[hole] = from[filler]);
+                split.swaps().for_each(|(hole, filler)| to[hole] = from[filler]);
             }
         }
         for ((numbers, pools), &to) in self.spares.iter_mut().zip(carried) {
@@ -99,14 +90,7 @@ impl<T: Lane> Loops<T> {
     }
 
     /// Puts what the leaving trials hold in one register at their new places in another.
-    fn leave_behind(
-        &self,
-        machine: &Machine<T>,
-        split: &Split<T>,
-        from: Id,
-        to: Id,
-        places: Range<usize>,
-    ) {
+    fn leave_behind(&self, machine: &Machine<T>, split: &Split<T>, from: Id, to: Id, places: Range<usize>) {
         let left_before = places.end..self.outer[self.outer.len() - 1];
         if machine.is_pool(to) {
             let (from, mut to) = (machine.pools(from), machine.pools_mut(to));
@@ -116,9 +100,7 @@ impl<T: Lane> Loops<T> {
             }
             let mut swaps = split.swaps().peekable();
             for place in places {
-                let lane = swaps
-                    .next_if(|&(_, filler)| filler == place)
-                    .map_or(place, |(hole, _)| hole);
+                let lane = swaps.next_if(|&(_, filler)| filler == place).map_or(place, |(hole, _)| hole);
                 to.set(place, from.at(lane));
             }
             return;
@@ -137,9 +119,7 @@ impl<T: Lane> Loops<T> {
             Operand::Lanes(from) => {
                 let from = whole(from);
                 to[places.clone()].copy_from_slice(&from[places]);
-                split
-                    .swaps()
-                    .for_each(|(hole, filler)| to[filler] = from[hole]);
+                split.swaps().for_each(|(hole, filler)| to[filler] = from[hole]);
             }
         }
     }

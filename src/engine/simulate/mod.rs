@@ -52,44 +52,24 @@ pub fn simulate(
     progress: &Progress,
 ) -> Result<Outcome> {
     let plan = Plan::new(job, Purpose::Simulate, tables.is_some())?;
-    let shared = Shared {
-        job,
-        plan,
-        stream,
-        tables,
-        vector: Vector::chosen(),
-        progress,
-    };
+    let shared = Shared { job, plan, stream, tables, vector: Vector::chosen(), progress };
     let (first, end) = (trials.start / BLOCK, trials.end.div_ceil(BLOCK));
-    let blocks = Blocks {
-        next: first.into(),
-        end: end.into(),
-        last_trial: trials.end,
-        needs_long: false.into(),
-    };
+    let blocks =
+        Blocks { next: first.into(), end: end.into(), last_trial: trials.end, needs_long: false.into() };
 
     let workers = (end - first).min(rayon::current_num_threads() as u64);
     let parts: Vec<_> = match workers {
         0 | 1 => vec![shared.play(&blocks)],
-        _ => (0..workers)
-            .into_par_iter()
-            .map(|_| shared.play(&blocks))
-            .collect(),
+        _ => (0..workers).into_par_iter().map(|_| shared.play(&blocks)).collect(),
     };
-    let (played, failed): (Vec<_>, Vec<_>) =
-        itertools::Itertools::partition_result(parts.into_iter());
+    let (played, failed): (Vec<_>, Vec<_>) = itertools::Itertools::partition_result(parts.into_iter());
     if let Some((_, error)) = failed.into_iter().min_by_key(|&(block, _)| block) {
         return Err(error);
     }
     let mut played = played.into_iter();
     let mut tallies = played.next().expect("there is always a worker");
     played.try_for_each(|more| shared.add(&mut tallies, more))?;
-    Ok(Outcome::of_tallies(
-        Basis::Trials(trials.end - trials.start),
-        &tallies,
-        &shared.plan.tallies,
-        job,
-    ))
+    Ok(Outcome::of_tallies(Basis::Trials(trials.end - trials.start), &tallies, &shared.plan.tallies, job))
 }
 
 impl Shared<'_> {
@@ -133,10 +113,7 @@ impl Shared<'_> {
         if player.is_none() {
             *player = Player::new(self);
         }
-        player
-            .as_mut()
-            .ok_or(Halt::TooShort)?
-            .play_block(block, trials as usize)
+        player.as_mut().ok_or(Halt::TooShort)?.play_block(block, trials as usize)
     }
 
     fn add(&self, tallies: &mut [Distribution], more: Vec<Distribution>) -> Result<()> {

@@ -110,32 +110,20 @@ impl<'s, T: Lane> Player<'s, T> {
             Operand::Lanes(values) if recording == machine.lanes => {
                 counts.add_all(&values[..recording], machine.vector)
             }
-            Operand::Lanes(values) => counts.add_all(
-                &self.split.kept(machine.vector, values)[..recording],
-                machine.vector,
-            ),
+            Operand::Lanes(values) => {
+                counts.add_all(&self.split.kept(machine.vector, values)[..recording], machine.vector)
+            }
         }
     }
 
     /// Takes either end of a loop, and gives the place of the next step.
     fn turn(&mut self, turn: &Turn, step: &Step) -> Result<usize, Halt> {
-        let Shared {
-            plan,
-            job,
-            progress,
-            ..
-        } = self.shared;
+        let Shared { plan, job, progress, .. } = self.shared;
         if turn.begins {
             self.passes.begin(turn.begin);
         }
         let before = self.machine.lanes;
-        let staying = self.loops.turn(
-            &mut self.machine,
-            &mut self.split,
-            turn,
-            step,
-            &plan.live[turn.begin],
-        );
+        let staying = self.loops.turn(&mut self.machine, &mut self.split, turn, step, &plan.live[turn.begin]);
         let counted = self.passes.turn(staying < before, staying > 0);
         counted.map_err(|begin| Fault::EndlessLoop.at(plan.steps[begin].span, *job))?;
         if staying == 0 {

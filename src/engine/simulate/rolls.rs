@@ -62,19 +62,10 @@ impl<'s> Roller<'s> {
             machine.skip(&step.outs, 0, machine.lanes);
             return Ok(());
         }
-        machine.vector.fill(
-            &mut self.generator,
-            &mut self.bits[..machine.padded() / CHUNK],
-        );
+        machine.vector.fill(&mut self.generator, &mut self.bits[..machine.padded() / CHUNK]);
 
         let mut used = std::mem::take(&mut self.used[place]);
-        let tables = &mut Lookup {
-            used: &mut used,
-            shared: self.shared,
-            machine,
-            recipe,
-            step,
-        };
+        let tables = &mut Lookup { used: &mut used, shared: self.shared, machine, recipe, step };
         if machine.are_same(&step.ins[1..]) {
             self.roll_alike(machine, step, tables.of(0)?)?;
         } else if let Some(by_number) = tables.by_number()? {
@@ -93,12 +84,7 @@ impl<'s> Roller<'s> {
     }
 
     /// Every trial rolls the same dice.
-    fn roll_alike<T: Lane>(
-        &mut self,
-        machine: &Machine<T>,
-        step: &Step,
-        table: &Table,
-    ) -> Result<(), Stop> {
+    fn roll_alike<T: Lane>(&mut self, machine: &Machine<T>, step: &Step, table: &Table) -> Result<(), Stop> {
         if let Some(sampler) = &table.sampler {
             return self.draw(machine, step, sampler, &table.throw);
         }
@@ -122,11 +108,7 @@ impl<'s> Roller<'s> {
         machine.skip(&step.outs, 0, machine.lanes);
         let (guard, numbers) = (machine.numbers(step.ins[0]), machine.numbers(by.register));
         let (guard, numbers) = (guard.read(), numbers.read());
-        let mut held: SmallVec<[_; 4]> = step
-            .outs
-            .iter()
-            .map(|&out| machine.numbers_mut(out))
-            .collect();
+        let mut held: SmallVec<[_; 4]> = step.outs.iter().map(|&out| machine.numbers_mut(out)).collect();
         let mut outs: SmallVec<[_; 4]> = held.iter_mut().map(|out| out.write()).collect();
         for lane in (0..machine.lanes).filter(|&lane| guard.holds(lane)) {
             let (sampler, throw) = by.table(numbers.at(lane));
@@ -135,11 +117,7 @@ impl<'s> Roller<'s> {
                 sampler.read(entry, throw, &mut self.rng, &mut self.row)?;
             }
             for (reading, (out, values)) in outs.iter_mut().zip(&sampler.values).enumerate() {
-                out[lane] = fit(if entry == 0 {
-                    self.row[reading]
-                } else {
-                    values[usize::from(entry)]
-                })?;
+                out[lane] = fit(if entry == 0 { self.row[reading] } else { values[usize::from(entry)] })?;
             }
         }
         Ok(())
@@ -156,28 +134,16 @@ impl<'s> Roller<'s> {
         if T::IS_SHORT && !sampler.is_short {
             return Err(Stop::TooShort);
         }
-        let chunks = if step.outs.is_empty() {
-            0
-        } else {
-            machine.padded() / CHUNK
-        };
+        let chunks = if step.outs.is_empty() { 0 } else { machine.padded() / CHUNK };
         let (bits, escapes) = (&self.bits[..chunks], &mut self.escapes[..chunks]);
         for (reading, &out) in step.outs.iter().enumerate() {
-            machine.vector.draw(
-                sampler,
-                reading,
-                bits,
-                machine.numbers_mut(out).write(),
-                escapes,
-            );
+            machine.vector.draw(sampler, reading, bits, machine.numbers_mut(out).write(), escapes);
         }
         if escapes.iter().fold(0, |any, mask| any | mask) == 0 {
             return Ok(());
         }
         let guard = machine.numbers(step.ins[0]);
-        for lane in
-            set_lanes(escapes).filter(|&lane| lane < machine.lanes && guard.read().holds(lane))
-        {
+        for lane in set_lanes(escapes).filter(|&lane| lane < machine.lanes && guard.read().holds(lane)) {
             sampler.read(0, throw, &mut self.rng, &mut self.row)?;
             for (&out, &value) in step.outs.iter().zip(&self.row) {
                 machine.numbers_mut(out).write()[lane] = fit(value)?;
@@ -210,11 +176,7 @@ impl<'s> Roller<'s> {
         let (decks, mut hands) = (machine.pools(step.ins[2]), machine.pools_mut(step.outs[0]));
         hands.clear();
         for lane in 0..machine.lanes {
-            let count = if guard.read().holds(lane) {
-                count.read().at(lane)
-            } else {
-                0
-            };
+            let count = if guard.read().holds(lane) { count.read().at(lane) } else { 0 };
             hands.push_with(|hand| pool::deal(count, decks.at(lane), &mut self.rng, hand));
         }
     }
@@ -224,9 +186,8 @@ impl<'s> Roller<'s> {
 fn set_lanes(masks: &[u32]) -> impl Iterator<Item = usize> {
     let set = masks.iter().enumerate().filter(|&(_, &mask)| mask != 0);
     set.flat_map(|(chunk, &mask)| {
-        let rest = std::iter::successors(Some(mask), |mask| {
-            Some(mask & (mask - 1)).filter(|&rest| rest != 0)
-        });
+        let rest =
+            std::iter::successors(Some(mask), |mask| Some(mask & (mask - 1)).filter(|&rest| rest != 0));
         rest.map(move |mask| chunk * CHUNK + mask.trailing_zeros() as usize)
     })
 }

@@ -55,15 +55,9 @@ impl<T: Lane> Split<T> {
         let straddling = self.masks[edge];
         self.masks[edge] = straddling & !front;
         self.swaps = set_bits(vector, &self.masks[edge..]);
-        vector.compress(
-            &LANES[edge * CHUNK..],
-            &self.masks[edge..],
-            &mut self.fillers,
-        );
+        vector.compress(&LANES[edge * CHUNK..], &self.masks[edge..], &mut self.fillers);
         self.masks[edge] = straddling | !front;
-        self.masks[..=edge]
-            .iter_mut()
-            .for_each(|mask| *mask = !*mask);
+        self.masks[..=edge].iter_mut().for_each(|mask| *mask = !*mask);
         vector.compress(&LANES, &self.masks[..=edge], &mut self.holes);
     }
 

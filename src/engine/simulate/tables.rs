@@ -24,22 +24,14 @@ pub struct Table {
 
 impl Table {
     pub fn die_by_die(recipe: &Arc<Recipe>, arguments: &[i32]) -> Result<Self, Flaw> {
-        Ok(Self {
-            throw: Throw::new(recipe, arguments)?,
-            sampler: None,
-            steps: 0,
-        })
+        Ok(Self { throw: Throw::new(recipe, arguments)?, sampler: None, steps: 0 })
     }
 
     fn new(recipe: &Arc<Recipe>, arguments: &[i32]) -> Result<Self, Flaw> {
         let mut table = Self::die_by_die(recipe, arguments)?;
         if table.throw.suits_a_table() {
             let mut budget = Budget { steps: TABLE_STEPS };
-            table.sampler = table
-                .throw
-                .odds(CUT, &mut budget)
-                .ok()
-                .map(|odds| Sampler::new(&odds));
+            table.sampler = table.throw.odds(CUT, &mut budget).ok().map(|odds| Sampler::new(&odds));
             table.steps = TABLE_STEPS - budget.steps;
         }
         Ok(table)
@@ -67,9 +59,8 @@ impl Tables {
         if shelf.bytes > BYTES {
             *shelf = Shelf::default();
         }
-        shelf.bytes += size_of::<Table>()
-            + 8 * arguments.len()
-            + table.sampler.as_ref().map_or(0, Sampler::size);
+        shelf.bytes +=
+            size_of::<Table>() + 8 * arguments.len() + table.sampler.as_ref().map_or(0, Sampler::size);
         shelf.tables.insert(key, Arc::clone(&table));
         Ok(table)
     }

@@ -25,18 +25,12 @@ fn is_among(face: i32, pool: &[i32]) -> bool {
 
 impl Die {
     fn face(&self, side: i32) -> i32 {
-        self.listed
-            .as_ref()
-            .map_or(self.sides - side, |faces| faces[side as usize])
+        self.listed.as_ref().map_or(self.sides - side, |faces| faces[side as usize])
     }
 
     fn flaw(&self) -> Option<Fault> {
         let can_stand = |face: &i32| self.once || !is_among(*face, &self.rerolled);
-        let standing = || {
-            (0..self.sides)
-                .map(|side| self.face(side))
-                .filter(can_stand)
-        };
+        let standing = || (0..self.sides).map(|side| self.face(side)).filter(can_stand);
         if self.sides < 1 {
             Some(Fault::NoSides)
         } else if self.sides > DIE_SIDES {
@@ -63,18 +57,10 @@ impl<'a> Trial<'a, '_> {
     fn die(&mut self, dice: &'a Dice) -> Played<'a, Die> {
         let (sides, listed) = match &dice.faces {
             Faces::Sides(sides) => (self.code(sides)?, None),
-            Faces::Listed(faces) => self
-                .pool(faces)
-                .map(|faces| (faces.len() as i32, Some(faces)))?,
+            Faces::Listed(faces) => self.pool(faces).map(|faces| (faces.len() as i32, Some(faces)))?,
         };
-        let mut die = Die {
-            sides,
-            listed,
-            rerolled: Vec::new(),
-            once: false,
-            exploding: Vec::new(),
-            compound: false,
-        };
+        let mut die =
+            Die { sides, listed, rerolled: Vec::new(), once: false, exploding: Vec::new(), compound: false };
         if let Some(reroll) = &dice.reroll {
             (die.rerolled, die.once) = (self.pool(&reroll.faces)?, reroll.once);
         }
@@ -106,16 +92,7 @@ impl<'a> Trial<'a, '_> {
                 total += i64::from(face);
             }
             let explodes = is_among(face, &die.exploding);
-            self.tell(|teller| {
-                teller.cast(
-                    face,
-                    if explodes {
-                        Cast::Explodes
-                    } else {
-                        Cast::Stands
-                    },
-                )
-            });
+            self.tell(|teller| teller.cast(face, if explodes { Cast::Explodes } else { Cast::Stands }));
             count += usize::from(explodes);
             faces.push(total.try_into().map_err(|_| Fault::Overflow)?);
         }

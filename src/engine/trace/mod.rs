@@ -21,17 +21,13 @@ use crate::limits::OUTPUT_VALUES;
 /// Plays trials one at a time and tallies them.
 pub fn tally(job: Job, stream: Stream, trials: u64, progress: &Progress) -> Result<Outcome> {
     let outputs = job.rule.outputs.iter().map(|output| &output.span);
-    let places = outputs
-        .chain(job.probes.iter().map(|probe| &probe.value.body[0].span))
-        .collect_vec();
+    let places = outputs.chain(job.probes.iter().map(|probe| &probe.value.body[0].span)).collect_vec();
     let mut counts = vec![BTreeMap::<i32, f64>::new(); places.len()];
     for block in 0..trials.div_ceil(BLOCK) {
         let mut rng = stream.block(block);
         let size = BLOCK.min(trials - block * BLOCK);
         for _ in 0..size {
-            let recorded = Trial::new(job, &mut rng, progress)
-                .play()
-                .map_err(|halt| halt.into_error(job))?;
+            let recorded = Trial::new(job, &mut rng, progress).play().map_err(|halt| halt.into_error(job))?;
             for ((counts, code), place) in counts.iter_mut().zip(recorded).zip(&places) {
                 if let Some(code) = code {
                     *counts.entry(code).or_default() += 1.0;
@@ -41,54 +37,30 @@ pub fn tally(job: Job, stream: Stream, trials: u64, progress: &Progress) -> Resu
                 }
             }
         }
-        progress
-            .trials
-            .fetch_add(size, std::sync::atomic::Ordering::Relaxed);
+        progress.trials.fetch_add(size, std::sync::atomic::Ordering::Relaxed);
     }
-    let mut outputs = counts
-        .into_iter()
-        .map(|counts| Distribution {
-            entries: counts.into_iter().collect(),
-        })
-        .collect_vec();
+    let mut outputs =
+        counts.into_iter().map(|counts| Distribution { entries: counts.into_iter().collect() }).collect_vec();
     let probes = outputs.split_off(job.rule.outputs.len());
-    Ok(Outcome {
-        basis: Basis::Trials(trials),
-        outputs,
-        probes,
-    })
+    Ok(Outcome { basis: Basis::Trials(trials), outputs, probes })
 }
 
 /// Works out a formula from one value for each of its inputs.
 pub fn evaluate(formula: &Formula, inputs: &[Value]) -> Result<Value> {
     let rule = &formula.rule;
-    let settings = inputs
-        .iter()
-        .map(|value| rule.encode(value).unwrap_or_default())
-        .collect_vec();
-    let job = Job {
-        rule,
-        settings: &settings,
-        probes: &[],
-    };
+    let settings = inputs.iter().map(|value| rule.encode(value).unwrap_or_default()).collect_vec();
+    let job = Job { rule, settings: &settings, probes: &[] };
     // A formula rolls no dice, so any generator serves.
     let mut rng = rand::SeedableRng::seed_from_u64(0);
     match Trial::new(job, &mut rng, &Progress::default()).play() {
-        Ok(recorded) => Ok(rule.decode(
-            formula.kind,
-            recorded[0].expect("a formula records its answer"),
-        )),
+        Ok(recorded) => Ok(rule.decode(formula.kind, recorded[0].expect("a formula records its answer"))),
         Err(Halt::Fault(fault, span)) if !formula.reads.is_empty() => {
             let read = formula
                 .reads
                 .iter()
                 .map(|&input| format!("{}={}", rule.params[input].name, inputs[input]))
                 .join(" ");
-            Err(fault
-                .diagnostic()
-                .at(span)
-                .hint(format!("this happened with {read}"))
-                .into())
+            Err(fault.diagnostic().at(span).hint(format!("this happened with {read}")).into())
         }
         Err(Halt::Fault(fault, span)) => Err(fault.diagnostic().at(span).into()),
         Err(Halt::Cancelled) => Err(Error::cancelled()),

@@ -59,22 +59,14 @@ pub fn tell(job: Job, stream: Stream, progress: &Progress) -> Story {
         explained: FxHashSet::default(),
     });
     let error = trial.play().err().map(|halt| halt.into_error(job));
-    let (lines, omitted) = trial
-        .teller
-        .map(|teller| (teller.lines, teller.omitted))
-        .unwrap_or_default();
+    let (lines, omitted) = trial.teller.map(|teller| (teller.lines, teller.omitted)).unwrap_or_default();
     let outputs = rule
         .outputs
         .iter()
         .zip(trial.outputs)
         .map(|(output, code)| Some(rule.decode(output.kind, code?)))
         .collect();
-    Story {
-        lines,
-        omitted,
-        outputs,
-        error,
-    }
+    Story { lines, omitted, outputs, error }
 }
 
 /// What became of one face.
@@ -102,11 +94,7 @@ pub struct Teller<'a> {
 impl Teller<'_> {
     fn say(&mut self, event: Event, text: impl FnOnce(&Self) -> String) {
         if self.lines.len() < LINES {
-            self.lines.push(Line {
-                depth: self.depth,
-                event,
-                text: text(self),
-            });
+            self.lines.push(Line { depth: self.depth, event, text: text(self) });
         } else {
             self.omitted += 1;
         }
@@ -145,11 +133,7 @@ impl Teller<'_> {
     pub fn rolled(&mut self, count: usize, sides: Option<i32>, dice: &Span) {
         let faces = std::mem::take(&mut self.faces);
         let more = if faces.len() < LINE_BYTES { "" } else { "…" };
-        let faces = if faces.is_empty() {
-            "nothing"
-        } else {
-            faces.trim_end_matches(", ")
-        };
+        let faces = if faces.is_empty() { "nothing" } else { faces.trim_end_matches(", ") };
         self.say(Event::Roll, |_| match sides {
             Some(sides) if dice.text().contains('(') => {
                 format!("{count}d{sides} rolls {faces}{more}")
@@ -160,31 +144,17 @@ impl Teller<'_> {
 
     pub fn picked(&mut self, verb: &str, faces: &[i32], span: &Span) {
         let faces = || {
-            if faces.is_empty() {
-                "nothing".into()
-            } else {
-                faces.iter().join(", ")
-            }
+            if faces.is_empty() { "nothing".into() } else { faces.iter().join(", ") }
         };
-        self.say(Event::Roll, |_| {
-            format!("{} {verb} {}", brief(span.text()), faces())
-        });
+        self.say(Event::Roll, |_| format!("{} {verb} {}", brief(span.text()), faces()));
     }
 
     pub fn assigned(&mut self, variable: &Variable, value: &Held) {
-        self.say(Event::Value, |teller| {
-            format!("{} = {}", variable.name, teller.show(variable.kind, value))
-        });
+        self.say(Event::Value, |teller| format!("{} = {}", variable.name, teller.show(variable.kind, value)));
     }
 
     pub fn tested(&mut self, holds: bool, head: &Span) {
-        self.say(Event::Flow, |_| {
-            format!(
-                "{}: {}",
-                brief(head.text()),
-                if holds { "yes" } else { "no" }
-            )
-        });
+        self.say(Event::Flow, |_| format!("{}: {}", brief(head.text()), if holds { "yes" } else { "no" }));
     }
 
     pub fn broke(&mut self) {
@@ -194,11 +164,7 @@ impl Teller<'_> {
     pub fn recorded(&mut self, output: usize, code: i32) {
         let output = &self.rule.outputs[output];
         self.say(Event::Output, |teller| {
-            format!(
-                "output {} = {}",
-                output.name,
-                teller.show(output.kind, &Held::Code(code))
-            )
+            format!("output {} = {}", output.name, teller.show(output.kind, &Held::Code(code)))
         });
     }
 
@@ -220,9 +186,7 @@ impl Teller<'_> {
         let gives = |teller: &Self| format!("gives {}", teller.show(call.kind, answer));
         let start = self.calls.pop().filter(|_| self.omitted == 0);
         let is_old = start.is_some_and(|start| {
-            let rolls = self.lines[start..]
-                .iter()
-                .any(|line| line.event == Event::Roll);
+            let rolls = self.lines[start..].iter().any(|line| line.event == Event::Roll);
             let is_new = self.explained.insert(self.lines[start - 1].text.clone());
             start == self.lines.len() || !(rolls || is_new)
         });
@@ -248,11 +212,7 @@ mod tests {
 
     fn told(source: &str, seed: u64) -> Story {
         let rule = lang::load(&Span::typed("rule", source), Path::new("")).unwrap();
-        let job = Job {
-            rule: &rule,
-            settings: &rule.defaults(),
-            probes: &[],
-        };
+        let job = Job { rule: &rule, settings: &rule.defaults(), probes: &[] };
         tell(job, Stream::new(seed, "", job), &Progress::default())
     }
 
@@ -260,10 +220,7 @@ mod tests {
     fn a_trial_is_told_in_the_rules_own_names() {
         let source = "fn hits(dice) = count(dice)\nfn roll() = 3d[4]kh2\nlet total = 0\n\
             while total < 2 { total += hits(roll()) }\noutput result = if total == 2 { \"even\" } else { \"odd\" }";
-        let lines = told(source, 1)
-            .lines
-            .into_iter()
-            .map(|line| "  ".repeat(line.depth) + &line.text);
+        let lines = told(source, 1).lines.into_iter().map(|line| "  ".repeat(line.depth) + &line.text);
         let expected = [
             "total = 0",
             "while total < 2: yes",
@@ -283,28 +240,19 @@ mod tests {
     fn the_same_working_is_told_once() {
         let source = "fn one() = 1\nfn size() = one() + 1\noutput x = (size())d1 + size()";
         let lines = told(source, 1).lines.into_iter().map(|line| line.text);
-        let expected = [
-            "size()",
-            "one() gives 1",
-            "gives 2",
-            "2d1 rolls 1, 1",
-            "size() gives 2",
-            "output x = 4",
-        ];
+        let expected =
+            ["size()", "one() gives 1", "gives 2", "2d1 rolls 1, 1", "size() gives 2", "output x = 4"];
         assert_eq!(lines.collect_vec(), expected);
     }
 
     #[test]
     fn the_faces_told_add_up_to_the_output() {
-        for (dice, marks) in [
-            ("reroll(40d3, 1)!", ["1→", "3!, "]),
-            ("reroll_once(40d3, 1)!!", ["1→1", "3+"]),
-        ] {
+        for (dice, marks) in [("reroll(40d3, 1)!", ["1→", "3!, "]), ("reroll_once(40d3, 1)!!", ["1→1", "3+"])]
+        {
             let story = told(dice, 1);
             let (_, faces) = story.lines[0].text.split_once(" rolls ").unwrap();
-            let standing = faces
-                .split([',', '+'])
-                .map(|face| face.rsplit('→').next().unwrap().trim_matches([' ', '!']));
+            let standing =
+                faces.split([',', '+']).map(|face| face.rsplit('→').next().unwrap().trim_matches([' ', '!']));
             let total = standing.map(|face| face.parse::<i32>().unwrap()).sum();
             assert_eq!(story.outputs, [Some(Value::Number(total))], "{faces}");
             assert!(marks.iter().all(|mark| faces.contains(mark)), "{faces}");
@@ -315,8 +263,6 @@ mod tests {
     fn an_endless_trial_is_cut_short_and_ends_with_its_error() {
         let story = told("while true { }\noutput x = 1", 1);
         assert_eq!((story.lines.len(), story.outputs), (LINES, vec![None]));
-        assert!(
-            story.omitted > 900_000 && story.error.unwrap().to_string().contains("did not end")
-        );
+        assert!(story.omitted > 900_000 && story.error.unwrap().to_string().contains("did not end"));
     }
 }

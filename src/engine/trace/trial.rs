@@ -76,11 +76,7 @@ impl<'a, 'r> Trial<'a, 'r> {
         let mut recorded = self.outputs.clone();
         for probe in self.job.probes {
             let covers = self.run(&probe.covers, Vec::new())?.code() != 0;
-            recorded.push(if covers {
-                Some(self.run(&probe.value, Vec::new())?.code())
-            } else {
-                None
-            });
+            recorded.push(if covers { Some(self.run(&probe.value, Vec::new())?.code()) } else { None });
         }
         Ok(recorded)
     }
@@ -93,11 +89,7 @@ impl<'a, 'r> Trial<'a, 'r> {
         );
         let exit = self.block(&function.body)?;
         (self.function, self.variables) = caller;
-        Ok(if let Exit::Return(value) = exit {
-            value
-        } else {
-            Held::Code(0)
-        })
+        Ok(if let Exit::Return(value) = exit { value } else { Held::Code(0) })
     }
 
     pub fn looping<T>(
@@ -189,9 +181,7 @@ impl<'a, 'r> Trial<'a, 'r> {
                     _ => Box::new(self.pool(source)?.into_iter()),
                 };
                 return self.repeat(span, body, |trial| {
-                    let face = faces
-                        .next()
-                        .inspect(|&face| trial.assign(*variable, Held::Code(face)));
+                    let face = faces.next().inspect(|&face| trial.assign(*variable, Held::Code(face)));
                     Ok(face.is_some())
                 });
             }

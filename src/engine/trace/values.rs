@@ -49,20 +49,13 @@ impl<'a> Trial<'a, '_> {
                 faces.sort_unstable_by(|a, b| b.cmp(a));
                 Ok(Held::Pool(faces))
             }
-            _ => self
-                .number(expr)?
-                .try_into()
-                .map(Held::Code)
-                .map_err(|_| fault(Fault::Overflow)),
+            _ => self.number(expr)?.try_into().map(Held::Code).map_err(|_| fault(Fault::Overflow)),
         }
     }
 
     fn call(&mut self, function: usize, arguments: &'a [Expr], call: &'a Expr) -> Played<'a, Held> {
         let function = &self.job.rule.functions[function];
-        let arguments = arguments
-            .iter()
-            .map(|argument| self.value(argument))
-            .collect::<Played<Vec<_>>>()?;
+        let arguments = arguments.iter().map(|argument| self.value(argument)).collect::<Played<Vec<_>>>()?;
         self.tell(|teller| teller.called(function, &arguments));
         let answer = self.run(function, arguments)?;
         self.tell(|teller| teller.returned(&answer, call));
@@ -74,30 +67,20 @@ impl<'a> Trial<'a, '_> {
         Ok(match &expr.op {
             Op::Const(code) => (*code).into(),
             Op::Param(param) => self.job.settings[*param].into(),
-            Op::Output(output) => self.outputs[*output]
-                .expect("a probe reads only what was recorded")
-                .into(),
+            Op::Output(output) => self.outputs[*output].expect("a probe reads only what was recorded").into(),
             Op::Recorded(output) => self.outputs[*output].is_some().into(),
             Op::Unary(Unary::Negate, a) => -self.wide(a)?,
             Op::Unary(Unary::Abs, a) => self.wide(a)?.abs(),
             Op::Unary(Unary::Not, a) => (!self.truth(a)?).into(),
-            Op::Binary(operator, a, b) => {
-                binary(*operator, self.wide(a)?, self.wide(b)?).map_err(fault)?
-            }
+            Op::Binary(operator, a, b) => binary(*operator, self.wide(a)?, self.wide(b)?).map_err(fault)?,
             Op::And(a, b) => (self.truth(a)? && self.truth(b)?).into(),
             Op::Or(a, b) => (self.truth(a)? || self.truth(b)?).into(),
-            Op::Clamp(parts) => match (
-                self.wide(&parts[0])?,
-                self.wide(&parts[1])?,
-                self.wide(&parts[2])?,
-            ) {
+            Op::Clamp(parts) => match (self.wide(&parts[0])?, self.wide(&parts[1])?, self.wide(&parts[2])?) {
                 (_, low, high) if high < low => return Err(fault(Fault::BackwardClamp)),
                 (x, low, high) => x.clamp(low, high),
             },
             Op::In(face, pool) => match (self.code(face)?, &pool.op) {
-                (face, Op::Range(low, high)) => {
-                    (self.code(low)?..=self.code(high)?).contains(&face).into()
-                }
+                (face, Op::Range(low, high)) => (self.code(low)?..=self.code(high)?).contains(&face).into(),
                 (face, _) => self.pool(pool)?.contains(&face).into(),
             },
             Op::Fold(fold, pool) => {
@@ -111,9 +94,7 @@ impl<'a> Trial<'a, '_> {
             }
             Op::Nth(pool, place) => {
                 let (faces, place) = (self.pool(pool)?, self.wide(place)?);
-                let face = usize::try_from(place - 1)
-                    .ok()
-                    .and_then(|place| faces.get(place));
+                let face = usize::try_from(place - 1).ok().and_then(|place| faces.get(place));
                 (*face.ok_or(fault(Fault::NoSuchDie))?).into()
             }
             _ => unreachable!("this gives a pool"),
@@ -125,11 +106,7 @@ impl<'a> Trial<'a, '_> {
         for face in source {
             self.pass()?;
             self.variables[each.face] = Held::Code(face);
-            if each
-                .filter
-                .as_ref()
-                .map_or(Ok(true), |filter| self.truth(filter))?
-            {
+            if each.filter.as_ref().map_or(Ok(true), |filter| self.truth(filter))? {
                 faces.push(self.code(&each.value)?);
             }
         }
@@ -171,11 +148,9 @@ impl<'a> Trial<'a, '_> {
                 });
                 self.tell(|teller| teller.picked("keeps", &faces, &expr.span));
             }
-            Op::Sets(pool) => faces.extend(
-                self.pool(pool)?
-                    .chunk_by(i32::eq)
-                    .map(|group| group.len() as i32),
-            ),
+            Op::Sets(pool) => {
+                faces.extend(self.pool(pool)?.chunk_by(i32::eq).map(|group| group.len() as i32))
+            }
             Op::Without(pool, removed) => {
                 faces = self.pool(pool)?;
                 for face in self.pool(removed)? {
@@ -198,11 +173,7 @@ impl<'a> Trial<'a, '_> {
 }
 
 fn binary(operator: Binary, a: i64, b: i64) -> Result<i64, Fault> {
-    let divided_down = |a: i64| {
-        (a * b.signum())
-            .checked_div_euclid(b.abs())
-            .ok_or(Fault::DivisionByZero)
-    };
+    let divided_down = |a: i64| (a * b.signum()).checked_div_euclid(b.abs()).ok_or(Fault::DivisionByZero);
     Ok(match operator {
         Binary::Add => a + b,
         Binary::Subtract => a - b,

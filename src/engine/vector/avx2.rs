@@ -34,22 +34,15 @@ pub fn fill(generator: &mut Generator, chunks: &mut [Bits]) {
     for chunk in chunks {
         let mut words = [_mm256_setzero_si256(); 2];
         for (half, words) in words.iter_mut().enumerate() {
-            let (a, b, c, d) = (
-                state[0][half],
-                state[1][half],
-                state[2][half],
-                state[3][half],
-            );
+            let (a, b, c, d) = (state[0][half], state[1][half], state[2][half], state[3][half]);
             let sum = _mm256_add_epi64(a, d);
-            let turned =
-                _mm256_or_si256(_mm256_slli_epi64::<23>(sum), _mm256_srli_epi64::<41>(sum));
+            let turned = _mm256_or_si256(_mm256_slli_epi64::<23>(sum), _mm256_srli_epi64::<41>(sum));
             *words = _mm256_add_epi64(turned, a);
             let (c, d) = (_mm256_xor_si256(c, a), _mm256_xor_si256(d, b));
             state[0][half] = _mm256_xor_si256(a, d);
             state[1][half] = _mm256_xor_si256(b, c);
             state[2][half] = _mm256_xor_si256(c, _mm256_slli_epi64::<17>(b));
-            state[3][half] =
-                _mm256_or_si256(_mm256_slli_epi64::<45>(d), _mm256_srli_epi64::<19>(d));
+            state[3][half] = _mm256_or_si256(_mm256_slli_epi64::<45>(d), _mm256_srli_epi64::<19>(d));
         }
         // SAFETY: both are 64 bytes, any of which are valid.
         chunk.0 = unsafe { transmute::<[__m256i; 2], [u64; 8]>(words) };
@@ -69,10 +62,7 @@ fn bits_of(packed: __m256i) -> u32 {
 pub fn masks(truths: &[i16], masks: &mut [u32]) {
     for (mask, &truths) in masks.iter_mut().zip(truths.as_chunks().0) {
         let [a, b] = vectors(truths);
-        *mask = !bits_of(_mm256_cmpeq_epi8(
-            _mm256_packs_epi16(a, b),
-            _mm256_setzero_si256(),
-        ));
+        *mask = !bits_of(_mm256_cmpeq_epi8(_mm256_packs_epi16(a, b), _mm256_setzero_si256()));
     }
 }
 
@@ -119,9 +109,8 @@ type Table<const GROUPS: usize> = [[__m256i; GROUPS]; 2];
 fn table<const GROUPS: usize>(entries: [i16; SMALL_TABLE]) -> Table<GROUPS> {
     // SAFETY: both are 128 bytes, any of which are valid.
     let entries: [__m256i; 4] = unsafe { transmute(entries) };
-    let apart = _mm256_broadcastsi128_si256(_mm_setr_epi8(
-        0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15,
-    ));
+    let apart =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15));
     let mut table = [[_mm256_setzero_si256(); GROUPS]; 2];
     for (group, &entries) in entries[..GROUPS].iter().enumerate() {
         let bytes = _mm256_shuffle_epi8(entries, apart);
@@ -135,10 +124,7 @@ fn table<const GROUPS: usize>(entries: [i16; SMALL_TABLE]) -> Table<GROUPS> {
 #[inline]
 fn look_up<const GROUPS: usize>(groups: &[__m256i; GROUPS], places: __m256i) -> __m256i {
     // A blend goes by each byte's top bit.
-    let (odd, upper) = (
-        _mm256_slli_epi16::<3>(places),
-        _mm256_slli_epi16::<2>(places),
-    );
+    let (odd, upper) = (_mm256_slli_epi16::<3>(places), _mm256_slli_epi16::<2>(places));
     let one = |group: usize| _mm256_shuffle_epi8(groups[group], places);
     let two = |group: usize| _mm256_blendv_epi8(one(group), one(group + 1), odd);
     match GROUPS {
@@ -153,20 +139,11 @@ fn look_up<const GROUPS: usize>(groups: &[__m256i; GROUPS], places: __m256i) -> 
 #[inline]
 fn look_up_both<const GROUPS: usize>(table: &Table<GROUPS>, places: __m256i) -> [__m256i; 2] {
     let (low, high) = (look_up(&table[0], places), look_up(&table[1], places));
-    [
-        _mm256_unpacklo_epi8(low, high),
-        _mm256_unpackhi_epi8(low, high),
-    ]
+    [_mm256_unpacklo_epi8(low, high), _mm256_unpackhi_epi8(low, high)]
 }
 
 #[target_feature(enable = "avx2")]
-pub fn draw(
-    table: &SmallTable,
-    reading: usize,
-    bits: &[Bits],
-    out: &mut [i16],
-    escapes: &mut [u32],
-) {
+pub fn draw(table: &SmallTable, reading: usize, bits: &[Bits], out: &mut [i16], escapes: &mut [u32]) {
     match table.columns {
         16 => draw_from::<1>(table, reading, bits, out, escapes),
         32 => draw_from::<2>(table, reading, bits, out, escapes),
@@ -188,8 +165,7 @@ fn draw_from<const GROUPS: usize>(
     let low_bits = _mm256_set1_epi16(16 * GROUPS as i16 - 1);
     for ((bits, out), escapes) in bits.iter().zip(out.as_chunks_mut().0).zip(escapes) {
         let [a, b] = vectors(bits.lanes());
-        let columns =
-            _mm256_packus_epi16(_mm256_and_si256(a, low_bits), _mm256_and_si256(b, low_bits));
+        let columns = _mm256_packus_epi16(_mm256_and_si256(a, low_bits), _mm256_and_si256(b, low_bits));
         let [threshold_a, threshold_b] = look_up_both(&thresholds, columns);
         let reaches = |bits, threshold| _mm256_cmpeq_epi16(_mm256_max_epu16(bits, threshold), bits);
         let aliased = _mm256_packs_epi16(reaches(a, threshold_a), reaches(b, threshold_b));

@@ -59,8 +59,7 @@ pub fn compress(values: &[i16], masks: &[u32], out: &mut [i16]) {
     let mut kept = 0;
     for (&values, &mask) in values.as_chunks().0.iter().zip(masks) {
         // Compressing straight to memory is very slow on some processors.
-        out[kept..kept + CHUNK]
-            .copy_from_slice(&lanes(_mm512_maskz_compress_epi16(mask, vector(values))));
+        out[kept..kept + CHUNK].copy_from_slice(&lanes(_mm512_maskz_compress_epi16(mask, vector(values))));
         kept += mask.count_ones() as usize;
     }
 }
@@ -74,13 +73,7 @@ fn look_up(table: &[i16; SMALL_TABLE], places: __m512i) -> __m512i {
 }
 
 #[target_feature(enable = "avx512bw")]
-pub fn draw(
-    table: &SmallTable,
-    reading: usize,
-    bits: &[Bits],
-    out: &mut [i16],
-    escapes: &mut [u32],
-) {
+pub fn draw(table: &SmallTable, reading: usize, bits: &[Bits], out: &mut [i16], escapes: &mut [u32]) {
     let (thresholds, aliases, values) = (table.thresholds, table.aliases, table.values[reading]);
     let low_bits = _mm512_set1_epi16(table.columns as i16 - 1);
     for ((bits, out), escapes) in bits.iter().zip(out.as_chunks_mut().0).zip(escapes) {

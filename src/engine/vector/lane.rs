@@ -132,10 +132,7 @@ impl<T: Lane> Aligned<T> {
     pub fn new(lanes: usize) -> Self {
         const LINE: usize = 64;
         let store = vec![T::default(); lanes + LINE];
-        Self {
-            start: store.as_ptr().align_offset(LINE).min(LINE),
-            store,
-        }
+        Self { start: store.as_ptr().align_offset(LINE).min(LINE), store }
     }
 }
 

@@ -61,25 +61,15 @@ impl Vector {
             #[cfg(target_arch = "x86_64")]
             avx512::is_available().then_some(("avx512", Width::Avx512)),
         ];
-        widths
-            .into_iter()
-            .flatten()
-            .map(|(name, width)| (name, Self(width)))
-            .collect()
+        widths.into_iter().flatten().map(|(name, width)| (name, Self(width))).collect()
     }
 
     /// The widest, unless `SORTILEGE_VECTOR` names a narrower one.
     pub fn chosen() -> Self {
         static CHOSEN: LazyLock<Vector> = LazyLock::new(|| {
-            let (widths, asked) = (
-                Vector::available(),
-                std::env::var("SORTILEGE_VECTOR").unwrap_or_default(),
-            );
-            widths
-                .iter()
-                .find(|(name, _)| *name == asked)
-                .unwrap_or(&widths[widths.len() - 1])
-                .1
+            let (widths, asked) =
+                (Vector::available(), std::env::var("SORTILEGE_VECTOR").unwrap_or_default());
+            widths.iter().find(|(name, _)| *name == asked).unwrap_or(&widths[widths.len() - 1]).1
         });
         *CHOSEN
     }
@@ -92,11 +82,7 @@ impl Vector {
 
     /// Gives each chunk the next word of each generator.
     pub fn fill(self, generator: &mut Generator, chunks: &mut [Bits]) {
-        kernel!(
-            self,
-            fill(generator, chunks),
-            plain::fill(generator, chunks)
-        )
+        kernel!(self, fill(generator, chunks), plain::fill(generator, chunks))
     }
 
     /// Sets a bit for each truth that holds.
@@ -110,11 +96,9 @@ impl Vector {
     /// Copies the values whose bits are set to the start of `out`, which needs a chunk to spare.
     pub fn compress<T: Lane>(self, values: &[T], masks: &[u32], out: &mut [T]) {
         match (T::as_short(values), T::as_short_mut(out)) {
-            (Some(values), Some(out)) => kernel!(
-                self,
-                compress(values, masks, out),
-                plain::compress(values, masks, out)
-            ),
+            (Some(values), Some(out)) => {
+                kernel!(self, compress(values, masks, out), plain::compress(values, masks, out))
+            }
             _ => plain::compress(values, masks, out),
         }
     }

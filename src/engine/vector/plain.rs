@@ -168,9 +168,7 @@ pub fn fill(generator: &mut Generator, chunks: &mut [Bits]) {
 
 pub fn masks<T: Lane>(truths: &[T], masks: &mut [u32]) {
     for (mask, truths) in masks.iter_mut().zip(truths.as_chunks::<CHUNK>().0) {
-        *mask = truths.iter().rev().fold(0, |mask, &truth| {
-            mask << 1 | u32::from(truth != T::default())
-        });
+        *mask = truths.iter().rev().fold(0, |mask, &truth| mask << 1 | u32::from(truth != T::default()));
     }
 }
 
@@ -184,13 +182,7 @@ pub fn compress<T: Lane>(values: &[T], masks: &[u32], out: &mut [T]) {
     }
 }
 
-pub fn draw<T: Lane>(
-    sampler: &Sampler,
-    reading: usize,
-    bits: &[Bits],
-    out: &mut [T],
-    escapes: &mut [u32],
-) {
+pub fn draw<T: Lane>(sampler: &Sampler, reading: usize, bits: &[Bits], out: &mut [T], escapes: &mut [u32]) {
     let values = &sampler.values[reading];
     for ((bits, out), escapes) in bits.iter().zip(out.as_chunks_mut::<CHUNK>().0).zip(escapes) {
         *escapes = 0;

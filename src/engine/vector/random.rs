@@ -27,10 +27,7 @@ pub struct Generator {
 impl Generator {
     /// Each generator in turn takes four words as its state.
     pub fn new(seeds: &mut impl Rng) -> Self {
-        let seeds: [[u64; 4]; GENERATORS] =
-            array::from_fn(|_| array::from_fn(|_| seeds.next_u64()));
-        Self {
-            state: array::from_fn(|word| seeds.map(|seed| seed[word])),
-        }
+        let seeds: [[u64; 4]; GENERATORS] = array::from_fn(|_| array::from_fn(|_| seeds.next_u64()));
+        Self { state: array::from_fn(|word| seeds.map(|seed| seed[word])) }
     }
 }

@@ -22,12 +22,7 @@ fn each_generator_is_xoshiro() {
         let mut seeds = rng();
         for place in 0..8 {
             let mut alone = Xoshiro256PlusPlus::from_rng(&mut seeds);
-            assert!(
-                chunks
-                    .iter()
-                    .all(|chunk| chunk.0[place] == alone.next_u64()),
-                "{name}"
-            );
+            assert!(chunks.iter().all(|chunk| chunk.0[place] == alone.next_u64()), "{name}");
         }
     }
 }
@@ -37,24 +32,15 @@ fn masks_and_compress_keep_the_lanes_that_a_filter_would() {
     let mut rng = rng();
     for (name, vector) in Vector::available() {
         for share in [0.0, 0.03, 0.5, 0.97, 1.0] {
-            let truths: Vec<i16> = (0..40 * CHUNK)
-                .map(|_| rng.random_bool(share).into())
-                .collect();
+            let truths: Vec<i16> = (0..40 * CHUNK).map(|_| rng.random_bool(share).into()).collect();
             let values: Vec<i16> = truths.iter().map(|_| rng.random()).collect();
             let (mut masks, mut out) = ([0; 40], vec![0; 41 * CHUNK]);
             vector.masks(&truths, &mut masks);
             vector.compress(&values, &masks, &mut out);
-            let kept: Vec<i16> = values
-                .iter()
-                .zip(&truths)
-                .filter(|(_, truth)| **truth == 1)
-                .map(|(v, _)| *v)
-                .collect();
+            let kept: Vec<i16> =
+                values.iter().zip(&truths).filter(|(_, truth)| **truth == 1).map(|(v, _)| *v).collect();
             assert_eq!(
-                masks
-                    .iter()
-                    .map(|mask| mask.count_ones() as usize)
-                    .sum::<usize>(),
+                masks.iter().map(|mask| mask.count_ones() as usize).sum::<usize>(),
                 kept.len(),
                 "{name}"
             );
@@ -66,68 +52,37 @@ fn masks_and_compress_keep_the_lanes_that_a_filter_would() {
 #[test]
 fn every_sixteen_bits_draw_the_same_on_each_width() {
     let word = |first: u64| (0..4).fold(0, |word, lane| word | (first + lane) << (16 * lane));
-    let bits: Vec<_> = (0..2048)
-        .map(|chunk| Bits(std::array::from_fn(|i| word(32 * chunk + 4 * i as u64))))
-        .collect();
-    let readings = vec![Reading {
-        stages: Vec::new(),
-        total: Some(Total::Sum),
-    }];
-    let recipe = Arc::new(Recipe {
-        listed: true,
-        reroll: None,
-        explosion: None,
-        readings,
-    });
+    let bits: Vec<_> =
+        (0..2048).map(|chunk| Bits(std::array::from_fn(|i| word(32 * chunk + 4 * i as u64)))).collect();
+    let readings = vec![Reading { stages: Vec::new(), total: Some(Total::Sum) }];
+    let recipe = Arc::new(Recipe { listed: true, reroll: None, explosion: None, readings });
     for (dice, columns) in [(2, 16), (4, 32), (7, 64)] {
         let throw = Throw::new(&recipe, &[dice, 4, 3000, 1, 0, -3000]).unwrap();
         let sampler = Sampler::new(&throw.odds(0.0, &mut Budget { steps: 1 << 30 }).unwrap());
-        assert_eq!(
-            sampler.small.as_ref().map(|table| table.columns),
-            Some(columns)
-        );
+        assert_eq!(sampler.small.as_ref().map(|table| table.columns), Some(columns));
         let (mut expected, mut escapes) = (vec![0_i16; 1 << 16], [0; 2048]);
         plain::draw(&sampler, 0, &bits, &mut expected, &mut escapes);
         for (name, vector) in Vector::available() {
             let (mut drawn, mut escaped) = (vec![0_i16; 1 << 16], [0; 2048]);
             vector.draw(&sampler, 0, &bits, &mut drawn, &mut escaped);
-            assert!(
-                drawn == expected && escaped == escapes,
-                "{name}, {columns} columns"
-            );
+            assert!(drawn == expected && escaped == escapes, "{name}, {columns} columns");
         }
     }
 }
 
 fn check_arithmetic<T: Lane>(most: i32) {
     use Arith::*;
-    let edges = [
-        -most - 1,
-        -most,
-        -most / 2,
-        -182,
-        -7,
-        -2,
-        -1,
-        0,
-        1,
-        2,
-        3,
-        181,
-        most / 2 + 1,
-        most - 1,
-        most,
-    ];
+    let edges =
+        [-most - 1, -most, -most / 2, -182, -7, -2, -1, 0, 1, 2, 3, 181, most / 2 + 1, most - 1, most];
     for (name, vector) in Vector::available() {
         for op in [
-            Add, Subtract, Multiply, Divide, DivideUp, Remainder, Halve, Min, Max, Equal, NotEqual,
-            Less, AtMost,
+            Add, Subtract, Multiply, Divide, DivideUp, Remainder, Halve, Min, Max, Equal, NotEqual, Less,
+            AtMost,
         ] {
             for (a, b) in itertools::iproduct!(edges, edges) {
                 let undefined = matches!(op, Divide | DivideUp | Remainder) && b == 0
                     || op == Halve && !(0..31).contains(&b);
-                let (left, right, mut out) =
-                    ([T::wrap(a); 128], [T::wrap(b); 128], [T::default(); 128]);
+                let (left, right, mut out) = ([T::wrap(a); 128], [T::wrap(b); 128], [T::default(); 128]);
                 let (left, right) = (Operand::Lanes(&left), Operand::Lanes(&right));
                 let overflows = vector.run(
                     #[inline(always)]

@@ -18,11 +18,7 @@ pub struct Builtin {
 }
 
 const fn builtin(name: &'static str, arguments: usize, usage: &'static str) -> Builtin {
-    Builtin {
-        name,
-        arguments,
-        usage,
-    }
+    Builtin { name, arguments, usage }
 }
 
 pub const BUILTINS: [Builtin; 17] = [
@@ -32,35 +28,15 @@ pub const BUILTINS: [Builtin; 17] = [
     builtin("clamp", 3, "`clamp(x, low, high)`"),
     builtin("div_up", 2, "`div_up(a, b)`"),
     builtin("sum", 1, "`sum(dice)` or `sum([a, b])`"),
-    builtin(
-        "count",
-        1,
-        "`count(dice)` or `count(face >= 5 for face in dice)`",
-    ),
+    builtin("count", 1, "`count(dice)` or `count(face >= 5 for face in dice)`"),
     builtin("nth", 2, "`nth(dice, 1)`"),
-    builtin(
-        "highest",
-        2,
-        "`highest(dice, 3)`; the one highest face is `max(dice)`",
-    ),
-    builtin(
-        "lowest",
-        2,
-        "`lowest(dice, 3)`; the one lowest face is `min(dice)`",
-    ),
+    builtin("highest", 2, "`highest(dice, 3)`; the one highest face is `max(dice)`"),
+    builtin("lowest", 2, "`lowest(dice, 3)`; the one lowest face is `min(dice)`"),
     builtin("sets", 1, "`sets(dice)`"),
     builtin("without", 2, "`without(deck, hand)`"),
     builtin("deal", 2, "`deal(5, deck)`"),
-    builtin(
-        "explode",
-        2,
-        "`explode(5d10, 9..10)`, or for the highest face `5d10!`",
-    ),
-    builtin(
-        "compound",
-        2,
-        "`compound(5d10, 9..10)`, or for the highest face `5d10!!`",
-    ),
+    builtin("explode", 2, "`explode(5d10, 9..10)`, or for the highest face `5d10!`"),
+    builtin("compound", 2, "`compound(5d10, 9..10)`, or for the highest face `5d10!!`"),
     builtin("reroll", 2, "`reroll(10d10, 1)`"),
     builtin("reroll_once", 2, "`reroll_once(2d6, 1..2)`"),
 ];
@@ -88,12 +64,7 @@ pub fn is_at_most_one(count: &ast::Expr) -> bool {
 }
 
 impl<'a> Checker<'a> {
-    pub fn builtin(
-        &mut self,
-        name: &Word,
-        arguments: &'a [ast::Expr],
-        written: &'a ast::Expr,
-    ) -> Typed {
+    pub fn builtin(&mut self, name: &Word, arguments: &'a [ast::Expr], written: &'a ast::Expr) -> Typed {
         let span = &written.span;
         let (op, ty) = match (&*name.text, arguments) {
             ("sum", [pool]) => (self.fold(Fold::Sum, pool), Ty::Number),
@@ -103,30 +74,18 @@ impl<'a> Checker<'a> {
             ("min", [_, _, ..]) => (self.extreme(Binary::Min, name, arguments, span), Ty::Number),
             ("max", [_, _, ..]) => (self.extreme(Binary::Max, name, arguments, span), Ty::Number),
             ("abs", [number]) => (Op::Unary(Unary::Abs, self.number(number)), Ty::Number),
-            ("clamp", [x, low, high]) => (
-                Op::Clamp(Box::new([x, low, high].map(|part| *self.number(part)))),
-                Ty::Number,
-            ),
-            ("div_up", [a, b]) => (
-                Op::Binary(Binary::DivideUp, self.number(a), self.number(b)),
-                Ty::Number,
-            ),
+            ("clamp", [x, low, high]) => {
+                (Op::Clamp(Box::new([x, low, high].map(|part| *self.number(part)))), Ty::Number)
+            }
+            ("div_up", [a, b]) => (Op::Binary(Binary::DivideUp, self.number(a), self.number(b)), Ty::Number),
             ("nth", [pool, place]) => (Op::Nth(self.pool(pool), self.number(place)), Ty::Number),
             ("highest", [pool, count]) => self.keep(Keep::Highest, pool, count),
             ("lowest", [pool, count]) => self.keep(Keep::Lowest, pool, count),
             ("sets", [pool]) => (Op::Sets(self.pool(pool)), POOL),
-            ("without", [pool, removed]) => (
-                Op::Without(self.pool(pool), self.faces(removed).into()),
-                POOL,
-            ),
+            ("without", [pool, removed]) => (Op::Without(self.pool(pool), self.faces(removed).into()), POOL),
             ("deal", [count, deck]) => {
                 self.refuse_in_question(span);
-                (
-                    Op::Deal(self.number(count), self.pool(deck)),
-                    Ty::Pool {
-                        several: !is_at_most_one(count),
-                    },
-                )
+                (Op::Deal(self.number(count), self.pool(deck)), Ty::Pool { several: !is_at_most_one(count) })
             }
             ("explode" | "compound" | "reroll" | "reroll_once", [_, _]) => {
                 return self.roll(written);
@@ -146,10 +105,7 @@ impl<'a> Checker<'a> {
 
     pub fn keep(&mut self, which: Keep, pool: &'a ast::Expr, count: &'a ast::Expr) -> (Op, Ty) {
         let several = !(matches!(which, Keep::Highest | Keep::Lowest) && is_at_most_one(count));
-        (
-            Op::Keep(which, self.pool(pool), self.number(count)),
-            Ty::Pool { several },
-        )
+        (Op::Keep(which, self.pool(pool), self.number(count)), Ty::Pool { several })
     }
 
     fn fold(&mut self, fold: Fold, written: &'a ast::Expr) -> Op {
@@ -170,10 +126,9 @@ impl<'a> Checker<'a> {
             _ => {
                 let value = self.expression(written);
                 if fold == Fold::Count && value.ty == Ty::Truth {
-                    let whole = Diagnostic::error(
-                        "this is one test of the whole pool, not a test of each face",
-                    )
-                    .at(&written.span);
+                    let whole =
+                        Diagnostic::error("this is one test of the whole pool, not a test of each face")
+                            .at(&written.span);
                     self.misfit(whole.hint("write `count(face >= 5 for face in dice)`"));
                 }
                 return Op::Fold(fold, self.as_pool(value).into());
@@ -182,22 +137,14 @@ impl<'a> Checker<'a> {
         Op::Fold(fold, Typed::new(each, POOL, &written.span).expr().into())
     }
 
-    fn extreme(
-        &mut self,
-        which: Binary,
-        name: &Word,
-        arguments: &'a [ast::Expr],
-        span: &Span,
-    ) -> Op {
+    fn extreme(&mut self, which: Binary, name: &Word, arguments: &'a [ast::Expr], span: &Span) -> Op {
         let mut numbers = Vec::new();
         for argument in arguments {
             let value = self.expression(argument);
             if value.ty == POOL && matches!(value.op, Op::Var(_)) {
                 let (pool, name) = (value.text(), &name.text);
                 let others = arguments.iter().find(|other| other.span != argument.span);
-                let other = others
-                    .map(|other| brief(other.span.text()))
-                    .unwrap_or_default();
+                let other = others.map(|other| brief(other.span.text())).unwrap_or_default();
                 let unclear = Diagnostic::error(format!(
                     "`{pool}` can hold several faces, so this could mean its faces or its sum"
                 ));
@@ -210,12 +157,8 @@ impl<'a> Checker<'a> {
             numbers.push(self.as_number(value));
         }
         // In pairs, so that a long list makes a shallow tree.
-        let pair = |a: Expr, b: Expr| {
-            Typed::new(Op::Binary(which, a.into(), b.into()), Ty::Number, span).expr()
-        };
-        numbers
-            .into_iter()
-            .tree_reduce(pair)
-            .map_or(Op::Const(0), |tree| tree.op)
+        let pair =
+            |a: Expr, b: Expr| Typed::new(Op::Binary(which, a.into(), b.into()), Ty::Number, span).expr();
+        numbers.into_iter().tree_reduce(pair).map_or(Op::Const(0), |tree| tree.op)
     }
 }

@@ -31,12 +31,7 @@ pub struct Instance {
 }
 
 impl<'a> Checker<'a> {
-    pub fn call(
-        &mut self,
-        name: &Word,
-        arguments: &'a [ast::Expr],
-        written: &'a ast::Expr,
-    ) -> Typed {
+    pub fn call(&mut self, name: &Word, arguments: &'a [ast::Expr], written: &'a ast::Expr) -> Typed {
         let span = &written.span;
         let entry = match self.declared.function(&name.text, self.frame.unit) {
             Some(entry) => Some(entry),
@@ -51,11 +46,8 @@ impl<'a> Checker<'a> {
         };
         let callee = self.declared.functions.entries[entry].written;
         if callee.arguments.len() != arguments.len() {
-            let usage = format!(
-                "{}({})",
-                name.text,
-                callee.arguments.iter().map(|word| &word.text).join(", ")
-            );
+            let usage =
+                format!("{}({})", name.text, callee.arguments.iter().map(|word| &word.text).join(", "));
             // An override with the wrong arguments has been noted where it stands.
             if !self
                 .declared
@@ -70,44 +62,23 @@ impl<'a> Checker<'a> {
             }
             return self.abandon(arguments, span);
         }
-        let arguments = arguments
-            .iter()
-            .map(|argument| self.expression(argument))
-            .collect_vec();
+        let arguments = arguments.iter().map(|argument| self.expression(argument)).collect_vec();
         if self.calling.contains(&entry) {
-            let circle = format!(
-                "`{}` ends up calling itself, and functions cannot recurse",
-                brief(&name.text)
-            );
-            self.note(
-                Diagnostic::error(circle)
-                    .at(&name.span)
-                    .hint(if callee.overrides {
-                        "to call the function that an override replaces, write `base(...)`"
-                    } else {
-                        "repeat with a `while` loop, or with `!` and `explode` for dice"
-                    }),
-            );
+            let circle =
+                format!("`{}` ends up calling itself, and functions cannot recurse", brief(&name.text));
+            self.note(Diagnostic::error(circle).at(&name.span).hint(if callee.overrides {
+                "to call the function that an override replaces, write `base(...)`"
+            } else {
+                "repeat with a `while` loop, or with `!` and `explode` for dice"
+            }));
             return Typed::unknown(span);
         }
-        self.effort += arguments
-            .iter()
-            .map(|argument| argument.ty.labels().len())
-            .sum::<usize>();
-        let key = Key {
-            entry,
-            arguments: arguments
-                .iter()
-                .map(|argument| argument.ty.clone())
-                .collect(),
-        };
+        self.effort += arguments.iter().map(|argument| argument.ty.labels().len()).sum::<usize>();
+        let key = Key { entry, arguments: arguments.iter().map(|argument| argument.ty.clone()).collect() };
         let place = self.instance(key, Some(span).filter(|_| !arguments.is_empty()));
         let instance = &self.instances[place];
-        let arguments = arguments
-            .into_iter()
-            .zip(&instance.arguments)
-            .map(|(value, ty)| value.converted(ty))
-            .collect();
+        let arguments =
+            arguments.into_iter().zip(&instance.arguments).map(|(value, ty)| value.converted(ty)).collect();
         let (call, size, height) = (
             Typed::new(Op::Call(place, arguments), instance.returns.clone(), span),
             instance.size,
@@ -125,8 +96,7 @@ impl<'a> Checker<'a> {
         };
         let (declared, key) = (self.declared, self.instances.get_index(place)?.0);
         let entry = &declared.functions.entries[key.entry];
-        (entry.unit == declared.own && self.frame.unit != declared.own)
-            .then_some(&entry.written.name)
+        (entry.unit == declared.own && self.frame.unit != declared.own).then_some(&entry.written.name)
     }
 
     /// Looks for mistakes in the arguments of a call that cannot itself be checked.
@@ -141,24 +111,20 @@ impl<'a> Checker<'a> {
     }
 
     fn replaced(&mut self, base: &Word) -> Option<usize> {
-        let current = self
-            .calling
-            .last()
-            .map(|&entry| &self.declared.functions.entries[entry]);
-        let (message, hint) =
-            match current.map(|entry| (entry.written.overrides, &entry.replaces[..])) {
-                Some((_, &[replaced])) => return Some(replaced),
-                // That there is nothing to override has been noted.
-                Some((true, [])) => return None,
-                Some((_, [_, _, ..])) => (
-                    "`base` could mean either of two inherited functions",
-                    "write out in full what this one should do",
-                ),
-                _ => (
-                    "`base` is only for use inside an `override fn`",
-                    "there it calls the function that is being replaced",
-                ),
-            };
+        let current = self.calling.last().map(|&entry| &self.declared.functions.entries[entry]);
+        let (message, hint) = match current.map(|entry| (entry.written.overrides, &entry.replaces[..])) {
+            Some((_, &[replaced])) => return Some(replaced),
+            // That there is nothing to override has been noted.
+            Some((true, [])) => return None,
+            Some((_, [_, _, ..])) => (
+                "`base` could mean either of two inherited functions",
+                "write out in full what this one should do",
+            ),
+            _ => (
+                "`base` is only for use inside an `override fn`",
+                "there it calls the function that is being replaced",
+            ),
+        };
         self.note(Diagnostic::error(message).at(&base.span).hint(hint));
         None
     }
@@ -167,30 +133,15 @@ impl<'a> Checker<'a> {
         if self.declared.doubts(&name.text) || self.mistakes.is_full() {
             return None;
         }
-        let unknown = Diagnostic::error(format!(
-            "there is no function called `{}`",
-            brief(&name.text)
-        ))
-        .at(&name.span);
-        let own = self
-            .declared
-            .functions
-            .by_name
-            .keys()
-            .copied()
-            .take(SUGGESTIONS);
+        let unknown =
+            Diagnostic::error(format!("there is no function called `{}`", brief(&name.text))).at(&name.span);
+        let own = self.declared.functions.by_name.keys().copied().take(SUGGESTIONS);
         let own = own.filter(|own| self.declared.function(own, self.frame.unit).is_some());
-        let is_value =
-            self.globals.contains_key(&*name.text) || !self.frame.bindings(&name.text).is_empty();
+        let is_value = self.globals.contains_key(&*name.text) || !self.frame.bindings(&name.text).is_empty();
         let unknown = match advice_for(&name.text) {
-            _ if is_value => {
-                unknown.hint("it is a value: leave out the brackets, or to multiply write `*`")
-            }
+            _ if is_value => unknown.hint("it is a value: leave out the brackets, or to multiply write `*`"),
             Some(advice) => unknown.hint(advice),
-            None => unknown.suggest(
-                &name.text,
-                own.chain(BUILTINS.iter().map(|builtin| builtin.name)),
-            ),
+            None => unknown.suggest(&name.text, own.chain(BUILTINS.iter().map(|builtin| builtin.name))),
         };
         self.note(unknown);
         None
@@ -202,10 +153,7 @@ impl<'a> Checker<'a> {
         }
         let entry = &self.declared.functions.entries[key.entry];
         let learnt = self.learnt.remove(&key).unwrap_or_default();
-        let outer = std::mem::replace(
-            &mut self.frame,
-            Frame::new(entry.unit, call.cloned(), learnt),
-        );
+        let outer = std::mem::replace(&mut self.frame, Frame::new(entry.unit, call.cloned(), learnt));
         self.calling.push(key.entry);
         let body = self.settled(|checker| checker.function_body(&key));
         self.calling.pop();
@@ -213,12 +161,7 @@ impl<'a> Checker<'a> {
         let instance = Instance {
             function: frame.finish(&entry.written.name.text, body),
             arguments: frame.learnt.variables[..key.arguments.len()].to_vec(),
-            returns: frame
-                .learnt
-                .returns
-                .clone()
-                .filter(|_| !entry.written.damaged)
-                .unwrap_or(Ty::Unknown),
+            returns: frame.learnt.returns.clone().filter(|_| !entry.written.damaged).unwrap_or(Ty::Unknown),
             size: frame.size,
             height: frame.deepest.saturating_sub(self.depth),
         };
@@ -230,10 +173,7 @@ impl<'a> Checker<'a> {
         let table = &self.declared.functions;
         let entry = &table.entries[key.entry];
         let (written, name) = (entry.written, &entry.written.name);
-        let replaced = entry
-            .replaces
-            .last()
-            .map(|&replaced| table.entries[replaced].written);
+        let replaced = entry.replaces.last().map(|&replaced| table.entries[replaced].written);
         self.effort += written.arguments.len();
         for (place, (argument, ty)) in written.arguments.iter().zip(&key.arguments).enumerate() {
             // An override may keep an argument's name, even if a parameter has since taken it.
@@ -253,11 +193,7 @@ impl<'a> Checker<'a> {
             ));
             self.note(open.at(&name.span).hint("end it with `return ...`"));
         }
-        written
-            .body
-            .iter()
-            .filter_map(|statement| self.statement(statement))
-            .collect()
+        written.body.iter().filter_map(|statement| self.statement(statement)).collect()
     }
 
     /// A function that nothing calls can still misspell a name.
@@ -274,9 +210,6 @@ impl<'a> Checker<'a> {
 
 pub fn miscounted(name: &Word, takes: usize, given: usize) -> Diagnostic {
     let plural = if takes == 1 { "" } else { "s" };
-    Diagnostic::error(format!(
-        "`{}` takes {takes} argument{plural}, not {given}",
-        brief(&name.text)
-    ))
-    .at(&name.span)
+    Diagnostic::error(format!("`{}` takes {takes} argument{plural}, not {given}", brief(&name.text)))
+        .at(&name.span)
 }

@@ -23,25 +23,16 @@ impl<'a> Checker<'a> {
     /// The code of a label.
     pub fn label(&mut self, text: &str, mention: &Span) -> i32 {
         let known = self.labels.get_index_of(text);
-        known.unwrap_or_else(|| {
-            self.labels
-                .insert_full(text.into(), Some(mention.clone()))
-                .0
-        }) as i32
+        known.unwrap_or_else(|| self.labels.insert_full(text.into(), Some(mention.clone())).0) as i32
     }
 
     pub fn label_text(&self, code: i32) -> &str {
-        self.labels
-            .get_index(code as usize)
-            .map_or("", |(text, _)| text)
+        self.labels.get_index(code as usize).map_or("", |(text, _)| text)
     }
 
     pub fn equality(&mut self, test: Binary, left: Typed, right: Typed) -> Op {
-        let (subject, sought) = if matches!(left.op, Op::Const(_)) {
-            (&right, &left)
-        } else {
-            (&left, &right)
-        };
+        let (subject, sought) =
+            if matches!(left.op, Op::Const(_)) { (&right, &left) } else { (&left, &right) };
         self.compare(subject, sought);
         let is_written = |item: &Expr| matches!(item.op, Op::Const(_));
         let is_set = match &right.op {
@@ -50,20 +41,15 @@ impl<'a> Checker<'a> {
             _ => false,
         };
         if is_set && !matches!(left.op, Op::Const(_)) {
-            let summed =
-                Diagnostic::warning(format!("this compares with the sum of `{}`", right.text()))
-                    .at(&right.span);
+            let summed = Diagnostic::warning(format!("this compares with the sum of `{}`", right.text()))
+                .at(&right.span);
             self.note(summed.hint(format!(
                 "to ask for any one of them, write `{} in {}`",
                 left.text(),
                 right.text()
             )));
         }
-        Op::Binary(
-            test,
-            left.single().expr().into(),
-            right.single().expr().into(),
-        )
+        Op::Binary(test, left.single().expr().into(), right.single().expr().into())
     }
 
     fn compare(&mut self, subject: &Typed, sought: &Typed) {
@@ -104,11 +90,7 @@ impl<'a> Checker<'a> {
                 self.spend(items.len(), &among.span);
                 let items = items.iter().map(|item| self.expression(item)).collect_vec();
                 items.iter().for_each(|item| self.compare(&subject, item));
-                Typed::new(
-                    Op::List(items.into_iter().map(Typed::expr).collect()),
-                    POOL,
-                    &among.span,
-                )
+                Typed::new(Op::List(items.into_iter().map(Typed::expr).collect()), POOL, &among.span)
             }
             _ => self.expression(among),
         };
@@ -117,15 +99,13 @@ impl<'a> Checker<'a> {
 
     fn within(&mut self, subject: Typed, pool: Typed) -> Op {
         let lists_labels = subject.ty.kind() == Kind::Label && matches!(pool.op, Op::List(_));
-        if !lists_labels && matches!(subject.ty, Ty::Label(_) | Ty::Truth) && pool.ty != Ty::Unknown
-        {
+        if !lists_labels && matches!(subject.ty, Ty::Label(_) | Ty::Truth) && pool.ty != Ty::Unknown {
             let never = format!(
                 "`{}` is {}, so it is never a face of a pool",
                 subject.text(),
                 subject.ty.described()
             );
-            let hint =
-                "compare it with `==`, or for labels list them, as in `in [\"weak\", \"full\"]`";
+            let hint = "compare it with `==`, or for labels list them, as in `in [\"weak\", \"full\"]`";
             self.misfit(Diagnostic::error(never).at(&subject.span).hint(hint));
             return Op::Const(0);
         }
@@ -138,20 +118,16 @@ impl<'a> Checker<'a> {
             self.membership(subject, written)
         } else {
             match self.expression(written) {
-                pattern if matches!(pattern.ty, Ty::Pool { .. } | Ty::Total) => {
-                    self.within(subject, pattern)
-                }
+                pattern if matches!(pattern.ty, Ty::Pool { .. } | Ty::Total) => self.within(subject, pattern),
                 pattern => {
                     if pattern.ty == Ty::Truth
                         && subject.ty.kind() == Kind::Number
                         && subject.ty != Ty::Unknown
                     {
-                        let tested =
-                            Diagnostic::error("an arm of a `match` is a value, not a condition")
-                                .at(&pattern.span);
+                        let tested = Diagnostic::error("an arm of a `match` is a value, not a condition")
+                            .at(&pattern.span);
                         self.misfit(
-                            tested
-                                .hint("write a range such as `5..9 =>`, or use `if` and `else if`"),
+                            tested.hint("write a range such as `5..9 =>`, or use `if` and `else if`"),
                         );
                     }
                     self.equality(Binary::Equal, subject, pattern)
@@ -171,37 +147,22 @@ impl<'a> Checker<'a> {
         let tests = std::mem::take(&mut self.label_tests);
         let mut by_place: IndexMap<usize, Vec<&LabelTest>> = IndexMap::new();
         for test in &tests {
-            by_place
-                .entry(test.sought.0.range.start)
-                .or_default()
-                .push(test);
+            by_place.entry(test.sought.0.range.start).or_default().push(test);
         }
         for tests in by_place.values() {
-            let sought: FxHashSet<_> = tests
-                .iter()
-                .flat_map(|test| test.sought.1.labels())
-                .collect();
+            let sought: FxHashSet<_> = tests.iter().flat_map(|test| test.sought.1.labels()).collect();
             let held = || tests.iter().flat_map(|test| test.subject.1.labels());
             if self.mistakes.is_full() || held().any(|label| sought.contains(label)) {
                 continue;
             }
-            let held = held()
-                .unique()
-                .take(SUGGESTIONS)
-                .map(|&code| self.label_text(code))
-                .collect_vec();
+            let held = held().unique().take(SUGGESTIONS).map(|&code| self.label_text(code)).collect_vec();
             let LabelTest { subject, sought } = tests[0];
-            let never = format!(
-                "`{}` can never be {}",
-                brief(subject.0.text()),
-                brief(sought.0.text())
-            );
+            let never = format!("`{}` can never be {}", brief(subject.0.text()), brief(sought.0.text()));
             let hint = match nearest(self.label_text(sought.1.labels()[0]), held.iter().copied()) {
                 Some(near) => format!("did you mean \"{near}\"?"),
                 None => format!("it can only be \"{}\"", held.iter().take(40).join("\", \"")),
             };
-            self.mistakes
-                .note(Diagnostic::error(never).at(&sought.0).hint(hint));
+            self.mistakes.note(Diagnostic::error(never).at(&sought.0).hint(hint));
         }
     }
 }

@@ -70,72 +70,43 @@ pub struct Table<'a, T> {
 
 impl<T> Default for Table<'_, T> {
     fn default() -> Self {
-        Self {
-            entries: Vec::new(),
-            by_name: IndexMap::new(),
-        }
+        Self { entries: Vec::new(), by_name: IndexMap::new() }
     }
 }
 
 impl<'a, T: Declaration> Table<'a, T> {
     /// A name's declarations, from the one in force back to the original.
     pub fn history(&self, name: &str) -> impl Iterator<Item = &Entry<'a, T>> {
-        self.by_name
-            .get(name)
-            .into_iter()
-            .flatten()
-            .rev()
-            .map(|&entry| &self.entries[entry])
+        self.by_name.get(name).into_iter().flatten().rev().map(|&entry| &self.entries[entry])
     }
 
     /// Those of these entries that none of the others overrides.
     fn standing(&self, among: &[usize]) -> Vec<usize> {
-        let replaced = |entry: &usize| {
-            among
-                .iter()
-                .any(|&other| self.entries[other].replaces.contains(entry))
-        };
-        among
-            .iter()
-            .copied()
-            .filter(|entry| !replaced(entry))
-            .collect()
+        let replaced =
+            |entry: &usize| among.iter().any(|&other| self.entries[other].replaces.contains(entry));
+        among.iter().copied().filter(|entry| !replaced(entry)).collect()
     }
 
     fn add(&mut self, units: &[Unit], unit: usize, written: &'a T, mistakes: &mut Mistakes) {
         let (name, noun, keyword) = (written.name(), T::NOUN, T::KEYWORD);
         let shown = brief(&name.text);
-        let is_inherited =
-            |entry: &usize| units[unit].inherits.contains(&self.entries[*entry].unit);
+        let is_inherited = |entry: &usize| units[unit].inherits.contains(&self.entries[*entry].unit);
         let earlier = self.by_name.get(&*name.text).map_or(&[][..], Vec::as_slice);
-        let place = |entry: usize| {
-            self.entries[entry]
-                .written
-                .name()
-                .span
-                .seen_from(&name.span)
-        };
+        let place = |entry: usize| self.entries[entry].written.name().span.seen_from(&name.span);
         let mistake = |message: String| Diagnostic::error(message).at(&name.span);
         if mistakes.is_full() {
             return;
         }
-        if let Some(&first) = earlier
-            .last()
-            .filter(|&&entry| self.entries[entry].unit == unit)
-        {
-            return mistakes.note(
-                mistake(format!(
-                    "the {noun} `{shown}` is already on {}",
-                    place(first)
-                ))
-                .hint(T::ONCE),
-            );
+        if let Some(&first) = earlier.last().filter(|&&entry| self.entries[entry].unit == unit) {
+            return mistakes
+                .note(mistake(format!("the {noun} `{shown}` is already on {}", place(first))).hint(T::ONCE));
         }
         let inherited: Vec<_> = earlier.iter().copied().filter(is_inherited).collect();
         match (written.overrides(), inherited.last()) {
             (false, Some(&original)) => mistakes.note(
-                mistake(format!("the {noun} `{shown}` is already on {}", place(original)))
-                    .hint(format!("to replace it, write `override {keyword} {shown}`; for a new one, choose another name")),
+                mistake(format!("the {noun} `{shown}` is already on {}", place(original))).hint(format!(
+                    "to replace it, write `override {keyword} {shown}`; for a new one, choose another name"
+                )),
             ),
             (true, None) => {
                 let known = self.by_name.iter().filter(|(_, entries)| entries.iter().any(is_inherited));
@@ -150,15 +121,8 @@ impl<'a, T: Declaration> Table<'a, T> {
             _ => {}
         }
         let replaces = self.standing(&inherited);
-        self.by_name
-            .entry(&name.text)
-            .or_default()
-            .push(self.entries.len());
-        self.entries.push(Entry {
-            unit,
-            written,
-            replaces,
-        });
+        self.by_name.entry(&name.text).or_default().push(self.entries.len());
+        self.entries.push(Entry { unit, written, replaces });
     }
 
     /// Refuses a name that two parents both settle, each in its own way.
@@ -169,25 +133,13 @@ impl<'a, T: Declaration> Table<'a, T> {
             };
             let [first, second] = [first, second].map(|entry| &self.entries[entry]);
             let file = |entry: &Entry<T>| &units[entry.unit].text.source.name;
-            let verb = if first.written.overrides() && second.written.overrides() {
-                "override"
-            } else {
-                "define"
-            };
+            let verb =
+                if first.written.overrides() && second.written.overrides() { "override" } else { "define" };
             let (name, keyword) = (brief(name), T::KEYWORD);
-            let clash = format!(
-                "`{}` and `{}` both {verb} the {} `{name}`",
-                file(first),
-                file(second),
-                T::NOUN
-            );
-            let line = units[own]
-                .file
-                .extends
-                .last()
-                .unwrap_or(second.written.name());
-            let hint =
-                format!("settle it in this file, with an `override {keyword} {name}` of its own");
+            let clash =
+                format!("`{}` and `{}` both {verb} the {} `{name}`", file(first), file(second), T::NOUN);
+            let line = units[own].file.extends.last().unwrap_or(second.written.name());
+            let hint = format!("settle it in this file, with an `override {keyword} {name}` of its own");
             mistakes.note(Diagnostic::error(clash).at(&line.span).hint(hint));
         }
     }
@@ -205,19 +157,13 @@ pub struct Declarations<'a> {
 
 impl<'a> Declarations<'a> {
     pub fn of(units: &'a [Unit], own: usize, mistakes: &mut Mistakes) -> Self {
-        let mut declared = Self {
-            units,
-            own,
-            ..Self::default()
-        };
+        let mut declared = Self { units, own, ..Self::default() };
         for unit in declared.lineage() {
             let file = &units[unit].file;
-            (file.params.iter())
-                .for_each(|param| declared.params.add(units, unit, param, mistakes));
+            (file.params.iter()).for_each(|param| declared.params.add(units, unit, param, mistakes));
             (file.functions.iter())
                 .for_each(|function| declared.functions.add(units, unit, function, mistakes));
-            (file.outputs.iter())
-                .for_each(|output| declared.outputs.add(units, unit, output, mistakes));
+            (file.outputs.iter()).for_each(|output| declared.outputs.add(units, unit, output, mistakes));
         }
         declared.params.refuse_clashes(units, own, mistakes);
         declared.functions.refuse_clashes(units, own, mistakes);
@@ -228,9 +174,7 @@ impl<'a> Declarations<'a> {
 
     /// The units, in the order in which their statements run.
     pub fn lineage(&self) -> Vec<usize> {
-        (0..=self.own)
-            .filter(|&unit| self.sees(self.own, unit))
-            .collect()
+        (0..=self.own).filter(|&unit| self.sees(self.own, unit)).collect()
     }
 
     /// Refuses an override that the inherited calls would not fit.
@@ -239,16 +183,12 @@ impl<'a> Declarations<'a> {
             let Some(&replaced) = entry.replaces.last() else {
                 continue;
             };
-            let (name, original) = (
-                &entry.written.name,
-                self.functions.entries[replaced].written,
-            );
+            let (name, original) = (&entry.written.name, self.functions.entries[replaced].written);
             if entry.written.arguments.len() != original.arguments.len() {
                 let arguments = original.arguments.iter().map(|word| &word.text).join(", ");
                 let hint = format!("write `override fn {}({arguments})`", name.text);
-                let changed = Diagnostic::error(
-                    "an override takes as many arguments as the function that it replaces",
-                );
+                let changed =
+                    Diagnostic::error("an override takes as many arguments as the function that it replaces");
                 mistakes.note(changed.at(&name.span).hint(hint));
             }
         }
@@ -261,31 +201,19 @@ impl<'a> Declarations<'a> {
 
     /// The entry in force for a function, if this unit knows of it.
     pub fn function(&self, name: &str, unit: usize) -> Option<usize> {
-        let is_known = self
-            .functions
-            .history(name)
-            .any(|entry| self.sees(unit, entry.unit));
-        self.functions
-            .by_name
-            .get(name)?
-            .last()
-            .copied()
-            .filter(|_| is_known)
+        let is_known = self.functions.history(name).any(|entry| self.sees(unit, entry.unit));
+        self.functions.by_name.get(name)?.last().copied().filter(|_| is_known)
     }
 
     /// Whether a `let` outside any block declares this name.
     pub fn is_top_level(&self, name: &str) -> bool {
-        let declares = |statement: &Stmt| matches!(&statement.action, Action::Let(word, _) if word.text == name);
-        self.units
-            .iter()
-            .flat_map(|unit| &unit.file.body)
-            .any(declares)
+        let declares =
+            |statement: &Stmt| matches!(&statement.action, Action::Let(word, _) if word.text == name);
+        self.units.iter().flat_map(|unit| &unit.file.body).any(declares)
     }
 
     /// Whether a word stands in a statement that could not be read, so that nothing is sure about it.
     pub fn doubts(&self, word: &str) -> bool {
-        self.units
-            .iter()
-            .any(|unit| unit.file.doubtful.contains(word))
+        self.units.iter().any(|unit| unit.file.doubtful.contains(word))
     }
 }

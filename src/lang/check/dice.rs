@@ -10,27 +10,16 @@ use crate::source::Span;
 
 /// One layer around plain dice.
 enum Layer<'a> {
-    Reroll {
-        once: bool,
-        faces: &'a ast::Expr,
-    },
-    Explode {
-        compound: bool,
-        faces: Option<&'a ast::Expr>,
-    },
+    Reroll { once: bool, faces: &'a ast::Expr },
+    Explode { compound: bool, faces: Option<&'a ast::Expr> },
 }
 
 impl<'a> Checker<'a> {
     pub fn refuse_in_question(&mut self, span: &Span) {
         if let Some(question) = self.question {
-            let rolled = Diagnostic::error(format!(
-                "{} cannot roll dice or deal cards",
-                question.noun()
-            ))
-            .at(span);
-            self.note(
-                rolled.hint("do that in the rule, and record what comes of it with `output`"),
-            );
+            let rolled =
+                Diagnostic::error(format!("{} cannot roll dice or deal cards", question.noun())).at(span);
+            self.note(rolled.hint("do that in the rule, and record what comes of it with `output`"));
         }
     }
 
@@ -55,40 +44,20 @@ impl<'a> Checker<'a> {
                 ast::Faces::Sides(sides) => Faces::Sides(*self.number(sides)),
                 ast::Faces::Listed(faces) => Faces::Listed(*self.pool(faces)),
             },
-            reroll: reroll.map(|(once, faces)| Reroll {
-                once,
-                faces: self.faces(faces),
-            }),
-            explode: explode.map(|(compound, faces)| Explode {
-                compound,
-                faces: faces.map(|faces| self.faces(faces)),
-            }),
+            reroll: reroll.map(|(once, faces)| Reroll { once, faces: self.faces(faces) }),
+            explode: explode
+                .map(|(compound, faces)| Explode { compound, faces: faces.map(|faces| self.faces(faces)) }),
         };
-        Typed::new(
-            Op::Roll(Box::new(dice)),
-            Ty::Pool { several },
-            &written.span,
-        )
+        Typed::new(Op::Roll(Box::new(dice)), Ty::Pool { several }, &written.span)
     }
 
     /// The outermost layer, and what it is around.
     fn peel(&self, written: &'a ast::Expr) -> Option<(Layer<'a>, &'a ast::Expr)> {
         let (name, arguments) = match &written.form {
             Form::Explode { dice, compound } => {
-                return Some((
-                    Layer::Explode {
-                        compound: *compound,
-                        faces: None,
-                    },
-                    dice,
-                ));
+                return Some((Layer::Explode { compound: *compound, faces: None }, dice));
             }
-            Form::Call(name, arguments)
-                if self
-                    .declared
-                    .function(&name.text, self.frame.unit)
-                    .is_none() =>
-            {
+            Form::Call(name, arguments) if self.declared.function(&name.text, self.frame.unit).is_none() => {
                 (&*name.text, arguments)
             }
             _ => return None,
@@ -97,20 +66,10 @@ impl<'a> Checker<'a> {
             return None;
         };
         match name {
-            "explode" | "compound" => Some((
-                Layer::Explode {
-                    compound: name == "compound",
-                    faces: Some(faces),
-                },
-                dice,
-            )),
-            "reroll" | "reroll_once" => Some((
-                Layer::Reroll {
-                    once: name == "reroll_once",
-                    faces,
-                },
-                dice,
-            )),
+            "explode" | "compound" => {
+                Some((Layer::Explode { compound: name == "compound", faces: Some(faces) }, dice))
+            }
+            "reroll" | "reroll_once" => Some((Layer::Reroll { once: name == "reroll_once", faces }, dice)),
             _ => None,
         }
     }
@@ -124,14 +83,10 @@ impl<'a> Checker<'a> {
             (Form::Name(_), _) => {
                 "a variable holds dice that are already rolled; to roll some again, write `[if face == 1 { d6 } else { face } for face in dice]`"
             }
-            _ => {
-                "write the dice themselves here, as in `reroll((skill)d6, 1)`, and add any bonus afterwards"
-            }
+            _ => "write the dice themselves here, as in `reroll((skill)d6, 1)`, and add any bonus afterwards",
         };
-        let message = format!(
-            "`{}` is not plain dice notation, which is needed here",
-            brief(written.span.text())
-        );
+        let message =
+            format!("`{}` is not plain dice notation, which is needed here", brief(written.span.text()));
         self.note(Diagnostic::error(message).at(&written.span).hint(hint));
     }
 }

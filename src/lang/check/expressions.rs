@@ -38,35 +38,22 @@ impl<'a> Checker<'a> {
             Form::Name(name) => return self.read(name, span),
             Form::Call(name, arguments) => return self.call(name, arguments, written),
             Form::Negate(operand) => (Op::Unary(Unary::Negate, self.number(operand)), Ty::Number),
-            Form::Not(operand) => (
-                Op::Unary(Unary::Not, self.condition(operand).into()),
-                Ty::Truth,
-            ),
+            Form::Not(operand) => (Op::Unary(Unary::Not, self.condition(operand).into()), Ty::Truth),
             Form::Infix(operator, left, right) => self.infix(*operator, left, right, span),
             Form::If(arms, otherwise) => {
-                let arms = arms
-                    .iter()
-                    .map(|(test, value)| (self.condition(test), self.expression(value)))
-                    .collect();
+                let arms =
+                    arms.iter().map(|(test, value)| (self.condition(test), self.expression(value))).collect();
                 let otherwise = self.expression(otherwise);
                 self.choose(arms, otherwise)
             }
-            Form::Match(subject, arms, otherwise) => {
-                self.matching(subject, arms, otherwise.as_deref(), span)
-            }
+            Form::Match(subject, arms, otherwise) => self.matching(subject, arms, otherwise.as_deref(), span),
             Form::List(items) => {
                 let items = items.iter().map(|item| self.expression(item)).collect_vec();
-                if let Some(odd) = items
-                    .iter()
-                    .find(|item| matches!(item.ty, Ty::Truth | Ty::Label(_)))
-                {
+                if let Some(odd) = items.iter().find(|item| matches!(item.ty, Ty::Truth | Ty::Label(_))) {
                     self.admit_face(odd);
                 }
                 let several = items.len() > 1 || items.iter().any(|item| item.ty == POOL);
-                (
-                    Op::List(items.into_iter().map(Typed::expr).collect()),
-                    Ty::Pool { several },
-                )
+                (Op::List(items.into_iter().map(Typed::expr).collect()), Ty::Pool { several })
             }
             Form::Each(each) => {
                 let each = self.each(each, |checker, value| {
@@ -81,23 +68,11 @@ impl<'a> Checker<'a> {
         Typed::new(op, ty, span)
     }
 
-    fn infix(
-        &mut self,
-        operator: Infix,
-        left: &'a ast::Expr,
-        right: &'a ast::Expr,
-        span: &Span,
-    ) -> (Op, Ty) {
+    fn infix(&mut self, operator: Infix, left: &'a ast::Expr, right: &'a ast::Expr, span: &Span) -> (Op, Ty) {
         use Binary::{AtLeast, AtMost, Divide, Equal, Greater, Less, NotEqual};
         match operator {
-            Infix::Or => (
-                Op::Or(self.condition(left).into(), self.condition(right).into()),
-                Ty::Truth,
-            ),
-            Infix::And => (
-                Op::And(self.condition(left).into(), self.condition(right).into()),
-                Ty::Truth,
-            ),
+            Infix::Or => (Op::Or(self.condition(left).into(), self.condition(right).into()), Ty::Truth),
+            Infix::And => (Op::And(self.condition(left).into(), self.condition(right).into()), Ty::Truth),
             Infix::Range => (Op::Range(self.number(left), self.number(right)), POOL),
             Infix::In => {
                 let subject = self.expression(left).single();
@@ -109,14 +84,10 @@ impl<'a> Checker<'a> {
             }
             Infix::Binary(binary) => {
                 if binary == Divide && self.question == Some(Question::Measure) {
-                    let rounded = Diagnostic::warning(
-                        "`/` rounds down in each trial, before the measure is taken",
-                    )
-                    .at(span);
-                    self.note(
-                        rounded
-                            .hint("for a fraction, measure the whole number and divide the answer"),
-                    );
+                    let rounded =
+                        Diagnostic::warning("`/` rounds down in each trial, before the measure is taken")
+                            .at(span);
+                    self.note(rounded.hint("for a fraction, measure the whole number and divide the answer"));
                 }
                 let compares = matches!(binary, Less | AtMost | Greater | AtLeast);
                 (
@@ -128,35 +99,21 @@ impl<'a> Checker<'a> {
     }
 
     fn choose(&mut self, arms: Vec<(Expr, Typed)>, otherwise: Typed) -> (Op, Ty) {
-        let values = arms
-            .iter()
-            .map(|(_, value)| value)
-            .chain([&otherwise])
-            .collect_vec();
+        let values = arms.iter().map(|(_, value)| value).chain([&otherwise]).collect_vec();
         let ty = self.join(&values.iter().map(|value| &value.ty).collect_vec());
         let is_label = |value: &Typed| value.ty.kind() == Kind::Label;
-        if let (None, Some(odd)) = (
-            &ty,
-            values
-                .iter()
-                .find(|value| is_label(value) != is_label(values[0])),
-        ) {
+        if let (None, Some(odd)) = (&ty, values.iter().find(|value| is_label(value) != is_label(values[0]))) {
             let mixed = format!(
                 "this branch gives {}, but the first gives {}",
                 odd.ty.described(),
                 values[0].ty.described()
             );
             self.misfit(
-                Diagnostic::error(mixed)
-                    .at(&odd.span)
-                    .hint("give a label in every branch, or in none"),
+                Diagnostic::error(mixed).at(&odd.span).hint("give a label in every branch, or in none"),
             );
         }
         let ty = ty.unwrap_or(Ty::Unknown);
-        let arms = arms
-            .into_iter()
-            .map(|(test, value)| (test, value.converted(&ty)))
-            .collect();
+        let arms = arms.into_iter().map(|(test, value)| (test, value.converted(&ty))).collect();
         (Op::Choose(arms, otherwise.converted(&ty).into()), ty)
     }
 
@@ -172,16 +129,12 @@ impl<'a> Checker<'a> {
         let variable = self.variable("match", &held);
         self.frame.learnt.variables[variable] = held.clone();
         let read = || Typed::new(Op::Var(variable), held.clone(), &place);
-        let arms = (arms
-            .iter()
-            .map(|(pattern, value)| (self.fits(read(), pattern), self.expression(value))))
-        .collect_vec();
+        let arms = (arms.iter().map(|(pattern, value)| (self.fits(read(), pattern), self.expression(value))))
+            .collect_vec();
         let otherwise = match otherwise {
             Some(otherwise) => self.expression(otherwise),
             None => {
-                let like = arms
-                    .first()
-                    .map_or(Ty::Unknown, |(_, value)| value.ty.clone());
+                let like = arms.first().map_or(Ty::Unknown, |(_, value)| value.ty.clone());
                 Typed::new(Op::NoArm(read().expr().into()), like, span)
             }
         };
@@ -191,25 +144,13 @@ impl<'a> Checker<'a> {
     }
 
     /// `as_face` holds the value to what the comprehension is for.
-    pub fn each(
-        &mut self,
-        written: &'a ast::Each,
-        as_face: impl FnOnce(&mut Self, Typed) -> Expr,
-    ) -> Op {
+    pub fn each(&mut self, written: &'a ast::Each, as_face: impl FnOnce(&mut Self, Typed) -> Expr) -> Op {
         let source = *self.pool(&written.source);
         self.scoped(|checker| {
             let face = checker.declare(&written.face, &Ty::Number, Role::Walker);
-            let filter = written
-                .filter
-                .as_ref()
-                .map(|filter| checker.condition(filter));
+            let filter = written.filter.as_ref().map(|filter| checker.condition(filter));
             let value = checker.expression(&written.value);
-            Op::Each(Box::new(Each {
-                source,
-                face,
-                filter,
-                value: as_face(checker, value),
-            }))
+            Op::Each(Box::new(Each { source, face, filter, value: as_face(checker, value) }))
         })
     }
 }

@@ -50,12 +50,7 @@ pub struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     pub fn new(unit: usize, call: Option<Span>, learnt: Learnt) -> Self {
-        Self {
-            unit,
-            call,
-            learnt,
-            ..Self::default()
-        }
+        Self { unit, call, learnt, ..Self::default() }
     }
 
     pub fn bindings(&self, name: &str) -> &[Binding] {
@@ -77,33 +72,16 @@ impl<'a> Frame<'a> {
     }
 
     pub fn finish(&self, name: &str, body: Vec<Stmt>) -> Function {
-        let variable = |(name, ty): (&String, &Ty)| Variable {
-            name: name.clone(),
-            kind: ty.kind(),
-        };
-        let variables = self
-            .names
-            .iter()
-            .zip(&self.learnt.variables)
-            .map(variable)
-            .collect();
-        Function {
-            name: name.into(),
-            variables,
-            body,
-        }
+        let variable = |(name, ty): (&String, &Ty)| Variable { name: name.clone(), kind: ty.kind() };
+        let variables = self.names.iter().zip(&self.learnt.variables).map(variable).collect();
+        Function { name: name.into(), variables, body }
     }
 }
 
 impl Checker<'_> {
     /// Checks the frame's body until a pass learns nothing, forgetting what the others made.
     pub fn settled<T>(&mut self, mut pass: impl FnMut(&mut Self) -> T) -> T {
-        let before = (
-            self.mistakes.mark(),
-            self.instances.len(),
-            self.label_tests.len(),
-            self.unknown.len(),
-        );
+        let before = (self.mistakes.mark(), self.instances.len(), self.label_tests.len(), self.unknown.len());
         loop {
             let checked = pass(self);
             if !self.frame.widened || self.refusal.is_some() {
@@ -149,12 +127,7 @@ impl Checker<'_> {
 
     /// The value, as the function gives it.
     pub fn give(&mut self, value: Typed) -> Expr {
-        let given = self
-            .frame
-            .learnt
-            .returns
-            .take()
-            .unwrap_or_else(|| value.ty.clone());
+        let given = self.frame.learnt.returns.take().unwrap_or_else(|| value.ty.clone());
         let widened = self.widen(&given, &value, None);
         let returned = value.converted(&widened);
         self.frame.learnt.returns = Some(widened);
@@ -171,11 +144,8 @@ impl Checker<'_> {
                 Some(variable) => format!("`{}` holds", brief(&self.frame.names[variable])),
                 None => "this function gives".into(),
             };
-            let mixed = format!(
-                "{holder} {} elsewhere, but this is {}",
-                held.described(),
-                value.ty.described()
-            );
+            let mixed =
+                format!("{holder} {} elsewhere, but this is {}", held.described(), value.ty.described());
             self.misfit(
                 Diagnostic::error(mixed)
                     .at(&value.span)

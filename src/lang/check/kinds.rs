@@ -59,11 +59,7 @@ pub struct Typed {
 
 impl Typed {
     pub fn new(op: Op, ty: Ty, span: &Span) -> Self {
-        Self {
-            op,
-            ty,
-            span: span.clone(),
-        }
+        Self { op, ty, span: span.clone() }
     }
 
     pub fn unknown(span: &Span) -> Self {
@@ -71,11 +67,7 @@ impl Typed {
     }
 
     pub fn expr(self) -> Expr {
-        Expr {
-            op: self.op,
-            kind: self.ty.kind(),
-            span: self.span,
-        }
+        Expr { op: self.op, kind: self.ty.kind(), span: self.span }
     }
 
     /// A pool becomes its sum.
@@ -84,20 +76,12 @@ impl Typed {
             return self;
         }
         let span = self.span.clone();
-        Self::new(
-            Op::Fold(Fold::Sum, Box::new(self.expr())),
-            Ty::Number,
-            &span,
-        )
+        Self::new(Op::Fold(Fold::Sum, Box::new(self.expr())), Ty::Number, &span)
     }
 
     /// As a value of a type that it was joined into.
     pub fn converted(self, into: &Ty) -> Expr {
-        if into.kind() == Kind::Pool {
-            self.expr()
-        } else {
-            self.single().expr()
-        }
+        if into.kind() == Kind::Pool { self.expr() } else { self.single().expr() }
     }
 
     /// As a message quotes it.
@@ -115,22 +99,13 @@ impl<'a> Checker<'a> {
             Ty::Unknown
         } else if all(Kind::Label) {
             self.effort += types.iter().map(|ty| ty.labels().len()).sum::<usize>();
-            Ty::Label(
-                types
-                    .iter()
-                    .flat_map(|ty| ty.labels())
-                    .copied()
-                    .unique()
-                    .collect(),
-            )
+            Ty::Label(types.iter().flat_map(|ty| ty.labels()).copied().unique().collect())
         } else if count(Kind::Label) > 0 {
             return None;
         } else if all(Kind::Truth) {
             Ty::Truth
         } else if all(Kind::Pool) {
-            Ty::Pool {
-                several: types.contains(&&POOL),
-            }
+            Ty::Pool { several: types.contains(&&POOL) }
         } else if count(Kind::Pool) > 0 || types.contains(&&Ty::Total) {
             Ty::Total
         } else {
@@ -142,11 +117,7 @@ impl<'a> Checker<'a> {
     pub fn misfit(&mut self, mistake: Diagnostic) {
         let call = self.frame.call.as_ref().zip(mistake.span.as_ref());
         match call.map(|(call, here)| {
-            format!(
-                "this is in the call `{}`, on {}",
-                brief(call.text()),
-                call.seen_from(here)
-            )
+            format!("this is in the call `{}`, on {}", brief(call.text()), call.seen_from(here))
         }) {
             Some(hint) => self.note(mistake.hint(hint)),
             None => self.note(mistake),
@@ -160,9 +131,7 @@ impl<'a> Checker<'a> {
             let place = value.span.seen_from(&name.span);
             let changed = format!("this override gives {is}, but {place} needs {needed}");
             let hint = "give the same kind of value as the function that it replaces";
-            return self
-                .mistakes
-                .note(Diagnostic::error(changed).at(&name.span).hint(hint));
+            return self.mistakes.note(Diagnostic::error(changed).at(&name.span).hint(hint));
         }
         let wrong = format!("`{text}` is {is}, but {needed} is needed here");
         self.misfit(Diagnostic::error(wrong).at(&value.span).hint(hint));
@@ -170,7 +139,8 @@ impl<'a> Checker<'a> {
 
     pub fn as_number(&mut self, value: Typed) -> Expr {
         if value.ty.kind() == Kind::Label {
-            let hint = "labels are only compared with `==`, `!=` and `in`; to give each a number, use `match`";
+            let hint =
+                "labels are only compared with `==`, `!=` and `in`; to give each a number, use `match`";
             self.unfit(&value, "a number", hint);
         }
         value.single().expr()
@@ -188,11 +158,7 @@ impl<'a> Checker<'a> {
             Ty::Label(labels) => format!("{text} == \"{}\"", brief(self.label_text(labels[0]))),
             _ => format!("{text} > 0"),
         };
-        self.unfit(
-            &value,
-            "true or false",
-            format!("compare it, as in `{example}`"),
-        );
+        self.unfit(&value, "true or false", format!("compare it, as in `{example}`"));
         value.expr()
     }
 

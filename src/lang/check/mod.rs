@@ -99,9 +99,8 @@ impl<'a> Checker<'a> {
         self.effort += EFFORT / 2_000;
         if mistake.severity == Severity::Error && self.frame.unit != self.declared.own {
             let own = &self.declared.units[self.declared.own].text.source.name;
-            mistake = mistake.hint(format!(
-                "this line is inherited: check what `{own}` overrides, or passes to it"
-            ));
+            mistake = mistake
+                .hint(format!("this line is inherited: check what `{own}` overrides, or passes to it"));
         }
         self.mistakes.note(mistake);
     }
@@ -111,18 +110,12 @@ impl<'a> Checker<'a> {
         self.frame.size += instructions;
         self.effort += 1;
         if self.refusal.is_none() && self.frame.size > INSTRUCTIONS {
-            let large = format!(
-                "this rule grows past {} instructions, the limit",
-                grouped(INSTRUCTIONS)
-            );
+            let large = format!("this rule grows past {} instructions, the limit", grouped(INSTRUCTIONS));
             let hint = "each call counts as all of the function that it calls; use a loop in place of repeated lines or calls";
             self.refusal = Some(Diagnostic::error(large).at(span).hint(hint));
         }
         if self.refusal.is_none() && self.effort > EFFORT {
-            let tangled = format!(
-                "checking this rule takes more than {} steps, the limit",
-                grouped(EFFORT)
-            );
+            let tangled = format!("checking this rule takes more than {} steps, the limit", grouped(EFFORT));
             let hint = "start each variable with the kind of value that it ends up holding, and use fewer files and labels";
             self.refusal = Some(Diagnostic::error(tangled).at(span).hint(hint));
         }
@@ -134,7 +127,8 @@ impl<'a> Checker<'a> {
         self.frame.deepest = self.frame.deepest.max(self.depth + levels);
         if self.refusal.is_none() && self.frame.deepest > DEPTH {
             let deep = format!("this is nested or chained more than {NESTING} deep, the limit");
-            let hint = "the functions that lead here count too; work out a part first with `let`, or use a loop";
+            let hint =
+                "the functions that lead here count too; work out a part first with `let`, or use a loop";
             self.refusal = Some(Diagnostic::error(deep).at(span).hint(hint));
         }
         self.refusal.is_none()

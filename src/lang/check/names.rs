@@ -27,9 +27,7 @@ impl<'a> Checker<'a> {
 
     fn sees_global(&self, name: &str) -> bool {
         let is_seen = |&unit: &usize| self.declared.sees(self.frame.unit, unit);
-        self.globals
-            .get(name)
-            .is_some_and(|global| global.units.iter().any(is_seen))
+        self.globals.get(name).is_some_and(|global| global.units.iter().any(is_seen))
     }
 
     pub fn refuse_inherited_variable(&mut self, name: &Word) {
@@ -40,10 +38,11 @@ impl<'a> Checker<'a> {
             return;
         }
         let (shown, place) = (brief(&name.text), earlier.span.seen_from(&name.span));
-        let taken =
-            Diagnostic::error(format!("`{shown}` is already declared, on {place}")).at(&name.span);
+        let taken = Diagnostic::error(format!("`{shown}` is already declared, on {place}")).at(&name.span);
         self.note(if earlier.unit == self.frame.unit && earlier.role == Role::Variable {
-            taken.hint(format!("to change it, write `{shown} = ...` with no `let`; otherwise choose another name"))
+            taken.hint(format!(
+                "to change it, write `{shown} = ...` with no `let`; otherwise choose another name"
+            ))
         } else {
             taken.hint("choose another name")
         });
@@ -52,9 +51,7 @@ impl<'a> Checker<'a> {
     pub fn declare(&mut self, name: &'a Word, ty: &Ty, role: Role) -> VarId {
         self.refuse_inherited_variable(name);
         if self.sees_global(&name.text) {
-            let what = self
-                .question
-                .map_or("a parameter", |question| question.names());
+            let what = self.question.map_or("a parameter", |question| question.names());
             let taken = Diagnostic::error(format!("`{}` is already {what}", brief(&name.text)));
             self.note(taken.at(&name.span).hint("choose another name"));
         }
@@ -63,18 +60,9 @@ impl<'a> Checker<'a> {
 
     /// Declares a name, even if it is taken.
     pub fn shadow(&mut self, name: &'a Word, ty: &Ty, role: Role) -> VarId {
-        let ty = if self.declared.doubts(&name.text) {
-            &Ty::Unknown
-        } else {
-            ty
-        };
+        let ty = if self.declared.doubts(&name.text) { &Ty::Unknown } else { ty };
         let variable = self.variable(&name.text, ty);
-        let binding = Binding {
-            variable,
-            unit: self.frame.unit,
-            role,
-            span: name.span.clone(),
-        };
+        let binding = Binding { variable, unit: self.frame.unit, role, span: name.span.clone() };
         self.frame.bind(&name.text, binding);
         variable
     }
@@ -84,15 +72,9 @@ impl<'a> Checker<'a> {
         let innermost = self.visible(name).next_back().cloned();
         if let Some(binding) = innermost {
             if binding.unit != self.frame.unit && (is_global || self.visible(name).count() > 1) {
-                let twice = format!(
-                    "`{}` is declared by two of the files that this one extends",
-                    brief(name)
-                );
-                self.note(
-                    Diagnostic::error(twice)
-                        .at(span)
-                        .hint("rename it in one of them"),
-                );
+                let twice =
+                    format!("`{}` is declared by two of the files that this one extends", brief(name));
+                self.note(Diagnostic::error(twice).at(span).hint("rename it in one of them"));
             }
             let ty = self.frame.learnt.variables[binding.variable].clone();
             return Typed::new(Op::Var(binding.variable), ty, span);
@@ -113,7 +95,8 @@ impl<'a> Checker<'a> {
         let (message, hint) = match innermost {
             Some(binding) if binding.unit != self.frame.unit => (
                 format!("`{shown}` is inherited, and the outputs that depend on it are already recorded"),
-                "change how it is worked out with `override fn`, or what is recorded with `override output`".into(),
+                "change how it is worked out with `override fn`, or what is recorded with `override output`"
+                    .into(),
             ),
             Some(Binding { role: Role::Walker, .. }) => (
                 format!("`{shown}` is set by its `for`, and cannot be assigned"),
@@ -129,7 +112,11 @@ impl<'a> Checker<'a> {
                 },
             ),
             None => {
-                self.unknown_name(&name.text, &name.span, Some(format!("to declare it, write `let {shown} = ...`")));
+                self.unknown_name(
+                    &name.text,
+                    &name.span,
+                    Some(format!("to declare it, write `let {shown} = ...`")),
+                );
                 return None;
             }
         };
@@ -147,22 +134,15 @@ impl<'a> Checker<'a> {
             None => format!("there is no variable or parameter called `{shown}` here"),
         };
         let unknown = Diagnostic::error(message).at(span);
-        let globals = self
-            .globals
-            .keys()
-            .copied()
-            .filter(|name| self.sees_global(name));
-        let variables = self
-            .frame
-            .names_in_scope()
-            .filter(|name| self.visible(name).next().is_some());
+        let globals = self.globals.keys().copied().filter(|name| self.sees_global(name));
+        let variables = self.frame.names_in_scope().filter(|name| self.visible(name).next().is_some());
         let known: Vec<_> = variables.chain(globals).take(SUGGESTIONS).collect();
         let is_near = nearest(name, known.iter().copied()).is_some();
         let unknown = match self.explain_unknown(name).or(fallback.filter(|_| !is_near)) {
             Some(hint) => unknown.hint(hint),
-            None if known.is_empty() && self.question.is_none() => unknown.hint(format!(
-                "declare it first, with `let {shown} = ...` or `param {shown} = 3`"
-            )),
+            None if known.is_empty() && self.question.is_none() => {
+                unknown.hint(format!("declare it first, with `let {shown} = ...` or `param {shown} = 3`"))
+            }
             None => unknown.suggest(name, known),
         };
         self.unknown.insert(name.into());
@@ -172,12 +152,12 @@ impl<'a> Checker<'a> {
     /// Why a name that is not a plain misspelling is unknown.
     fn explain_unknown(&self, name: &str) -> Option<String> {
         let (declared, shown) = (self.declared, brief(name));
-        let count =
-            (name.rfind('d').filter(|&at| is_dice(&name[at..]))).map(|at| name.split_at(at));
+        let count = (name.rfind('d').filter(|&at| is_dice(&name[at..]))).map(|at| name.split_at(at));
         Some(if declared.function(name, self.frame.unit).is_some() {
             format!("it is a function: call it with brackets, as in `{shown}()`")
         } else if self.frame.once_knew(name) {
-            "it was declared inside a block that has ended: declare it before the block, and assign it inside".into()
+            "it was declared inside a block that has ended: declare it before the block, and assign it inside"
+                .into()
         } else if !self.calling.is_empty() && declared.is_top_level(name) {
             format!(
                 "a function sees only its arguments and the parameters: pass `{shown}` to it as an argument"
@@ -189,13 +169,11 @@ impl<'a> Checker<'a> {
             .history(name)
             .any(|entry| entry.written.value.span != entry.written.name.span)
         {
-            format!(
-                "an output cannot be read: write `let {shown} = ...`, and then `output {shown}`"
-            )
+            format!("an output cannot be read: write `let {shown} = ...`, and then `output {shown}`")
         } else if self.labels.contains_key(name) {
             format!("a label goes in quotes: `\"{shown}\"`")
-        } else if let Some((count, die)) = count
-            .filter(|(count, _)| self.sees_global(count) || self.visible(count).next().is_some())
+        } else if let Some((count, die)) =
+            count.filter(|(count, _)| self.sees_global(count) || self.visible(count).next().is_some())
         {
             format!("a count that is worked out goes in brackets: `({count}){die}`")
         } else if name == "df" {

@@ -22,13 +22,8 @@ impl Checker<'_> {
                 name: latest.name.text.clone(),
                 kind: original.default.kind(),
                 default: latest.default.clone(),
-                allowed: history
-                    .iter()
-                    .find_map(|written| written.allowed.clone())
-                    .unwrap_or(Allowed::Any),
-                description: history
-                    .iter()
-                    .find_map(|written| written.description.clone()),
+                allowed: history.iter().find_map(|written| written.allowed.clone()).unwrap_or(Allowed::Any),
+                description: history.iter().find_map(|written| written.description.clone()),
                 span: latest.name.span.clone(),
             };
             let ty = match flaw(&param, latest) {
@@ -39,15 +34,7 @@ impl Checker<'_> {
                 }
             };
             let units = table.history(name).map(|entry| entry.unit).collect();
-            self.globals.insert(
-                name,
-                Global {
-                    op: Op::Param(place),
-                    ty,
-                    units,
-                    is_read: false,
-                },
-            );
+            self.globals.insert(name, Global { op: Op::Param(place), ty, units, is_read: false });
             params.push(param);
         }
         params
@@ -55,12 +42,9 @@ impl Checker<'_> {
 
     pub fn param_type(&mut self, param: &Param) -> Ty {
         match (param.kind, &param.allowed) {
-            (Kind::Label, Allowed::List(labels)) => Ty::Label(
-                labels
-                    .iter()
-                    .map(|label| self.label(&label.to_string(), &param.span))
-                    .collect(),
-            ),
+            (Kind::Label, Allowed::List(labels)) => {
+                Ty::Label(labels.iter().map(|label| self.label(&label.to_string(), &param.span)).collect())
+            }
             (Kind::Truth, _) => Ty::Truth,
             _ => Ty::Number,
         }
@@ -72,16 +56,11 @@ fn flaw(param: &Param, written: &ast::Param) -> Option<Diagnostic> {
     let (listed, repeated) = match &param.allowed {
         Allowed::Any => (None, None),
         Allowed::Range(_) => (Some(Kind::Number), None),
-        Allowed::List(values) => (
-            values.first().map(Value::kind),
-            values.iter().duplicates().next(),
-        ),
+        Allowed::List(values) => (values.first().map(Value::kind), values.iter().duplicates().next()),
     };
     if let Some(listed) = listed.filter(|&listed| listed != param.kind) {
         let (is, allows) = (param.kind.described(), listed.described());
-        let mixed = Diagnostic::error(format!(
-            "`{name}` is {is}, but what follows its `in` is {allows}"
-        ));
+        let mixed = Diagnostic::error(format!("`{name}` is {is}, but what follows its `in` is {allows}"));
         return Some(mixed.hint("make the default one of the values allowed"));
     }
     if let Some(repeated) = repeated {
@@ -89,18 +68,11 @@ fn flaw(param: &Param, written: &ast::Param) -> Option<Diagnostic> {
         return Some(Diagnostic::error(twice).hint("list each value once"));
     }
     if param.kind == Kind::Label && listed.is_none() {
-        let open = Diagnostic::error(format!(
-            "`{name}` is a label, so it needs a list of those that it allows"
-        ));
-        return Some(open.hint(format!(
-            "write `param {name} = {default} in [{default}, \"other\"]`"
-        )));
+        let open =
+            Diagnostic::error(format!("`{name}` is a label, so it needs a list of those that it allows"));
+        return Some(open.hint(format!("write `param {name} = {default} in [{default}, \"other\"]`")));
     }
     let refusal = param.check(&param.default).err()?;
     let could_widen = written.allowed.is_none() && param.default.kind() == param.kind;
-    Some(if could_widen {
-        refusal.hint("to allow more, restate the limits with `in`")
-    } else {
-        refusal
-    })
+    Some(if could_widen { refusal.hint("to allow more, restate the limits with `in`") } else { refusal })
 }

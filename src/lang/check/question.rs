@@ -34,11 +34,8 @@ pub struct Checked {
 impl Checked {
     /// A value that has no variables, and needed no checking.
     pub fn plain(value: Expr) -> Self {
-        let frame = Function {
-            name: Question::Measure.noun().into(),
-            variables: Vec::new(),
-            body: Vec::new(),
-        };
+        let frame =
+            Function { name: Question::Measure.noun().into(), variables: Vec::new(), body: Vec::new() };
         Self {
             value,
             condition: None,
@@ -78,55 +75,30 @@ impl Question {
         let declared = Declarations::default();
         let mut checker = Checker::new(&declared, mistakes);
         checker.question = Some(self);
-        checker.labels = rule
-            .labels
-            .iter()
-            .map(|label| (label.clone(), None))
-            .collect();
-        let global = |op, ty| Global {
-            op,
-            ty,
-            units: vec![0],
-            is_read: false,
-        };
+        checker.labels = rule.labels.iter().map(|label| (label.clone(), None)).collect();
+        let global = |op, ty| Global { op, ty, units: vec![0], is_read: false };
         for (place, output) in rule.outputs.iter().enumerate() {
             let ty = match output.kind {
                 Kind::Label => Ty::Label(output.labels.as_slice().into()),
                 Kind::Truth => Ty::Truth,
                 Kind::Number | Kind::Pool => Ty::Number,
             };
-            checker
-                .globals
-                .insert(&output.name, global(Op::Output(place), ty));
+            checker.globals.insert(&output.name, global(Op::Output(place), ty));
         }
         for (place, param) in rule.params.iter().enumerate() {
             let ty = checker.param_type(param);
-            checker
-                .globals
-                .insert(&param.name, global(Op::Param(place), ty));
+            checker.globals.insert(&param.name, global(Op::Param(place), ty));
         }
 
         let value = checker.expression(value).single();
         let holds = value.ty.labels().to_vec();
-        let value = if is_test {
-            checker.as_condition(value)
-        } else {
-            value.expr()
-        };
+        let value = if is_test { checker.as_condition(value) } else { value.expr() };
         let is_read = |&place: &usize| checker.globals[&*rule.params[place].name].is_read;
         let reads = (0..rule.params.len()).filter(is_read).collect();
         let condition = condition.map(|condition| checker.condition(condition));
         let frame = checker.frame.finish(self.noun(), Vec::new());
         let labels = checker.labels.keys().cloned().collect();
         let warnings = checker.into_mistakes().finish()?;
-        Ok(Checked {
-            value,
-            condition,
-            frame,
-            holds,
-            labels,
-            reads,
-            warnings,
-        })
+        Ok(Checked { value, condition, frame, holds, labels, reads, warnings })
     }
 }

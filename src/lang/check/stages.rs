@@ -34,10 +34,7 @@ pub fn check_rule(units: &[Unit], allows_parts: bool, mut mistakes: Mistakes) ->
         }
     }
     let warnings = mistakes.finish()?;
-    Ok(Rule {
-        warnings,
-        ..checked.expect("with no mistakes, the last unit was checked")
-    })
+    Ok(Rule { warnings, ..checked.expect("with no mistakes, the last unit was checked") })
 }
 
 impl Checker<'_> {
@@ -47,11 +44,7 @@ impl Checker<'_> {
         let params = self.params();
         let body = self.settled(Self::trial);
         let trial = self.frame.finish("trial", body);
-        let functions = self
-            .instances
-            .values()
-            .map(|instance| instance.function.clone())
-            .collect();
+        let functions = self.instances.values().map(|instance| instance.function.clone()).collect();
         let called: FxHashSet<usize> = self.instances.keys().map(|key| key.entry).collect();
 
         let is_part = allows_parts && !(params.is_empty() && declared.functions.entries.is_empty());
@@ -59,15 +52,9 @@ impl Checker<'_> {
             self.warn_of_unused(&called);
         }
         self.check_uncalled(&called);
-        if is_last
-            && self.outputs.is_empty()
-            && !is_part
-            && !self.mistakes.any()
-            && self.refusal.is_none()
-        {
+        if is_last && self.outputs.is_empty() && !is_part && !self.mistakes.any() && self.refusal.is_none() {
             let silent = Diagnostic::error("this rule records nothing").at(&unit.text.trim());
-            self.mistakes
-                .note(silent.hint("add a line such as `output damage = 2d6`"));
+            self.mistakes.note(silent.hint("add a line such as `output damage = 2d6`"));
         }
         self.outputs.sort_keys();
         Rule {
@@ -80,11 +67,7 @@ impl Checker<'_> {
             functions,
             overridable: self.signatures(&called),
             files: Vec::new(),
-            sources: declared
-                .units
-                .iter()
-                .map(|unit| own_source(&unit.text))
-                .collect(),
+            sources: declared.units.iter().map(|unit| own_source(&unit.text)).collect(),
             warnings: Vec::new(),
         }
     }
@@ -95,14 +78,8 @@ impl Checker<'_> {
         for unit in declared.lineage() {
             self.frame.unit = unit;
             let file = &declared.units[unit].file;
-            file.params
-                .iter()
-                .for_each(|param| self.refuse_inherited_variable(&param.name));
-            body.extend(
-                file.body
-                    .iter()
-                    .filter_map(|statement| self.statement(statement)),
-            );
+            file.params.iter().for_each(|param| self.refuse_inherited_variable(&param.name));
+            body.extend(file.body.iter().filter_map(|statement| self.statement(statement)));
         }
         body
     }
@@ -116,24 +93,16 @@ impl Checker<'_> {
                     brief(&param.name.text)
                 );
                 self.mistakes.note(
-                    Diagnostic::warning(unused)
-                        .at(&param.name.span)
-                        .hint("use it in the rule, or remove it"),
+                    Diagnostic::warning(unused).at(&param.name.span).hint("use it in the rule, or remove it"),
                 );
             }
         }
         for (place, entry) in declared.functions.entries.iter().enumerate() {
             if entry.unit == declared.own && !called.contains(&place) {
                 let name = &entry.written.name;
-                let unused = format!(
-                    "the function `{}` is never called, so it changes nothing",
-                    brief(&name.text)
-                );
-                self.mistakes.note(
-                    Diagnostic::warning(unused)
-                        .at(&name.span)
-                        .hint("call it, or remove it"),
-                );
+                let unused =
+                    format!("the function `{}` is never called, so it changes nothing", brief(&name.text));
+                self.mistakes.note(Diagnostic::warning(unused).at(&name.span).hint("call it, or remove it"));
             }
         }
     }
@@ -145,34 +114,22 @@ impl Checker<'_> {
             let written = table.entries[entry].written;
             Signature {
                 name: written.name.text.clone(),
-                arguments: written
-                    .arguments
-                    .iter()
-                    .map(|argument| argument.text.clone())
-                    .collect(),
+                arguments: written.arguments.iter().map(|argument| argument.text.clone()).collect(),
                 comment: table
                     .history(&written.name.text)
                     .find_map(|entry| comment_above(&entry.written.span)),
                 span: written.span.clone(),
             }
         };
-        in_force
-            .filter(|entry| called.contains(entry))
-            .map(signature)
-            .collect()
+        in_force.filter(|entry| called.contains(entry)).map(signature).collect()
     }
 }
 
 fn comment_above(definition: &Span) -> Option<String> {
     let before = definition.source.text[..definition.range.start].trim_end_matches([' ', '\t']);
-    let before = before
-        .strip_suffix("override")
-        .unwrap_or(before)
-        .trim_end_matches([' ', '\t']);
+    let before = before.strip_suffix("override").unwrap_or(before).trim_end_matches([' ', '\t']);
     let above = before.strip_suffix('\n')?.rsplit('\n');
-    let lines = above
-        .map_while(|line| line.trim().strip_prefix('#'))
-        .collect_vec();
+    let lines = above.map_while(|line| line.trim().strip_prefix('#')).collect_vec();
     Some(lines.iter().rev().map(|line| line.trim()).join(" ")).filter(|comment| !comment.is_empty())
 }
 

@@ -9,12 +9,8 @@ use crate::lang::tree::{Action, Stmt};
 
 impl<'a> Checker<'a> {
     pub fn block(&mut self, written: &'a [ast::Stmt]) -> Vec<Stmt> {
-        let statements = |checker: &mut Self| {
-            written
-                .iter()
-                .filter_map(|line| checker.statement(line))
-                .collect()
-        };
+        let statements =
+            |checker: &mut Self| written.iter().filter_map(|line| checker.statement(line)).collect();
         self.deeper(|checker| checker.scoped(statements))
     }
 
@@ -33,22 +29,14 @@ impl<'a> Checker<'a> {
                 let (variable, value) = (self.target(name), self.expression(value));
                 Action::Assign(variable?, self.store(variable?, value))
             }
-            ast::Action::If(condition, then, otherwise) => Action::If(
-                self.condition(condition),
-                self.block(then),
-                self.block(otherwise),
-            ),
-            ast::Action::While(condition, body) => {
-                Action::While(self.condition(condition), self.block(body))
+            ast::Action::If(condition, then, otherwise) => {
+                Action::If(self.condition(condition), self.block(then), self.block(otherwise))
             }
+            ast::Action::While(condition, body) => Action::While(self.condition(condition), self.block(body)),
             ast::Action::For(name, source, body) => {
                 let source = *self.pool(source);
                 self.scoped(|checker| {
-                    Action::For(
-                        checker.declare(name, &Ty::Number, Role::Walker),
-                        source,
-                        checker.block(body),
-                    )
+                    Action::For(checker.declare(name, &Ty::Number, Role::Walker), source, checker.block(body))
                 })
             }
             ast::Action::Break => Action::Break,
@@ -60,10 +48,7 @@ impl<'a> Checker<'a> {
                 self.record(&self.declared.units[self.frame.unit].file.outputs[*output])?
             }
         };
-        Some(Stmt {
-            action,
-            span: written.span.clone(),
-        })
+        Some(Stmt { action, span: written.span.clone() })
     }
 }
 

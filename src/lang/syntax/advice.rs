@@ -16,9 +16,7 @@ fn for_symbol(symbol: &str) -> Option<&'static str> {
         "≥" => "write `>=`",
         "×" => "write `*`",
         "÷" => "write `/`",
-        "−" | "–" | "—" => {
-            "it is a typographic dash: write `-` for minus, or `..` for a range"
-        }
+        "−" | "–" | "—" => "it is a typographic dash: write `-` for minus, or `..` for a range",
         "..." | "…" => "a range has two dots, as in `4..8`",
         "**" | "^" => "there are no powers: multiply, as in `x * x`",
         "*=" | "/=" => "write it out, as in `x = x * 2`",
@@ -26,9 +24,7 @@ fn for_symbol(symbol: &str) -> Option<&'static str> {
         "->" => "an arm of a `match` is written `1 => ...`",
         "//" => "a comment starts with `#`, and `/` already rounds down",
         "/*" | "\\" => "a comment starts with `#` and runs to the end of its line",
-        ":" => {
-            "a block goes in braces, as in `if x > 3 { ... }`, and a variable is set with `let x = ...`"
-        }
+        ":" => "a block goes in braces, as in `if x > 3 { ... }`, and a variable is set with `let x = ...`",
         "?" => "write `if c { a } else { b }`",
         "@" => "for a die by its place, write `nth(dice, 1)`",
         "." => "numbers are whole, and a function comes before its argument, as in `sum(dice)`",
@@ -42,9 +38,7 @@ pub fn for_statement(word: &str) -> Option<&'static str> {
         "def" | "function" | "func" => "a function is written `fn double(x) = x * 2`",
         "var" | "const" | "int" | "set" => "a variable is declared with `let x = ...`",
         "elif" | "elseif" | "elsif" => "write `else if`",
-        "loop" | "repeat" | "foreach" => {
-            "a loop is written `for i in 1..3 { ... }` or `while x < 3 { ... }`"
-        }
+        "loop" | "repeat" | "foreach" => "a loop is written `for i in 1..3 { ... }` or `while x < 3 { ... }`",
         "print" => "record a value with `output name = ...`",
         "import" | "include" | "from" | "use" => "build on another rule with `extends \"ritual\"`",
         "continue" => "put the rest of the loop inside an `if`",
@@ -71,7 +65,11 @@ impl Parser<'_> {
                 let percent = self.text(-1) == "%" && self.touches(-1);
                 return Diagnostic::error(format!("expected {expected}, but the line ends here"))
                     .at(&last)
-                    .hint(if percent { "`%` is the remainder; for something that happens half the time, write `d100 <= 50`" } else { hint });
+                    .hint(if percent {
+                        "`%` is the remainder; for something that happens half the time, write `d100 <= 50`"
+                    } else {
+                        hint
+                    });
             }
             Token::Stray if !text.is_ascii() || text.contains(char::is_control) => {
                 let code = text.chars().next().map_or(0, u32::from);
@@ -80,9 +78,7 @@ impl Parser<'_> {
             _ => format!("`{}`", brief(text)),
         };
         let hint = self.diagnose().unwrap_or(hint);
-        Diagnostic::error(format!("expected {expected}, found {found}"))
-            .at(&span)
-            .hint(hint)
+        Diagnostic::error(format!("expected {expected}, found {found}")).at(&span).hint(hint)
     }
 
     fn diagnose(&self) -> Option<&'static str> {
@@ -103,21 +99,15 @@ impl Parser<'_> {
             (_, "then") => "a branch goes in braces: `if c { a } else { b }`",
             (_, "elif") => "write `else if`",
             (_, "named") => "an output's name comes first: `output damage = 2d6 \"Damage\"`",
-            (_, "given") => {
-                "`given` goes inside a measure's brackets: `mean(margin given success)`"
-            }
+            (_, "given") => "`given` goes inside a measure's brackets: `mean(margin given success)`",
             ("highest" | "lowest" | "middle", _) => {
                 "write `4d6kh3`, `2d20kl1`, `highest(dice, 3)` or `max(a, b)`"
             }
             ("count", _) => "write `count(face >= 5 for face in dice)`",
-            ("explode", _) => {
-                "write `d6!!` to add the new roll to the die, or `d6!` for another die"
-            }
+            ("explode", _) => "write `d6!!` to add the new roll to the die, or `d6!` for another die",
             ("d", "{") => "listed faces go in square brackets: `d[0, 0, 1, 2]`",
             (_, "{") if !after_value => "a pool goes in square brackets: `[1, 2, 3]`",
-            ("d%", _) if self.touches(0) => {
-                "`d%` is a hundred-sided die; for a remainder, write `d % 2`"
-            }
+            ("d%", _) if self.touches(0) => "`d%` is a hundred-sided die; for a remainder, write `d % 2`",
             _ if after_value && is_word && (is_dice(text) || text == "d") => {
                 "dice notation has no spaces, and a count that is worked out goes in brackets: `2d6`, `(skill)d6`"
             }

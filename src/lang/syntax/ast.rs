@@ -139,24 +139,15 @@ pub struct Measure {
 
 impl Expr {
     pub fn number(number: i32, span: &Span) -> Self {
-        Self {
-            form: Form::Literal(Value::Number(number)),
-            span: span.clone(),
-        }
+        Self { form: Form::Literal(Value::Number(number)), span: span.clone() }
     }
 
     pub fn name(name: &Word) -> Self {
-        Self {
-            form: Form::Name(name.text.clone()),
-            span: name.span.clone(),
-        }
+        Self { form: Form::Name(name.text.clone()), span: name.span.clone() }
     }
 
     pub fn infix(operator: Infix, left: Self, right: Self) -> Self {
         let span = left.span.to(&right.span);
-        Self {
-            form: Form::Infix(operator, Box::new(left), Box::new(right)),
-            span,
-        }
+        Self { form: Form::Infix(operator, Box::new(left), Box::new(right)), span }
     }
 }

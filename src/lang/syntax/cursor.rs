@@ -20,13 +20,7 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(whole: &'a Span, mistakes: &'a mut Mistakes) -> Self {
-        Self {
-            whole,
-            lexemes: lex(whole, mistakes),
-            at: 0,
-            depth: 0,
-            mistakes,
-        }
+        Self { whole, lexemes: lex(whole, mistakes), at: 0, depth: 0, mistakes }
     }
 
     /// The lexeme this far from the next one. Beyond either end, it is the end.
@@ -86,12 +80,8 @@ impl<'a> Parser<'a> {
     /// Whether the text starts with `if`, and neither sets nor records anything.
     pub fn is_bare_if(&self) -> bool {
         self.lexemes[0].token == Token::Symbol("if")
-            && !(self.lexemes.iter()).any(|lexeme| {
-                matches!(
-                    lexeme.token,
-                    Token::Symbol("output" | "let" | "param" | "fn")
-                )
-            })
+            && !(self.lexemes.iter())
+                .any(|lexeme| matches!(lexeme.token, Token::Symbol("output" | "let" | "param" | "fn")))
     }
 
     pub fn at_end(&self) -> bool {
@@ -112,9 +102,7 @@ impl<'a> Parser<'a> {
         }
         if matches!(self.token(0), Token::End | Token::LineEnd) {
             let unclosed = Diagnostic::error(format!("this `{}` is never closed", opening.text()));
-            return Err(unclosed
-                .at(opening)
-                .hint(format!("add the `{closing}` that goes with it")));
+            return Err(unclosed.at(opening).hint(format!("add the `{closing}` that goes with it")));
         }
         let hint = format!(
             "check for a missing operator or comma, or close the `{}` on line {}",
@@ -130,11 +118,9 @@ impl<'a> Parser<'a> {
         if self.depth <= NESTING {
             return Ok(());
         }
-        Err(Diagnostic::error(format!(
-            "this is nested or chained more than {NESTING} deep, the limit"
-        ))
-        .at(&self.span(-1))
-        .hint("work out a part of it first with `let`, or use a loop or `match`"))
+        Err(Diagnostic::error(format!("this is nested or chained more than {NESTING} deep, the limit"))
+            .at(&self.span(-1))
+            .hint("work out a part of it first with `let`, or use a loop or `match`"))
     }
 
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
@@ -165,12 +151,12 @@ impl<'a> Parser<'a> {
     pub fn name(&mut self, hint: &str) -> Parsed<Word> {
         let typed = self.text(0);
         let taken = |why: &str| {
-            Diagnostic::error(format!("`{}` {why}, so it cannot be a name", brief(typed)))
-                .at(&self.span(0))
+            Diagnostic::error(format!("`{}` {why}, so it cannot be a name", brief(typed))).at(&self.span(0))
         };
         if KEYWORDS.contains(&typed) {
-            return Err(taken("is a word of the language")
-                .hint(format!("choose another, such as `my_{typed}`")));
+            return Err(
+                taken("is a word of the language").hint(format!("choose another, such as `my_{typed}`"))
+            );
         }
         if *self.token(0) != Token::Word {
             return Err(self.unexpected("a name", hint));
@@ -181,18 +167,11 @@ impl<'a> Parser<'a> {
         if typed.starts_with(|c: char| c.is_ascii_digit()) {
             return Err(taken("starts with a digit").hint("start it with a letter"));
         }
-        let word = Word {
-            text: typed.to_lowercase(),
-            span: self.advance(),
-        };
+        let word = Word { text: typed.to_lowercase(), span: self.advance() };
         if word.text != typed {
-            let capital = format!(
-                "`{}` has a capital letter, and names are lower case",
-                brief(typed)
-            );
+            let capital = format!("`{}` has a capital letter, and names are lower case", brief(typed));
             let hint = format!("write `{}`", brief(&word.text));
-            self.mistakes
-                .note(Diagnostic::error(capital).at(&word.span).hint(hint));
+            self.mistakes.note(Diagnostic::error(capital).at(&word.span).hint(hint));
         }
         Ok(word)
     }
@@ -201,10 +180,7 @@ impl<'a> Parser<'a> {
         let Token::Text(text) = self.token(0).clone() else {
             return None;
         };
-        Some(Word {
-            text,
-            span: self.advance(),
-        })
+        Some(Word { text, span: self.advance() })
     }
 
     /// Takes a number token, and the minus sign before it if there is one.
@@ -215,21 +191,15 @@ impl<'a> Parser<'a> {
             return Err(self.unexpected("a whole number", "write one such as `3` or `-2`"));
         }
         let digits = self.text(0);
-        let follows_comma =
-            self.text(-1) == "," && *self.token(-2) == Token::Number && self.touches(0);
+        let follows_comma = self.text(-1) == "," && *self.token(-2) == Token::Number && self.touches(0);
         if follows_comma && digits.len() == 3 && digits.starts_with('0') {
             let span = self.span(-2).to(&self.span(0));
-            return Err(
-                Diagnostic::error("a comma parts two numbers, and never groups digits")
-                    .at(&span)
-                    .hint("write a thousand as `1000` or `1_000`"),
-            );
+            return Err(Diagnostic::error("a comma parts two numbers, and never groups digits")
+                .at(&span)
+                .hint("write a thousand as `1000` or `1_000`"));
         }
         self.advance();
-        whole_number(
-            &format!("{}{digits}", if negative { "-" } else { "" }),
-            &self.since(&start),
-        )
+        whole_number(&format!("{}{digits}", if negative { "-" } else { "" }), &self.since(&start))
     }
 }
 

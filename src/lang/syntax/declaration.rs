@@ -12,8 +12,7 @@ impl Parser<'_> {
             .map(|back| self.text(-back))
             .filter(|text| !["\n", "\r", ";"].contains(text));
         let is_first = before.nth(1).is_none_or(|word| {
-            word == "extends"
-                || (word == "title" && (before.nth(1)).is_none_or(|word| word == "extends"))
+            word == "extends" || (word == "title" && (before.nth(1)).is_none_or(|word| word == "extends"))
         });
         let start = self.advance();
         if !is_first {
@@ -24,21 +23,15 @@ impl Parser<'_> {
             );
         }
         let example = "write `extends \"ritual\"` or `extends \"my-rule.rules\"`";
-        file.extends.push(
-            self.quoted()
-                .ok_or_else(|| self.unexpected("a rule in quotes", example))?,
-        );
+        file.extends.push(self.quoted().ok_or_else(|| self.unexpected("a rule in quotes", example))?);
         Ok(())
     }
 
     pub fn title(&mut self, file: &mut File) -> Parsed<()> {
         let word = self.name("")?;
-        let title = self.quoted().ok_or_else(|| {
-            self.unexpected(
-                "text in quotes",
-                "write it as in `title \"Open the vault\"`",
-            )
-        })?;
+        let title = self
+            .quoted()
+            .ok_or_else(|| self.unexpected("text in quotes", "write it as in `title \"Open the vault\"`"))?;
         if file.title.replace(title.text).is_some() {
             return Err(Diagnostic::error("this file already has a title")
                 .at(&word.span)
@@ -63,14 +56,7 @@ impl Parser<'_> {
                 &format!("its default is one plain value; {example}"),
             ));
         }
-        Ok(Param {
-            name,
-            overrides,
-            default,
-            default_span,
-            allowed,
-            description,
-        })
+        Ok(Param { name, overrides, default, default_span, allowed, description })
     }
 
     fn allowed(&mut self) -> Parsed<Allowed> {
@@ -100,11 +86,9 @@ impl Parser<'_> {
         let example = "write it as in `fn double(x) = x * 2`, or `fn roll() { ...; return total }`";
         let start = self.advance();
         if self.sees("d") {
-            return Err(
-                Diagnostic::error("`d(...)` is a die, so `d` cannot name a function")
-                    .at(&self.span(0))
-                    .hint("choose another name"),
-            );
+            return Err(Diagnostic::error("`d(...)` is a die, so `d` cannot name a function")
+                .at(&self.span(0))
+                .hint("choose another name"));
         }
         let name = self.name(example)?;
         let opening = self.expect("(", example)?;
@@ -113,10 +97,7 @@ impl Parser<'_> {
         let body = if self.eat("=") {
             let value = self.expression()?;
             self.end()?;
-            vec![Stmt {
-                span: value.span.clone(),
-                action: Action::Return(value),
-            }]
+            vec![Stmt { span: value.span.clone(), action: Action::Return(value) }]
         } else if self.sees("{") || self.text(1) == "{" {
             self.function_block(file)?
         } else {
@@ -138,32 +119,21 @@ impl Parser<'_> {
         let example = "an output has a name, as in `output damage = 2d6 \"Damage\"`";
         self.advance();
         if self.sees_dice() {
-            return Err(Diagnostic::error("this output has no name")
-                .at(&self.span(0))
-                .hint(example));
+            return Err(Diagnostic::error("this output has no name").at(&self.span(0)).hint(example));
         }
         let name = self.name(example)?;
         let (mut value, mut labels) = (Expr::name(&name), None);
         if self.eat("=") {
             value = self.expression()?;
         } else if self.eat("in") {
-            let opening = self.expect(
-                "[",
-                "list the labels, as in `in [\"failure\", \"success\"]`",
-            )?;
+            let opening = self.expect("[", "list the labels, as in `in [\"failure\", \"success\"]`")?;
             labels = Some(self.listed(&opening, "]", Self::label)?);
         }
         let description = self.quoted().map(|description| description.text);
         if !self.at_statement_end() {
             return Err(self.unexpected("the end of the output", example));
         }
-        Ok(Output {
-            name,
-            overrides,
-            value,
-            labels,
-            description,
-        })
+        Ok(Output { name, overrides, value, labels, description })
     }
 
     fn label(&mut self) -> Parsed<Word> {

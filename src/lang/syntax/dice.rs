@@ -17,10 +17,7 @@ fn split_digits(text: &str) -> (&str, &str) {
     if text.starts_with('_') {
         return ("", text);
     }
-    text.split_at(
-        text.find(|c: char| !c.is_ascii_digit() && c != '_')
-            .unwrap_or(text.len()),
-    )
+    text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '_').unwrap_or(text.len()))
 }
 
 fn notation(word: &str) -> Option<Notation<'_>> {
@@ -28,11 +25,7 @@ fn notation(word: &str) -> Option<Notation<'_>> {
     let rest = rest.strip_prefix(['d', 'D'])?;
     // A lone `df` is left free to be a name.
     let lettered = rest.starts_with(['%', 'F']) || (rest.starts_with('f') && !count.is_empty());
-    let (sides, rest) = if lettered {
-        rest.split_at(1)
-    } else {
-        split_digits(rest)
-    };
+    let (sides, rest) = if lettered { rest.split_at(1) } else { split_digits(rest) };
     (!sides.ends_with('_')).then_some(Notation { count, sides, rest })
 }
 
@@ -51,16 +44,14 @@ fn keep(text: &str) -> Option<(Keep, &str)> {
 
 /// Whether a word is a whole piece of dice notation, and so not a name.
 pub fn is_dice(word: &str) -> bool {
-    notation(word).is_some_and(|parts| {
-        !parts.sides.is_empty() && (parts.rest.is_empty() || keep(parts.rest).is_some())
-    })
+    notation(word)
+        .is_some_and(|parts| !parts.sides.is_empty() && (parts.rest.is_empty() || keep(parts.rest).is_some()))
 }
 
 impl<'a> Parser<'a> {
     pub fn sees_dice(&self) -> bool {
         let sides_follow = || {
-            notation(self.text(0))
-                .is_some_and(|parts| parts.sides.is_empty() && parts.rest.is_empty())
+            notation(self.text(0)).is_some_and(|parts| parts.sides.is_empty() && parts.rest.is_empty())
                 && self.touches(1)
                 && ["(", "["].contains(&self.text(1))
         };
@@ -85,12 +76,9 @@ impl<'a> Parser<'a> {
                 "dice take one keep or drop: `kh3` keeps the highest three, and `kl`, `dh` and `dl` are alike"
             }
         };
-        Diagnostic::error(format!(
-            "`{}` is not a number or dice notation",
-            brief(word)
-        ))
-        .at(&self.span(0))
-        .hint(hint)
+        Diagnostic::error(format!("`{}` is not a number or dice notation", brief(word)))
+            .at(&self.span(0))
+            .hint(hint)
     }
 
     /// Takes dice notation, after its count if that stood in brackets.
@@ -115,13 +103,7 @@ impl<'a> Parser<'a> {
             digits => Faces::Sides(Box::new(number(whole_number(digits, &word)?))),
         };
         let span = self.since(&count.span);
-        self.dice_endings(
-            Expr {
-                form: Form::Dice(Box::new(count), faces),
-                span,
-            },
-            parts.rest,
-        )
+        self.dice_endings(Expr { form: Form::Dice(Box::new(count), faces), span }, parts.rest)
     }
 
     fn eat_touching(&mut self, symbol: &str) -> bool {
@@ -137,18 +119,10 @@ impl<'a> Parser<'a> {
                     "`!` and `!!` explode on the highest face, and take no number",
                 )
                 .at(&self.span(0))
-                .hint(
-                    "to choose the faces, write `explode(5d6, 5..6)`; to compare, leave a space",
-                ));
+                .hint("to choose the faces, write `explode(5d6, 5..6)`; to compare, leave a space"));
             }
             let span = self.since(&dice.span);
-            dice = Expr {
-                form: Form::Explode {
-                    dice: Box::new(dice),
-                    compound,
-                },
-                span,
-            };
+            dice = Expr { form: Form::Explode { dice: Box::new(dice), compound }, span };
         }
         if ending.is_empty() && self.touches(0) && keep(self.text(0)).is_some() {
             ending = self.text(0);
@@ -162,10 +136,7 @@ impl<'a> Parser<'a> {
                 digits => Expr::number(whole_number(digits, &word)?, &word),
             };
             let span = self.since(&dice.span);
-            dice = Expr {
-                form: Form::Keep(which, Box::new(dice), Box::new(number)),
-                span,
-            };
+            dice = Expr { form: Form::Keep(which, Box::new(dice), Box::new(number)), span };
         }
         self.refuse_touching(&dice)?;
         Ok(dice)
@@ -189,11 +160,7 @@ impl<'a> Parser<'a> {
             touching = touching.hint("to explode on other faces, write `explode(d6, 5..6)`");
         }
         Err(touching
-            .hint(format!(
-                "to count dice, write `count(face {symbol} {bound} for face in {dice})`"
-            ))
-            .hint(format!(
-                "to compare their sum, leave a space: `{dice} {symbol} {bound}`"
-            )))
+            .hint(format!("to count dice, write `count(face {symbol} {bound} for face in {dice})`"))
+            .hint(format!("to compare their sum, leave a space: `{dice} {symbol} {bound}`")))
     }
 }

@@ -76,10 +76,7 @@ impl Parser<'_> {
         let mut left = if floor <= Level::And && self.sees("not") {
             let start = self.advance();
             let operand = self.nested(|parser| parser.tighter_than(Level::And))?;
-            Expr {
-                form: Form::Not(Box::new(operand)),
-                span: self.since(&start),
-            }
+            Expr { form: Form::Not(Box::new(operand)), span: self.since(&start) }
         } else {
             self.operand()?
         };
@@ -122,11 +119,7 @@ impl Parser<'_> {
             Token::Symbol("(") => {
                 let inner = self.bracketed()?;
                 let counts_dice = self.touches(0) && self.sees_dice();
-                return if counts_dice {
-                    self.dice(Some(inner))
-                } else {
-                    Ok(inner)
-                };
+                return if counts_dice { self.dice(Some(inner)) } else { Ok(inner) };
             }
             Token::Symbol("[") => return self.list(),
             Token::Symbol("if") => self.nested(Self::choice)?,
@@ -146,10 +139,7 @@ impl Parser<'_> {
                 ));
             }
         };
-        Ok(Expr {
-            form,
-            span: self.since(&start),
-        })
+        Ok(Expr { form, span: self.since(&start) })
     }
 
     /// A number, truth or label, written out.
@@ -170,8 +160,7 @@ impl Parser<'_> {
         if self.eat("+") || self.sees("-") || *self.token(0) == Token::Number {
             return self.integer().map(Value::Number);
         }
-        let hint =
-            "labels go in quotes; what is rolled or worked out belongs in a `let` or a function";
+        let hint = "labels go in quotes; what is rolled or worked out belongs in a `let` or a function";
         Err(self.unexpected("a number, `true`, `false` or a label", hint))
     }
 
@@ -180,30 +169,19 @@ impl Parser<'_> {
         let opening = self.advance();
         let inner = self.nested(Self::expression)?;
         self.close(&opening, ")")?;
-        Ok(Expr {
-            span: self.since(&opening),
-            ..inner
-        })
+        Ok(Expr { span: self.since(&opening), ..inner })
     }
 
     pub fn list(&mut self) -> Parsed<Expr> {
         let opening = self.advance();
         let mut items = self.items(&opening, "]")?;
-        let form =
-            match items.pop_if(|item| matches!(&item.form, Form::Each(each) if !each.bracketed)) {
-                Some(Expr {
-                    form: Form::Each(each),
-                    ..
-                }) => Form::Each(Box::new(Each {
-                    bracketed: true,
-                    ..*each
-                })),
-                _ => Form::List(items),
-            };
-        Ok(Expr {
-            form,
-            span: self.since(&opening),
-        })
+        let form = match items.pop_if(|item| matches!(&item.form, Form::Each(each) if !each.bracketed)) {
+            Some(Expr { form: Form::Each(each), .. }) => {
+                Form::Each(Box::new(Each { bracketed: true, ..*each }))
+            }
+            _ => Form::List(items),
+        };
+        Ok(Expr { form, span: self.since(&opening) })
     }
 
     /// What stands in a list or a call: values, or else one `e for f in pool`.
@@ -211,11 +189,11 @@ impl Parser<'_> {
         let items = self.nested(|parser| parser.listed(opening, closing, Self::item))?;
         let is_loose = |item: &&Expr| matches!(&item.form, Form::Each(each) if !each.bracketed);
         match items.iter().find(is_loose) {
-            Some(each) if items.len() > 1 => Err(Diagnostic::error(
-                "this `for` needs square brackets of its own",
-            )
-            .at(&each.span)
-            .hint("beside other values, write `[face for face in dice]`")),
+            Some(each) if items.len() > 1 => {
+                Err(Diagnostic::error("this `for` needs square brackets of its own")
+                    .at(&each.span)
+                    .hint("beside other values, write `[face for face in dice]`"))
+            }
             _ => Ok(items),
         }
     }
@@ -231,16 +209,7 @@ impl Parser<'_> {
         let source = self.expression()?;
         let filter = self.eat("if").then(|| self.expression()).transpose()?;
         let span = self.since(&value.span);
-        Ok(Expr {
-            form: Form::Each(Box::new(Each {
-                value,
-                face,
-                source,
-                filter,
-                bracketed: false,
-            })),
-            span,
-        })
+        Ok(Expr { form: Form::Each(Box::new(Each { value, face, source, filter, bracketed: false })), span })
     }
 
     fn name_or_call(&mut self) -> Parsed<Expr> {
@@ -250,19 +219,9 @@ impl Parser<'_> {
         }
         let opening = self.advance();
         let arguments = self.items(&opening, ")")?;
-        let (span, gives_dice) = (
-            self.since(&name.span),
-            DICE_FUNCTIONS.contains(&&*name.text),
-        );
-        let call = Expr {
-            form: Form::Call(name, arguments),
-            span,
-        };
-        if gives_dice {
-            self.dice_endings(call, "")
-        } else {
-            Ok(call)
-        }
+        let (span, gives_dice) = (self.since(&name.span), DICE_FUNCTIONS.contains(&&*name.text));
+        let call = Expr { form: Form::Call(name, arguments), span };
+        if gives_dice { self.dice_endings(call, "") } else { Ok(call) }
     }
 
     /// Takes a `{`, on this line or the next.
@@ -299,11 +258,9 @@ impl Parser<'_> {
                 return Err(self.unexpected("`else`", ""));
             }
             if !self.eat("else") {
-                return Err(
-                    Diagnostic::error("this `if` gives a value, so it needs an `else`")
-                        .at(&start)
-                        .hint("say what it gives otherwise, as in `else { 0 }`"),
-                );
+                return Err(Diagnostic::error("this `if` gives a value, so it needs an `else`")
+                    .at(&start)
+                    .hint("say what it gives otherwise, as in `else { 0 }`"));
             }
             if !self.eat("if") {
                 return Ok(Form::If(arms, Box::new(self.branch()?)));
@@ -322,10 +279,9 @@ impl Parser<'_> {
         let mut otherwise = None;
         while otherwise.is_none() && !self.at_end() && (arms.is_empty() || !self.sees("}")) {
             if self.sees("_") {
-                return Err(self.unexpected(
-                    "a value to match",
-                    "the arm for everything else is `else => ...`",
-                ));
+                return Err(
+                    self.unexpected("a value to match", "the arm for everything else is `else => ...`")
+                );
             }
             let pattern = (!self.eat("else")).then(|| self.expression()).transpose()?;
             self.expect("=>", example)?;

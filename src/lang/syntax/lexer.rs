@@ -29,42 +29,34 @@ pub struct Lexeme {
 }
 
 pub const KEYWORDS: [&str; 19] = [
-    "and", "break", "else", "extends", "false", "fn", "for", "if", "in", "let", "match", "not",
-    "or", "output", "override", "param", "return", "true", "while",
+    "and", "break", "else", "extends", "false", "fn", "for", "if", "in", "let", "match", "not", "or",
+    "output", "override", "param", "return", "true", "while",
 ];
 
 /// Longest first. Those of other languages are here so that they can be named in a message.
 const SYMBOLS: [&str; 41] = [
-    "===", "...", "==", "!=", "<=", ">=", "=>", "+=", "-=", "..", "*=", "/=", "&&", "||", "**",
-    "//", "/*", "<>", "=<", "->", ":=", "<", ">", "=", "+", "-", "*", "/", "%", "!", ",", ";", "(",
-    ")", "[", "]", "{", "}", ":", "&", "|",
+    "===", "...", "==", "!=", "<=", ">=", "=>", "+=", "-=", "..", "*=", "/=", "&&", "||", "**", "//", "/*",
+    "<>", "=<", "->", ":=", "<", ">", "=", "+", "-", "*", "/", "%", "!", ",", ";", "(", ")", "[", "]", "{",
+    "}", ":", "&", "|",
 ];
 
 /// A line that ends in one of these goes on.
 const CONTINUING: [&str; 20] = [
-    "or", "and", "in", "==", "!=", "<", "<=", ">", ">=", "..", "+", "-", "*", "/", "%", "=", "+=",
-    "-=", "=>", ",",
+    "or", "and", "in", "==", "!=", "<", "<=", ">", ">=", "..", "+", "-", "*", "/", "%", "=", "+=", "-=",
+    "=>", ",",
 ];
 
 /// These only ever start a statement, so a bracket still open before one was left open by mistake.
-const STARTING: [&str; 9] = [
-    "break", "extends", "fn", "let", "output", "override", "param", "return", "while",
-];
+const STARTING: [&str; 9] =
+    ["break", "extends", "fn", "let", "output", "override", "param", "return", "while"];
 
 const CURLY_QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '«', '»'];
 
 pub fn lex(text: &Span, mistakes: &mut Mistakes) -> Vec<Lexeme> {
-    let mut lexer = Lexer {
-        whole: text,
-        at: 0,
-        mistakes,
-    };
+    let mut lexer = Lexer { whole: text, at: 0, mistakes };
     let mut lexemes: Vec<_> = std::iter::from_fn(|| lexer.next()).collect();
     let end = text.text().trim_end().len();
-    lexemes.push(Lexeme {
-        token: Token::End,
-        range: end..end,
-    });
+    lexemes.push(Lexeme { token: Token::End, range: end..end });
     join_lines(&lexemes)
 }
 
@@ -96,8 +88,7 @@ impl<'a> Lexer<'a> {
 
     fn refuse(&mut self, start: usize, message: &str, hint: &str) {
         let span = self.whole.part(start..self.at);
-        self.mistakes
-            .note(Diagnostic::error(message).at(&span).hint(hint));
+        self.mistakes.note(Diagnostic::error(message).at(&span).hint(hint));
     }
 
     fn next(&mut self) -> Option<Lexeme> {
@@ -112,15 +103,10 @@ impl<'a> Lexer<'a> {
                 Token::LineEnd
             }
             first if is_in_word(first) => self.word(),
-            first if first == '"' || first == '\'' || CURLY_QUOTES.contains(&first) => {
-                self.text(first)
-            }
+            first if first == '"' || first == '\'' || CURLY_QUOTES.contains(&first) => self.text(first),
             first => self.symbol(first),
         };
-        Some(Lexeme {
-            token,
-            range: start..self.at,
-        })
+        Some(Lexeme { token, range: start..self.at })
     }
 
     fn word(&mut self) -> Token {
@@ -140,15 +126,11 @@ impl<'a> Lexer<'a> {
         if after_digits.eq_ignore_ascii_case("d") && self.rest().starts_with('%') {
             self.at += 1;
         }
-        let Some(keyword) = KEYWORDS
-            .iter()
-            .find(|keyword| keyword.eq_ignore_ascii_case(word))
-        else {
+        let Some(keyword) = KEYWORDS.iter().find(|keyword| keyword.eq_ignore_ascii_case(word)) else {
             return Token::Word;
         };
         if *keyword != word {
-            let message =
-                format!("`{word}` has a capital letter, and the language's words are lower case");
+            let message = format!("`{word}` has a capital letter, and the language's words are lower case");
             self.refuse(start, &message, &format!("write `{keyword}`"));
         }
         Token::Symbol(keyword)
@@ -156,11 +138,7 @@ impl<'a> Lexer<'a> {
 
     fn symbol(&mut self, first: char) -> Token {
         // `d6!==6` is an exploding die, then `==`.
-        let rest = if self.rest().starts_with("!==") {
-            "!"
-        } else {
-            self.rest()
-        };
+        let rest = if self.rest().starts_with("!==") { "!" } else { self.rest() };
         let symbol = SYMBOLS.into_iter().find(|symbol| rest.starts_with(symbol));
         self.at += symbol.map_or(first.len_utf8(), str::len);
         symbol.map_or(Token::Stray, Token::Symbol)
@@ -171,17 +149,12 @@ impl<'a> Lexer<'a> {
         self.at += opening.len_utf8();
         let straight = "write text between straight double quotes, as in \"bound\"";
         if opening == '\'' {
-            self.refuse(
-                start,
-                "text goes in double quotes, not single ones",
-                straight,
-            );
+            self.refuse(start, "text goes in double quotes, not single ones", straight);
         } else if opening != '"' {
             let hint = format!("word processors put these in; {straight}");
             self.refuse(start, "this is a curly quote", &hint);
         }
-        let closes =
-            |c| c == '"' || (opening != '"' && (c == opening || CURLY_QUOTES.contains(&c)));
+        let closes = |c| c == '"' || (opening != '"' && (c == opening || CURLY_QUOTES.contains(&c)));
         let mut text = String::new();
         loop {
             text += self.take_while(|c| !closes(c) && !is_line_end(c) && c != '\\');
@@ -205,21 +178,13 @@ impl<'a> Lexer<'a> {
                     break;
                 }
                 _ => {
-                    self.refuse(
-                        start,
-                        "this text has no closing quote",
-                        "end it with `\"` on the same line",
-                    );
+                    self.refuse(start, "this text has no closing quote", "end it with `\"` on the same line");
                     break;
                 }
             }
         }
         if text.contains(|c: char| c.is_control() && c != '\t') {
-            self.refuse(
-                start,
-                "this text holds an invisible control character",
-                "type it afresh",
-            );
+            self.refuse(start, "this text holds an invisible control character", "type it afresh");
         }
         Token::Text(text.replace('\t', " "))
     }

@@ -14,11 +14,7 @@ pub fn parse_measure(text: &Span, mistakes: &mut Mistakes) -> Parsed<Measure> {
 
 impl Parser<'_> {
     fn measure(&mut self) -> Parsed<Measure> {
-        let called = if self.text(1) == "(" {
-            self.text(0).to_lowercase()
-        } else {
-            String::new()
-        };
+        let called = if self.text(1) == "(" { self.text(0).to_lowercase() } else { String::new() };
         let mut statistic = match called.as_str() {
             "chance" => Some(Statistic::Chance),
             "mean" => Some(Statistic::Mean),
@@ -26,9 +22,7 @@ impl Parser<'_> {
             "median" | "percentile" => Some(Statistic::Percentile(50.0)),
             _ => None,
         };
-        let opening = statistic
-            .map(|_| self.name("").map(|_| self.advance()))
-            .transpose()?;
+        let opening = statistic.map(|_| self.name("").map(|_| self.advance())).transpose()?;
         let subject = self.expression()?;
         let mut given = self.given()?;
         if called == "percentile" {
@@ -42,15 +36,10 @@ impl Parser<'_> {
             self.close(&opening, ")")?;
         }
         if !self.at_end() {
-            let hint =
-                "a measure is one figure; any arithmetic goes inside it, as in `mean(margin + 2)`";
+            let hint = "a measure is one figure; any arithmetic goes inside it, as in `mean(margin + 2)`";
             return Err(self.unexpected("the end of the measure", hint));
         }
-        Ok(Measure {
-            statistic,
-            subject,
-            given,
-        })
+        Ok(Measure { statistic, subject, given })
     }
 
     fn given(&mut self) -> Parsed<Option<Expr>> {
@@ -59,11 +48,7 @@ impl Parser<'_> {
 
     fn percent(&mut self) -> Parsed<f64> {
         let is_figure = matches!(self.token(0), Token::Number | Token::Decimal);
-        let percent = self
-            .text(0)
-            .parse()
-            .ok()
-            .filter(|percent| is_figure && *percent <= 100.0);
+        let percent = self.text(0).parse().ok().filter(|percent| is_figure && *percent <= 100.0);
         let span = self.advance();
         self.eat("%");
         percent.ok_or_else(|| {

@@ -30,21 +30,9 @@ pub fn parse_file(text: &Span, mistakes: &mut Mistakes) -> File {
     }
     if let Ok(value) = lone {
         let span = value.span.clone();
-        let name = Word {
-            text: "value".into(),
-            span: span.clone(),
-        };
-        file.outputs.push(Output {
-            name,
-            overrides: false,
-            value,
-            labels: None,
-            description: None,
-        });
-        file.body.push(Stmt {
-            action: Action::Output(0),
-            span,
-        });
+        let name = Word { text: "value".into(), span: span.clone() };
+        file.outputs.push(Output { name, overrides: false, value, labels: None, description: None });
+        file.body.push(Stmt { action: Action::Output(0), span });
         return file;
     }
     (parser.at, parser.depth) = (0, 0);
@@ -58,17 +46,11 @@ impl Parser<'_> {
         let mut body = Vec::new();
         loop {
             while self.eat_line_end() || self.eat(";") {}
-            if self.at_end()
-                || self.mistakes.is_full()
-                || (self.sees("}") && place != Place::default())
-            {
+            if self.at_end() || self.mistakes.is_full() || (self.sees("}") && place != Place::default()) {
                 return body;
             }
             let (start, depth) = (self.at, self.depth);
-            match self
-                .statement(file, place)
-                .and_then(|statement| self.end().map(|()| statement))
-            {
+            match self.statement(file, place).and_then(|statement| self.end().map(|()| statement)) {
                 Ok(statement) => body.extend(statement),
                 Err(mistake) => {
                     self.mistakes.note(mistake);
@@ -80,20 +62,14 @@ impl Parser<'_> {
     }
 
     pub fn at_statement_end(&self) -> bool {
-        matches!(
-            self.token(0),
-            Token::End | Token::LineEnd | Token::Symbol(";" | "}")
-        )
+        matches!(self.token(0), Token::End | Token::LineEnd | Token::Symbol(";" | "}"))
     }
 
     pub fn end(&self) -> Parsed<()> {
         if self.at_statement_end() {
             return Ok(());
         }
-        Err(self.unexpected(
-            "the end of the statement",
-            "check for a missing operator, or start a new line",
-        ))
+        Err(self.unexpected("the end of the statement", "check for a missing operator, or start a new line"))
     }
 
     fn skip_statement(&mut self, file: &mut File) {
@@ -123,20 +99,13 @@ impl Parser<'_> {
     }
 
     pub fn function_block(&mut self, file: &mut File) -> Parsed<Vec<Stmt>> {
-        self.block(
-            file,
-            Place {
-                function: true,
-                ..Place::default()
-            },
-        )
+        self.block(file, Place { function: true, ..Place::default() })
     }
 
     /// Declarations go into the file, and give no statement.
     fn statement(&mut self, file: &mut File, place: Place) -> Parsed<Option<Stmt>> {
         let start = self.span(0);
-        let misplaced =
-            |message: &str, hint: &str| Err(Diagnostic::error(message).at(&start).hint(hint));
+        let misplaced = |message: &str, hint: &str| Err(Diagnostic::error(message).at(&start).hint(hint));
         let overrides = self.eat("override");
         let word = self.text(0).to_lowercase();
         let is_title = word == "title" && !["=", "+=", "-="].contains(&self.text(1));
@@ -148,10 +117,7 @@ impl Parser<'_> {
         }
         let action = match word.as_str() {
             "param" => {
-                return self
-                    .param(overrides)
-                    .map(|param| file.params.push(param))
-                    .map(|()| None);
+                return self.param(overrides).map(|param| file.params.push(param)).map(|()| None);
             }
             "fn" => return self.function(file, overrides).map(|()| None),
             "output" if place.looping || place.function => {
@@ -201,10 +167,7 @@ impl Parser<'_> {
                 Action::Return(self.expression()?)
             }
             "}" => {
-                return misplaced(
-                    "this `}` closes nothing",
-                    "remove it, or check for a missing `{` above",
-                );
+                return misplaced("this `}` closes nothing", "remove it, or check for a missing `{` above");
             }
             "else" => {
                 return misplaced(
@@ -215,10 +178,7 @@ impl Parser<'_> {
             _ if ["=", "+=", "-="].contains(&self.text(1)) => self.assignment()?,
             _ => return Err(self.not_a_statement(place)),
         };
-        Ok(Some(Stmt {
-            action,
-            span: self.since(&start),
-        }))
+        Ok(Some(Stmt { action, span: self.since(&start) }))
     }
 
     fn assignment(&mut self) -> Parsed<Action> {
@@ -239,9 +199,8 @@ impl Parser<'_> {
 
     fn not_a_statement(&mut self, place: Place) -> Diagnostic {
         let (word, start) = (self.text(0), self.span(0));
-        let unknown = || {
-            Diagnostic::error(format!("`{}` does not start a statement", brief(word))).at(&start)
-        };
+        let unknown =
+            || Diagnostic::error(format!("`{}` does not start a statement", brief(word))).at(&start);
         if let Some(hint) = advice::for_statement(word) {
             return unknown().hint(hint);
         }
@@ -254,8 +213,7 @@ impl Parser<'_> {
             return unknown().hint(format!("did you mean `{keyword}`?"));
         }
         if self.at > 0 && ["+", "-", "*", "/", "and", "or"].contains(&word) {
-            return unknown()
-                .hint("to carry on from the line above, end that line with the operator");
+            return unknown().hint("to carry on from the line above, end that line with the operator");
         }
         if let Err(mistake) = self.expression().and_then(|_| self.end()) {
             return mistake;
@@ -278,21 +236,15 @@ impl Parser<'_> {
         }
         let head = self.expression()?;
         let span = self.since(&start);
-        let inner = Place {
-            branch: place.branch || is_if,
-            looping: place.looping || !is_if,
-            ..place
-        };
+        let inner = Place { branch: place.branch || is_if, looping: place.looping || !is_if, ..place };
         let body = self.block(file, inner)?;
         let action = match name {
             Some(name) => Action::For(name, head, body),
             None if !is_if => Action::While(head, body),
             None if !self.eat("else") => Action::If(head, body, Vec::new()),
-            None if self.sees("if") => Action::If(
-                head,
-                body,
-                vec![self.nested(|parser| parser.control(file, inner))?],
-            ),
+            None if self.sees("if") => {
+                Action::If(head, body, vec![self.nested(|parser| parser.control(file, inner))?])
+            }
             None => Action::If(head, body, self.block(file, inner)?),
         };
         Ok(Stmt { action, span })

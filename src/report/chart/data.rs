@@ -89,20 +89,13 @@ pub struct Datum {
 
 impl From<Estimate> for Datum {
     fn from(estimate: Estimate) -> Self {
-        Self {
-            estimate,
-            noise: false,
-        }
+        Self { estimate, noise: false }
     }
 }
 
 impl Axis {
     pub fn absent() -> Self {
-        Self {
-            name: String::new(),
-            label: String::new(),
-            values: vec![Value::Label(String::new())],
-        }
+        Self { name: String::new(), label: String::new(), values: vec![Value::Label(String::new())] }
     }
 
     pub fn is_absent(&self) -> bool {
@@ -129,9 +122,7 @@ impl Datum {
     /// Its value, and the ends of its interval.
     pub fn extent(&self) -> impl Iterator<Item = f64> + use<> {
         let Estimate { value, .. } = self.estimate;
-        [value, self.estimate.low(), self.estimate.high()]
-            .into_iter()
-            .flatten()
+        [value, self.estimate.low(), self.estimate.high()].into_iter().flatten()
     }
 }
 
@@ -143,10 +134,7 @@ impl Chart {
     pub fn mean_rounding(&self) -> Rounding {
         let means = self.panels.iter().flat_map(|panel| &panel.means).flatten();
         let rounding = Rounding::of(Statistic::Mean, means.map(|mean| &mean.estimate));
-        Rounding {
-            decimals: rounding.decimals.min(2),
-            ..rounding
-        }
+        Rounding { decimals: rounding.decimals.min(2), ..rounding }
     }
 
     /// The title with what sets it apart, for a list of charts.

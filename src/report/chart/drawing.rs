@@ -17,12 +17,7 @@ pub struct Area {
 impl Area {
     /// From any two opposite corners.
     pub fn between(a: Point, b: Point) -> Self {
-        Self {
-            left: a.0.min(b.0),
-            top: a.1.min(b.1),
-            right: a.0.max(b.0),
-            bottom: a.1.max(b.1),
-        }
+        Self { left: a.0.min(b.0), top: a.1.min(b.1), right: a.0.max(b.0), bottom: a.1.max(b.1) }
     }
 
     pub fn width(&self) -> f64 {
@@ -34,10 +29,7 @@ impl Area {
     }
 
     pub fn middle(&self) -> Point {
-        (
-            (self.left + self.right) / 2.0,
-            (self.top + self.bottom) / 2.0,
-        )
+        ((self.left + self.right) / 2.0, (self.top + self.bottom) / 2.0)
     }
 
     /// With this much more on each side.
@@ -85,11 +77,7 @@ pub struct Pen {
 
 impl Pen {
     pub fn solid(colour: Colour, width: f64) -> Self {
-        Self {
-            colour,
-            width,
-            dash: None,
-        }
+        Self { colour, width, dash: None }
     }
 }
 
@@ -116,10 +104,7 @@ impl Type {
     }
 
     pub fn bold(self) -> Self {
-        Self {
-            weight: Weight::Bold,
-            ..self
-        }
+        Self { weight: Weight::Bold, ..self }
     }
 
     pub fn coloured(self, colour: Colour) -> Self {

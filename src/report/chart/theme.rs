@@ -13,13 +13,8 @@ const fn hex(code: u32) -> Colour {
 impl Colour {
     /// This much of the way to another. Tints are mixed, since printers dislike transparency.
     pub fn towards(self, other: Self, part: f64) -> Self {
-        let mix =
-            |a: u8, b: u8| (f64::from(a) + (f64::from(b) - f64::from(a)) * part).round() as u8;
-        Self(
-            mix(self.0, other.0),
-            mix(self.1, other.1),
-            mix(self.2, other.2),
-        )
+        let mix = |a: u8, b: u8| (f64::from(a) + (f64::from(b) - f64::from(a)) * part).round() as u8;
+        Self(mix(self.0, other.0), mix(self.1, other.1), mix(self.2, other.2))
     }
 
     /// Relative luminance, as the web's accessibility guidelines define it.
@@ -173,8 +168,7 @@ impl Palette {
 
     /// For the bars of a single series: light enough for a line of ink to show on them.
     pub fn bar(&self) -> Colour {
-        self.accent
-            .towards(self.paper, if self.colourless { 0.35 } else { 0.15 })
+        self.accent.towards(self.paper, if self.colourless { 0.35 } else { 0.15 })
     }
 
     /// For one of a group of bars, which have no dashes to fall back on when the hues run out.

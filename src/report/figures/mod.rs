@@ -38,14 +38,7 @@ pub fn error(estimate: &Estimate, statistic: Statistic) -> Option<String> {
     let decimals = decimals_for(size / 3.0, 1).min(MOST_DECIMALS + 2);
     let size = short(size, decimals);
     let unit = points(statistic);
-    Some(format!(
-        "±{size}{}",
-        if size == "1" {
-            unit.trim_end_matches('s')
-        } else {
-            unit
-        }
-    ))
+    Some(format!("±{size}{}", if size == "1" { unit.trim_end_matches('s') } else { unit }))
 }
 
 /// A simulated figure's 95% interval: `61.2% to 61.4%`.
@@ -62,9 +55,7 @@ pub fn interval(estimate: &Estimate, rounding: Rounding) -> Option<String> {
 /// A chance of 5% or less as `1 in 1,300`, if it is known well enough to say. Below 1e-10 the
 /// remainder that an exact run drops would show in its digits.
 pub fn one_in(chance: &Estimate) -> Option<String> {
-    let value = chance
-        .value
-        .filter(|&value| value > 1e-10 && value <= 0.05)?;
+    let value = chance.value.filter(|&value| value > 1e-10 && value <= 0.05)?;
     let odds = 1.0 / value;
     let whole = chance.is_exact() && odds < 1e7 && (odds - odds.round()).abs() < odds * 1e-11;
     let digits = match chance.error()? / value {
@@ -75,10 +66,7 @@ pub fn one_in(chance: &Estimate) -> Option<String> {
         _ => return None,
     };
     let step = 10_f64.powi((odds.log10().floor() as i32 + 1 - digits).max(0));
-    Some(format!(
-        "1 in {}",
-        grouped(((odds / step).round() * step) as u64)
-    ))
+    Some(format!("1 in {}", grouped(((odds / step).round() * step) as u64)))
 }
 
 /// The part of the trials that a measure covers, as `57%`, unless that is all of them.
@@ -136,10 +124,7 @@ impl Rounding {
 
     /// For differences. Those between chances are in points, which [`show`](Self::show) leaves
     /// to a heading to say.
-    pub fn of_changes<'e>(
-        statistic: Statistic,
-        differences: impl IntoIterator<Item = &'e Estimate>,
-    ) -> Self {
+    pub fn of_changes<'e>(statistic: Statistic, differences: impl IntoIterator<Item = &'e Estimate>) -> Self {
         Self::choose(statistic, true, differences)
     }
 
@@ -169,20 +154,13 @@ impl Rounding {
         // A few figures that rest on a handful of trials do not blunt all the others.
         let widest = figures.iter().map(|e| e.share).fold(0.0, f64::max);
         let typical = figures.iter().filter(|e| e.share >= widest / 4.0);
-        let decimals = typical
-            .map(|e| supported(e, chance, signed))
-            .fold(wanted, usize::min);
-        Self {
-            chance,
-            signed,
-            decimals,
-        }
+        let decimals = typical.map(|e| supported(e, chance, signed)).fold(wanted, usize::min);
+        Self { chance, signed, decimals }
     }
 
     /// The places that this figure is shown to.
     pub fn decimals_of(&self, estimate: &Estimate) -> usize {
-        self.decimals
-            .min(supported(estimate, self.chance, self.signed))
+        self.decimals.min(supported(estimate, self.chance, self.signed))
     }
 
     /// `61.3%`, `<0.1%`, `2.41`, or for a difference `+3.2`.

@@ -38,24 +38,11 @@ fn a_figure_has_the_places_that_its_error_supports() {
 fn only_the_impossible_is_0_and_only_the_certain_is_100() {
     assert_eq!([exact(0.0), exact(1.0)].map(chance), ["0%", "100%"]);
     // None in 1,000 allows for up to 0.38%.
-    assert_eq!(
-        [counted(0, 1_000), counted(1_000, 1_000)].map(chance),
-        ["<1%", ">99%"]
-    );
-    let edges = [
-        exact(1e-13),
-        exact(1.0 - 1e-13),
-        counted(1, 1_000_000),
-        counted(999_999, 1_000_000),
-        counted(0, 1),
-    ];
+    assert_eq!([counted(0, 1_000), counted(1_000, 1_000)].map(chance), ["<1%", ">99%"]);
+    let edges =
+        [exact(1e-13), exact(1.0 - 1e-13), counted(1, 1_000_000), counted(999_999, 1_000_000), counted(0, 1)];
     for (estimate, decimals) in itertools::iproduct!(edges, 0..=6) {
-        let shown = Rounding {
-            chance: true,
-            signed: false,
-            decimals,
-        }
-        .show(&estimate);
+        let shown = Rounding { chance: true, signed: false, decimals }.show(&estimate);
         let number = shown.trim_end_matches('%').parse::<f64>();
         assert!(number != Ok(0.0) && number != Ok(100.0), "{shown}");
     }
@@ -66,10 +53,7 @@ fn changes_errors_and_intervals() {
     let half = counted(500_000, 1_000_000);
     assert_eq!(error(&half, Statistic::Chance).unwrap(), "±0.1 points");
     assert_eq!(error(&exact(0.5), Statistic::Chance), None);
-    assert_eq!(
-        interval(&half, Rounding::of(Statistic::Chance, [&half])).unwrap(),
-        "49.9% to 50.1%"
-    );
+    assert_eq!(interval(&half, Rounding::of(Statistic::Chance, [&half])).unwrap(), "49.9% to 50.1%");
     let fall = stats::difference(&half, &counted(468_000, 1_000_000));
     assert_eq!(change(&fall, Statistic::Chance), "−3.2 points");
     let slight = stats::difference(&counted(33_700, 100_000), &counted(34_000, 100_000));
@@ -81,14 +65,8 @@ fn changes_errors_and_intervals() {
 fn rare_chances_and_shares() {
     assert_eq!(one_in(&exact(1.0 / 1296.0)).unwrap(), "1 in 1,296");
     assert_eq!(one_in(&counted(772, 1_000_000)).unwrap(), "1 in 1,300");
-    assert_eq!(
-        [exact(1e-12), counted(1, 1_000)].map(|chance| one_in(&chance)),
-        [None, None]
-    );
-    assert_eq!(
-        [0.571, 0.9996, 0.0004].map(|part| share(part).unwrap()),
-        ["57%", ">99.9%", "<0.1%"]
-    );
+    assert_eq!([exact(1e-12), counted(1, 1_000)].map(|chance| one_in(&chance)), [None, None]);
+    assert_eq!([0.571, 0.9996, 0.0004].map(|part| share(part).unwrap()), ["57%", ">99.9%", "<0.1%"]);
     assert_eq!(share(1.0), None);
 }
 
@@ -96,21 +74,9 @@ fn rare_chances_and_shares() {
 fn measures_and_axes_in_words() {
     let cases = [
         ("success", Statistic::Chance, "Chance of success"),
-        (
-            "chance(result == \"bound\")",
-            Statistic::Chance,
-            "Chance that result is “bound”",
-        ),
-        (
-            "chance(turns <= 3)",
-            Statistic::Chance,
-            "Chance that turns ≤ 3",
-        ),
-        (
-            "mean(margin given success)",
-            Statistic::Mean,
-            "Mean margin, given success",
-        ),
+        ("chance(result == \"bound\")", Statistic::Chance, "Chance that result is “bound”"),
+        ("chance(turns <= 3)", Statistic::Chance, "Chance that turns ≤ 3"),
+        ("mean(margin given success)", Statistic::Mean, "Mean margin, given success"),
         (
             "percentile(willpower_spent, 91)",
             Statistic::Percentile(91.0),
@@ -120,9 +86,6 @@ fn measures_and_axes_in_words() {
     for (typed, statistic, wanted) in cases {
         assert_eq!(words::measure_typed(typed, statistic), wanted);
     }
-    assert_eq!(
-        words::label("av", Some("Action Value (usually 8 to 20)")),
-        "Action Value"
-    );
+    assert_eq!(words::label("av", Some("Action Value (usually 8 to 20)")), "Action Value");
     assert_eq!(words::label("rival_av", None), "Rival AV");
 }

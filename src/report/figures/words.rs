@@ -16,11 +16,7 @@ pub fn name(name: &str) -> String {
         _ if word.len() == 2 && word.chars().all(char::is_alphabetic) => word.to_uppercase(),
         _ => word.to_owned(),
     };
-    let words: Vec<_> = name
-        .split('_')
-        .filter(|w| !w.is_empty())
-        .map(word)
-        .collect();
+    let words: Vec<_> = name.split('_').filter(|w| !w.is_empty()).map(word).collect();
     words.join(" ")
 }
 
@@ -69,11 +65,7 @@ pub fn axis(key: &Key) -> String {
 
 /// One setting, for the middle of a sentence: `presence 8`, `training: interest`.
 pub fn setting(parameter: &str, set_to: &Value) -> String {
-    let colon = if matches!(set_to, Value::Number(_)) {
-        ""
-    } else {
-        ":"
-    };
+    let colon = if matches!(set_to, Value::Number(_)) { "" } else { ":" };
     format!("{}{colon} {}", name(parameter), value(set_to))
 }
 
@@ -93,11 +85,7 @@ pub fn measure(scenario: &Scenario, measure: MeasureId) -> String {
 
 /// The same from a measure as it was typed.
 pub fn measure_typed(text: &str, statistic: Statistic) -> String {
-    let inner = match text
-        .trim()
-        .strip_suffix(')')
-        .and_then(|t| t.split_once('('))
-    {
+    let inner = match text.trim().strip_suffix(')').and_then(|t| t.split_once('(')) {
         Some((call, inner)) if STATISTICS.contains(&call.trim()) => inner,
         _ => text,
     };
@@ -110,19 +98,13 @@ pub fn measure_typed(text: &str, statistic: Statistic) -> String {
             depth == 0 && token == ","
         });
         if let Some(comma) = comma {
-            let rank = tokens[comma..]
-                .iter()
-                .take_while(|&&t| t != "given")
-                .count();
+            let rank = tokens[comma..].iter().take_while(|&&t| t != "given").count();
             tokens.drain(comma..comma + rank);
         }
     }
     let given = tokens.iter().position(|&token| token == "given");
     let subject = &tokens[..given.unwrap_or(tokens.len())];
-    let (what, one_name) = (
-        phrase(subject),
-        subject.iter().filter(|t| **t != " ").count() == 1,
-    );
+    let (what, one_name) = (phrase(subject), subject.iter().filter(|t| **t != " ").count() == 1);
     let of = if one_name { "" } else { " of" };
     let words = match statistic {
         Statistic::Chance if one_name => format!("Chance of {what}"),

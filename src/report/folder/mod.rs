@@ -62,23 +62,13 @@ pub fn check_writable(path: &Path) -> Result<()> {
     let whole = path::absolute(path).map_err(|error| unusable(path, &error))?;
     for place in whole.ancestors() {
         match fs::symlink_metadata(place) {
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-                ) => {}
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
             Err(error) => return Err(unusable(path, &error)),
             Ok(_) if place.is_dir() => {
-                return tempfile::tempfile_in(place)
-                    .map(drop)
-                    .map_err(|error| unusable(path, &error));
+                return tempfile::tempfile_in(place).map(drop).map_err(|error| unusable(path, &error));
             }
             Ok(_) => {
-                let what = if place.exists() {
-                    "a file, not a folder"
-                } else {
-                    "a link that leads nowhere"
-                };
+                let what = if place.exists() { "a file, not a folder" } else { "a link that leads nowhere" };
                 let name = place.file_name().unwrap_or_default().display();
                 return Err(unusable(path, &format!("`{name}` is {what}")));
             }
@@ -88,12 +78,9 @@ pub fn check_writable(path: &Path) -> Result<()> {
 }
 
 fn unusable(path: &Path, why: &dyn std::fmt::Display) -> Error {
-    Diagnostic::error(format!(
-        "results cannot be written to `{}`: {why}",
-        path.display()
-    ))
-    .hint("choose another folder with `--out`")
-    .into()
+    Diagnostic::error(format!("results cannot be written to `{}`: {why}", path.display()))
+        .hint("choose another folder with `--out`")
+        .into()
 }
 
 pub fn in_the_way(path: &Path) -> Error {
@@ -113,7 +100,5 @@ pub fn failed(path: &Path, error: &io::Error) -> Error {
         }
         _ => "free some space on that disk, or choose another folder with `--out`",
     };
-    Error::system(
-        Diagnostic::error(format!("could not write `{}`: {error}", path.display())).hint(hint),
-    )
+    Error::system(Diagnostic::error(format!("could not write `{}`: {error}", path.display())).hint(hint))
 }

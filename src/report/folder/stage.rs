@@ -27,9 +27,7 @@ pub struct Stage {
 impl Stage {
     pub(super) fn new(shown: &Path) -> io::Result<Self> {
         let target = resolve(shown)?;
-        let outside = target
-            .parent()
-            .filter(|parent| !target.exists() || can_swap(&target, parent));
+        let outside = target.parent().filter(|parent| !target.exists() || can_swap(&target, parent));
         let (lock, hidden) = match outside.map(hide_in) {
             Some(Err(error)) if !target.exists() => return Err(error),
             Some(Ok(stage)) => {
@@ -38,13 +36,7 @@ impl Stage {
             }
             _ => hide_in(&target)?,
         };
-        let stage = Self {
-            shown: shown.into(),
-            target,
-            written: Mutex::default(),
-            _lock: lock,
-            hidden,
-        };
+        let stage = Self { shown: shown.into(), target, written: Mutex::default(), _lock: lock, hidden };
         fs::create_dir(stage.files())?;
         Ok(stage)
     }
@@ -58,26 +50,18 @@ impl Stage {
         let path = self.files().join(name);
         let folder = path.parent().expect("it is inside the stage");
         let file = fs::create_dir_all(folder).and_then(|()| File::create_new(&path));
-        self.written
-            .lock()
-            .expect("pushing does not panic")
-            .push(name.into());
-        file.map(BufWriter::new)
-            .map_err(|error| self.failed(name, &error))
+        self.written.lock().expect("pushing does not panic").push(name.into());
+        file.map(BufWriter::new).map_err(|error| self.failed(name, &error))
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
         let mut file = self.create(name)?;
-        file.write_all(bytes.as_ref())
-            .and_then(|()| file.flush())
-            .map_err(|error| self.failed(name, &error))
+        file.write_all(bytes.as_ref()).and_then(|()| file.flush()).map_err(|error| self.failed(name, &error))
     }
 
     pub fn failed(&self, name: &str, error: &io::Error) -> crate::Error {
         let mut error = failed(&self.shown.join(name), error);
-        error.diagnostics[0]
-            .hints
-            .push("any earlier results there are as they were".into());
+        error.diagnostics[0].hints.push("any earlier results there are as they were".into());
         error
     }
 
@@ -102,8 +86,7 @@ impl Stage {
 
     fn list(&self) -> io::Result<Sizes> {
         let written = self.written.lock().expect("pushing does not panic");
-        let sized =
-            |name: &String| Ok((name.clone(), fs::metadata(self.files().join(name))?.len()));
+        let sized = |name: &String| Ok((name.clone(), fs::metadata(self.files().join(name))?.len()));
         let sizes = written.iter().map(sized).collect::<io::Result<Sizes>>()?;
         fs::write(self.files().join(LIST), serde_json::to_vec_pretty(&sizes)?)?;
         Ok(sizes)
@@ -146,26 +129,18 @@ impl Stage {
         leaving.sort_by_key(|name| *name != "run.json");
         let mut coming: Vec<_> = new.keys().collect();
         coming.sort_by_key(|name| *name == "run.json");
-        let moves: Vec<_> = (leaving
-            .iter()
-            .map(|name| (self.target.join(name), aside.join(name))))
-        .chain(
-            coming
-                .iter()
-                .map(|name| (files.join(name), self.target.join(name))),
-        )
-        .chain([(files.join(LIST), self.target.join(LIST))])
-        .collect();
+        let moves: Vec<_> = (leaving.iter().map(|name| (self.target.join(name), aside.join(name))))
+            .chain(coming.iter().map(|name| (files.join(name), self.target.join(name))))
+            .chain([(files.join(LIST), self.target.join(LIST))])
+            .collect();
 
         let moved = moves.iter().enumerate().try_for_each(|(done, (from, to))| {
             let folder = to.parent().expect("it is inside a folder");
-            fs::create_dir_all(folder)
-                .and_then(|()| fs::rename(from, to))
-                .inspect_err(|_| {
-                    for (from, to) in moves[..done].iter().rev() {
-                        let _ = fs::rename(to, from);
-                    }
-                })
+            fs::create_dir_all(folder).and_then(|()| fs::rename(from, to)).inspect_err(|_| {
+                for (from, to) in moves[..done].iter().rev() {
+                    let _ = fs::rename(to, from);
+                }
+            })
         });
         survey::prune(&self.target);
         moved
@@ -192,21 +167,16 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
 
 fn resolve_parent(path: &Path) -> io::Result<PathBuf> {
     let whole = std::path::absolute(path)?;
-    let (parent, name) = whole
-        .parent()
-        .zip(whole.file_name())
-        .ok_or(io::ErrorKind::InvalidInput)?;
+    let (parent, name) = whole.parent().zip(whole.file_name()).ok_or(io::ErrorKind::InvalidInput)?;
     fs::create_dir_all(parent)?;
     Ok(parent.canonicalize()?.join(name))
 }
 
 /// Whether a folder is one of results, which no shell that started us stands in and no disk starts at.
 fn can_swap(folder: &Path, parent: &Path) -> bool {
-    let stood_in = Path::new(".")
-        .canonicalize()
-        .is_ok_and(|here| here.starts_with(folder));
-    let for_results = folder.join(LIST).exists()
-        || fs::read_dir(folder).is_ok_and(|mut all| all.next().is_none());
+    let stood_in = Path::new(".").canonicalize().is_ok_and(|here| here.starts_with(folder));
+    let for_results =
+        folder.join(LIST).exists() || fs::read_dir(folder).is_ok_and(|mut all| all.next().is_none());
     for_results && !stood_in && disk(folder) == disk(parent)
 }
 
@@ -240,9 +210,7 @@ fn remove_dead(folder: &Path) {
 
 /// Keeps other runs out of a folder until dropped, where the system can lock one.
 fn take_turn(folder: &Path) -> Option<File> {
-    File::open(folder)
-        .ok()
-        .filter(|folder| folder.lock().is_ok())
+    File::open(folder).ok().filter(|folder| folder.lock().is_ok())
 }
 
 #[cfg(any(target_os = "linux", target_vendor = "apple"))]

@@ -29,9 +29,7 @@ pub struct Survey {
 impl Survey {
     pub fn of(folder: &Path) -> io::Result<Self> {
         // The list is only ever matched against what is here, so a doctored one reaches nothing outside.
-        let listed = fs::read(folder.join(LIST))
-            .ok()
-            .and_then(|list| serde_json::from_slice(&list).ok());
+        let listed = fs::read(folder.join(LIST)).ok().and_then(|list| serde_json::from_slice(&list).ok());
         let mut survey = Self::default();
         survey.add(folder, "", &listed.unwrap_or_default())?;
         Ok(survey)
@@ -72,11 +70,7 @@ impl Survey {
             .map(str::to_lowercase)
             .collect();
         let spelt = |path: &Path| path.to_string_lossy().replace('\\', "/").to_lowercase();
-        match self
-            .theirs
-            .iter()
-            .find(|path| wanted.contains(&spelt(path)))
-        {
+        match self.theirs.iter().find(|path| wanted.contains(&spelt(path))) {
             None => Ok(()),
             Some(path) => Err(super::in_the_way(&shown.join(path))),
         }
@@ -84,18 +78,13 @@ impl Survey {
 
     /// Our files that no new one replaces, and that the user has not made their own by editing them.
     pub fn stale<'s>(&'s self, new: &'s Sizes) -> impl Iterator<Item = &'s String> {
-        self.ours
-            .keys()
-            .filter(|name| !new.contains_key(*name) && !self.edited.contains(*name))
+        self.ours.keys().filter(|name| !new.contains_key(*name) && !self.edited.contains(*name))
     }
 
     /// All that must still be here beside the new files.
     pub fn kept<'s>(&'s self, new: &'s Sizes) -> impl Iterator<Item = &'s Path> {
         let edited = self.edited.iter().filter(|name| !new.contains_key(*name));
-        self.theirs
-            .iter()
-            .map(PathBuf::as_path)
-            .chain(edited.map(Path::new))
+        self.theirs.iter().map(PathBuf::as_path).chain(edited.map(Path::new))
     }
 }
 

@@ -26,10 +26,7 @@ pub struct Pen {
 
 impl Pen {
     pub fn bold(self) -> Self {
-        Self {
-            weight: Weight::Bold,
-            ..self
-        }
+        Self { weight: Weight::Bold, ..self }
     }
 
     pub fn ink(self, ink: Ink) -> Self {
@@ -37,10 +34,7 @@ impl Pen {
     }
 
     pub fn scaled(self, by: f64) -> Self {
-        Self {
-            size: self.size * by,
-            ..self
-        }
+        Self { size: self.size * by, ..self }
     }
 
     pub fn line(self) -> f64 {
@@ -50,32 +44,10 @@ impl Pen {
 
 /// Something on a page. Text stands on `y`; all else hangs from it.
 pub enum Mark {
-    Text {
-        x: f64,
-        y: f64,
-        text: String,
-        pen: Pen,
-    },
-    Code {
-        x: f64,
-        y: f64,
-        text: String,
-        size: f64,
-        ink: Ink,
-    },
-    Block {
-        x: f64,
-        y: f64,
-        width: f64,
-        height: f64,
-        ink: Ink,
-    },
-    Chart {
-        x: f64,
-        y: f64,
-        scale: f64,
-        chart: usize,
-    },
+    Text { x: f64, y: f64, text: String, pen: Pen },
+    Code { x: f64, y: f64, text: String, size: f64, ink: Ink },
+    Block { x: f64, y: f64, width: f64, height: f64, ink: Ink },
+    Chart { x: f64, y: f64, scale: f64, chart: usize },
 }
 
 pub struct Bookmark {
@@ -107,11 +79,7 @@ impl Flow {
         // On A4 this leaves 170 mm, the usual width of a chart.
         let left = (paper.0.min(paper.1) * 2.0 / 21.0).min(56.69);
         let size = if paper.0 < 500.0 { 9.0 } else { 10.0 };
-        let body = Pen {
-            size,
-            weight: Weight::Regular,
-            ink: Ink::Text,
-        };
+        let body = Pen { size, weight: Weight::Regular, ink: Ink::Text };
         Self {
             font,
             paper,
@@ -121,10 +89,7 @@ impl Flow {
             bottom: paper.1 - left - 12.0,
             y: left,
             body,
-            small: Pen {
-                size: size - 1.5,
-                ..body
-            },
+            small: Pen { size: size - 1.5, ..body },
             pages: vec![Vec::new()],
             bookmarks: Vec::new(),
             waiting: None,
@@ -145,10 +110,7 @@ impl Flow {
     }
 
     pub fn mark(&mut self, mark: Mark) {
-        self.pages
-            .last_mut()
-            .expect("there is always a page")
-            .push(mark);
+        self.pages.last_mut().expect("there is always a page").push(mark);
     }
 
     pub fn gap(&mut self, lines: f64) {
@@ -190,12 +152,7 @@ impl Flow {
 
     fn here(&self, text: &str) -> Bookmark {
         let text = self.font.shorten(text, Weight::Regular, 1.0, 60.0);
-        Bookmark {
-            text,
-            page: self.pages.len() - 1,
-            y: self.y,
-            under: Vec::new(),
-        }
+        Bookmark { text, page: self.pages.len() - 1, y: self.y, under: Vec::new() }
     }
 
     /// Starts a section. One that stays empty leaves no trace.
@@ -215,22 +172,11 @@ impl Flow {
 
     /// Sets one line whose top is at `y`.
     pub fn put(&mut self, x: f64, y: f64, text: String, pen: Pen) {
-        self.mark(Mark::Text {
-            x,
-            y: y + pen.size,
-            text,
-            pen,
-        });
+        self.mark(Mark::Text { x, y: y + pen.size, text, pen });
     }
 
     pub fn rule(&mut self, y: f64, width: f64, height: f64, ink: Ink) {
-        self.mark(Mark::Block {
-            x: self.left,
-            y,
-            width,
-            height,
-            ink,
-        });
+        self.mark(Mark::Block { x: self.left, y, width, height, ink });
     }
 
     pub fn measure(&self, text: &str, pen: Pen) -> f64 {
@@ -297,11 +243,7 @@ impl Flow {
         self.y += pad;
         for source in text.trim_end().lines() {
             let source = crate::report::font::tidy(&source.replace('\t', "    "));
-            let ink = if source.trim_start().starts_with('#') {
-                Ink::Muted
-            } else {
-                Ink::Text
-            };
+            let ink = if source.trim_start().starts_with('#') { Ink::Muted } else { Ink::Text };
             let wrapping = textwrap::Options::new(columns)
                 .subsequent_indent("  ↪ ")
                 .word_splitter(textwrap::WordSplitter::NoHyphenation);
@@ -312,13 +254,7 @@ impl Flow {
                     start = (self.y, 0);
                     self.y += pad;
                 }
-                self.mark(Mark::Code {
-                    x: self.left + pad,
-                    y: self.y + size,
-                    text: text.into(),
-                    size,
-                    ink,
-                });
+                self.mark(Mark::Code { x: self.left + pad, y: self.y + size, text: text.into(), size, ink });
                 self.y += line;
             }
         }
@@ -329,17 +265,8 @@ impl Flow {
     /// Slides a tint under all that was set since this height and this many marks.
     fn tint(&mut self, (y, marks): (f64, usize), pad: f64) {
         self.y += pad;
-        let block = Mark::Block {
-            x: self.left,
-            y,
-            width: self.width,
-            height: self.y - y,
-            ink: Ink::Wash,
-        };
-        self.pages
-            .last_mut()
-            .expect("there is always a page")
-            .insert(marks, block);
+        let block = Mark::Block { x: self.left, y, width: self.width, height: self.y - y, ink: Ink::Wash };
+        self.pages.last_mut().expect("there is always a page").insert(marks, block);
     }
 
     /// Places a chart of this size, shrunk only if no page could hold it.
@@ -347,42 +274,22 @@ impl Flow {
         let scale = (self.width / width).min(self.tallest() / height).min(1.0);
         self.need(height * scale);
         self.bookmark(title);
-        self.mark(Mark::Chart {
-            x: self.left,
-            y: self.y,
-            scale,
-            chart,
-        });
+        self.mark(Mark::Chart { x: self.left, y: self.y, scale, chart });
         self.y += height * scale;
         self.gap(1.3);
     }
 
     /// Puts the title and the page's number at the foot of every page.
     pub fn number_pages(&mut self, title: &str) {
-        let pen = Pen {
-            size: 7.5,
-            ..self.small.ink(Ink::Muted)
-        };
+        let pen = Pen { size: 7.5, ..self.small.ink(Ink::Muted) };
         let (y, count) = (self.bottom + 12.0 + self.left * 0.3, self.pages.len());
-        let title = self
-            .font
-            .shorten(title, pen.weight, pen.size, self.width - 70.0);
+        let title = self.font.shorten(title, pen.weight, pen.size, self.width - 70.0);
         for page in 0..count {
             let number = format!("Page {} of {count}", page + 1);
             let x = self.left + self.width - self.measure(&number, pen);
             self.pages[page].extend([
-                Mark::Text {
-                    x: self.left,
-                    y,
-                    text: title.clone(),
-                    pen,
-                },
-                Mark::Text {
-                    x,
-                    y,
-                    text: number,
-                    pen,
-                },
+                Mark::Text { x: self.left, y, text: title.clone(), pen },
+                Mark::Text { x, y, text: number, pen },
             ]);
         }
     }

@@ -39,19 +39,14 @@ pub fn report(contents: &Contents, watch: &Watch) -> Result<(Vec<u8>, Vec<Diagno
     flow.number_pages(scenario.heading());
 
     let bytes = paint::document(&flow, &drawings, scenario.heading(), style.theme, watch)?;
-    let own_words = [scenario.heading()]
-        .into_iter()
-        .chain(scenario.notes.as_deref());
+    let own_words = [scenario.heading()].into_iter().chain(scenario.notes.as_deref());
     Ok((bytes, font.warning(own_words).into_iter().collect()))
 }
 
 fn abridged(text: &str) -> String {
     match text.len() {
         ..=TEXT_BYTES => text.into(),
-        _ => format!(
-            "{}…\n(The rest is in run.json.)",
-            &text[..text.floor_char_boundary(TEXT_BYTES)]
-        ),
+        _ => format!("{}…\n(The rest is in run.json.)", &text[..text.floor_char_boundary(TEXT_BYTES)]),
     }
 }
 
@@ -66,10 +61,7 @@ fn opening(flow: &mut Flow, contents: &Contents) {
     flow.paragraph(&about::method(contents.study), flow.body.ink(Ink::Muted));
     flow.gap(0.3);
     for paragraph in paragraphs(&abridged(scenario.notes.as_deref().unwrap_or_default())) {
-        match ["- ", "* ", "• "]
-            .iter()
-            .find_map(|mark| paragraph.strip_prefix(mark))
-        {
+        match ["- ", "* ", "• "].iter().find_map(|mark| paragraph.strip_prefix(mark)) {
             Some(item) => flow.bullet(item),
             None => flow.paragraph(&paragraph, flow.body),
         }
@@ -97,38 +89,23 @@ fn results(flow: &mut Flow, contents: &Contents) {
 fn settings(flow: &mut Flow, scenario: &Scenario) {
     flow.section("Rule and settings");
     let rule = scenario.rule();
-    let title = rule
-        .title
-        .as_ref()
-        .map_or_else(String::new, |title| format!(": {title}"));
+    let title = rule.title.as_ref().map_or_else(String::new, |title| format!(": {title}"));
     flow.fact("Rule", &abridged(&format!("{}{title}", rule.name)));
     for variant in 1..scenario.variants.len() {
-        flow.fact(
-            if variant == 1 { "Variants" } else { "" },
-            &abridged(&about::variant(scenario, variant)),
-        );
+        flow.fact(if variant == 1 { "Variants" } else { "" }, &abridged(&about::variant(scenario, variant)));
     }
     let keys = |role| scenario.keys.iter().filter(move |key| key.role == role);
-    let cases = keys(Role::Case)
-        .map(|key| about::values(&key.values))
-        .join("");
-    let swept = keys(Role::Swept)
-        .map(|key| format!("{} {}", key.name, about::values(&key.values)))
-        .join("; ");
+    let cases = keys(Role::Case).map(|key| about::values(&key.values)).join("");
+    let swept =
+        keys(Role::Swept).map(|key| format!("{} {}", key.name, about::values(&key.values))).join("; ");
     let formulas = scenario.draft.derive.iter().map(|derived| {
         format!(
             "{} = {}",
             derived.name.text(),
-            derived
-                .values
-                .iter()
-                .map(|formula| formula.text())
-                .join(", ")
+            derived.values.iter().map(|formula| formula.text()).join(", ")
         )
     });
-    let cells = Some(scenario.cells.len())
-        .filter(|&cells| cells > 1)
-        .map(grouped);
+    let cells = Some(scenario.cells.len()).filter(|&cells| cells > 1).map(grouped);
     let facts = [
         ("Cases", cases),
         ("Swept", swept),
@@ -157,11 +134,7 @@ fn charts(flow: &mut Flow, contents: &Contents, watch: &Watch) -> Result<Vec<Dra
                 drawing = shorter;
             }
         }
-        flow.chart(
-            drawings.len(),
-            &chart.heading(),
-            (drawing.width, drawing.height),
-        );
+        flow.chart(drawings.len(), &chart.heading(), (drawing.width, drawing.height));
         drawings.push(drawing);
     }
     Ok(drawings)
@@ -172,12 +145,8 @@ fn grids(flow: &mut Flow, contents: &Contents, watch: &Watch) -> Result<()> {
     let (mut room, mut left_out) = (ALL_FIGURES, Vec::new());
     for (chart, grid) in &contents.charts {
         watch.check()?;
-        let figures = grid.columns.len()
-            * grid
-                .sections
-                .iter()
-                .map(|section| section.rows.len())
-                .sum::<usize>();
+        let figures =
+            grid.columns.len() * grid.sections.iter().map(|section| section.rows.len()).sum::<usize>();
         if figures > CHART_FIGURES.min(room) {
             left_out.push(&chart.stem);
             continue;
@@ -189,8 +158,7 @@ fn grids(flow: &mut Flow, contents: &Contents, watch: &Watch) -> Result<()> {
     }
     if !left_out.is_empty() {
         let names = left_out.iter().join(", ");
-        let note =
-            format!("Too long to print here, but in tables.xlsx and the tables folder: {names}.");
+        let note = format!("Too long to print here, but in tables.xlsx and the tables folder: {names}.");
         flow.paragraph(&abridged(&note), flow.body);
     }
     Ok(())
@@ -210,28 +178,15 @@ fn repeating(flow: &mut Flow, contents: &Contents) {
     }
     let file = format!("{}.toml", scenario.stem);
     text += &format!(" Save the scenario below as {file}");
-    if !scenario
-        .variants
-        .iter()
-        .all(|variant| variant.rule.files.is_empty())
-    {
+    if !scenario.variants.iter().all(|variant| variant.rule.files.is_empty()) {
         text += ", with each rule file at the path that it gives";
     }
     if let Cases::File(path) = &scenario.draft.cases {
         text += &format!(", with its cases in {}", path.text());
     }
     flow.paragraph(&(text + ". Then run:"), flow.body);
-    let plain = file
-        .chars()
-        .all(|letter| letter.is_alphanumeric() || "-_.".contains(letter));
-    flow.code(
-        "",
-        &if plain {
-            format!("sortilege run {file}")
-        } else {
-            format!("sortilege run \"{file}\"")
-        },
-    );
+    let plain = file.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter));
+    flow.code("", &if plain { format!("sortilege run {file}") } else { format!("sortilege run \"{file}\"") });
     flow.code(&file, &abridged(&super::record::as_run(scenario)));
 }
 
@@ -243,9 +198,7 @@ fn sources(flow: &mut Flow, scenario: &Scenario) {
     for rule in scenario.variants.iter().map(|variant| &variant.rule) {
         for (place, source) in rule.sources.iter().enumerate() {
             match shipped.iter().find(|file| file.text == source.text) {
-                Some(file) if place + 1 < rule.sources.len() => {
-                    named.push((file.name, &source.text))
-                }
+                Some(file) if place + 1 < rule.sources.len() => named.push((file.name, &source.text)),
                 _ => printed.push(source),
             }
         }

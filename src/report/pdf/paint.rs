@@ -24,8 +24,7 @@ use crate::study::Watch;
 static CODE: LazyLock<(ttf_parser::Face, krilla::text::Font)> = LazyLock::new(|| {
     let data = dejavu::sans_mono::regular();
     let face = ttf_parser::Face::parse(data, 0).ok();
-    face.zip(krilla::text::Font::new(data.into(), 0))
-        .expect("the bundled fonts are sound")
+    face.zip(krilla::text::Font::new(data.into(), 0)).expect("the bundled fonts are sound")
 });
 
 pub fn document(
@@ -40,18 +39,11 @@ pub fn document(
     let paper = Size::from_wh(width as f32, height as f32).expect("paper has a size");
     let mut document = Document::new();
     let creator = concat!("Sortilege ", env!("CARGO_PKG_VERSION"));
-    document.set_metadata(
-        Metadata::new()
-            .title(tidy(&crate::error::brief(title)))
-            .creator(creator.into()),
-    );
+    document.set_metadata(Metadata::new().title(tidy(&crate::error::brief(title))).creator(creator.into()));
     for marks in &flow.pages {
         watch.check()?;
         let mut page = document.start_page_with(PageSettings::new(paper));
-        let mut painter = Painter {
-            surface: page.surface(),
-            palette,
-        };
+        let mut painter = Painter { surface: page.surface(), palette };
         if palette.paper != Colour(255, 255, 255) {
             painter.block((0.0, 0.0, width, height), palette.paper);
         }
@@ -104,10 +96,7 @@ impl Painter<'_> {
 
     fn dip(&mut self, Colour(red, green, blue): Colour) {
         let paint = rgb::Color::new(red, green, blue).into();
-        self.surface.set_fill(Some(Fill {
-            paint,
-            ..Fill::default()
-        }));
+        self.surface.set_fill(Some(Fill { paint, ..Fill::default() }));
     }
 
     fn block(&mut self, (x, y, width, height): (f64, f64, f64, f64), colour: Colour) {
@@ -123,60 +112,25 @@ impl Painter<'_> {
 
     fn mark(&mut self, mark: &Mark, flow: &Flow, drawings: &[Drawing]) -> Result<()> {
         match *mark {
-            Mark::Block {
-                x,
-                y,
-                width,
-                height,
-                ink,
-            } => self.block((x, y, width, height), self.colour(ink)),
-            Mark::Text {
-                x,
-                y,
-                ref text,
-                pen,
-            } => {
+            Mark::Block { x, y, width, height, ink } => self.block((x, y, width, height), self.colour(ink)),
+            Mark::Text { x, y, ref text, pen } => {
                 self.dip(self.colour(pen.ink));
-                flow.font
-                    .paint(&mut self.surface, text, pen.weight, pen.size, (x, y));
+                flow.font.paint(&mut self.surface, text, pen.weight, pen.size, (x, y));
             }
             Mark::Code { ref text, .. } if text.is_empty() => {}
-            Mark::Code {
-                x,
-                y,
-                ref text,
-                size,
-                ink,
-            } => {
+            Mark::Code { x, y, ref text, size, ink } => {
                 let (face, font) = &*CODE;
                 let glyph = |(at, letter): (usize, char)| {
                     let id = GlyphId::new(face.glyph_index(letter).map_or(0, |id| id.0.into()));
-                    KrillaGlyph::new(
-                        id,
-                        CODE_PITCH as f32,
-                        0.0,
-                        0.0,
-                        0.0,
-                        at..at + letter.len_utf8(),
-                        None,
-                    )
+                    KrillaGlyph::new(id, CODE_PITCH as f32, 0.0, 0.0, 0.0, at..at + letter.len_utf8(), None)
                 };
                 let glyphs: Vec<_> = text.char_indices().map(glyph).collect();
                 self.dip(self.colour(ink));
-                self.surface.draw_glyphs(
-                    point(x, y),
-                    &glyphs,
-                    font.clone(),
-                    text,
-                    size as f32,
-                    false,
-                );
+                self.surface.draw_glyphs(point(x, y), &glyphs, font.clone(), text, size as f32, false);
             }
             Mark::Chart { x, y, scale, chart } => {
                 let scale = scale as f32;
-                self.surface.push_transform(&Transform::from_row(
-                    scale, 0.0, 0.0, scale, x as f32, y as f32,
-                ));
+                self.surface.push_transform(&Transform::from_row(scale, 0.0, 0.0, scale, x as f32, y as f32));
                 let painted = drawings[chart].paint(&mut self.surface);
                 self.surface.pop();
                 painted?;

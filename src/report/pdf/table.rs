@@ -40,10 +40,8 @@ impl Flow {
         let widths = self.column_widths(listing, pen);
         let parts = split(&widths, listing.labels, self.width, pen.size);
         for (place, part) in parts.iter().enumerate() {
-            let columns: Vec<_> = (0..listing.labels)
-                .chain(part.clone())
-                .map(|column| (column, widths[column]))
-                .collect();
+            let columns: Vec<_> =
+                (0..listing.labels).chain(part.clone()).map(|column| (column, widths[column])).collect();
             let spare = self.width - columns.iter().map(|(_, width)| width).sum::<f64>();
             let gutter = (spare / columns.len() as f64).min(2.6 * pen.size);
             let title = match (parts.len(), listing.title.as_str()) {
@@ -51,38 +49,21 @@ impl Flow {
                 (count, "") => format!("Part {} of {count}", place + 1),
                 (count, title) => format!("{title}, part {} of {count}", place + 1),
             };
-            Part {
-                listing,
-                columns,
-                pen,
-                gutter,
-            }
-            .set(self, &title, place == 0, place + 1 == parts.len());
+            Part { listing, columns, pen, gutter }.set(self, &title, place == 0, place + 1 == parts.len());
         }
     }
 
     /// Each column is as wide as its entries. Where that is too wide, words wrap but figures never do.
     fn column_widths(&self, listing: &Listing, pen: Pen) -> Vec<f64> {
         let widest = |texts: &mut dyn Iterator<Item = &str>, pen| {
-            texts
-                .unique()
-                .map(|text| self.measure(text, pen))
-                .fold(0.0, f64::max)
-                .min(self.width * 0.6)
+            texts.unique().map(|text| self.measure(text, pen)).fold(0.0, f64::max).min(self.width * 0.6)
         };
         let (mut widths, mut least) = (Vec::new(), Vec::new());
         for (column, header) in listing.header.iter().enumerate() {
-            let entries = widest(
-                &mut listing.rows.iter().map(|row| row[column].as_str()),
-                pen.bold(),
-            );
+            let entries = widest(&mut listing.rows.iter().map(|row| row[column].as_str()), pen.bold());
             let word = widest(&mut header.split(' '), pen.bold()).min(9.0 * pen.size);
             widths.push(entries.max(widest(&mut [header.as_str()].into_iter(), pen.bold())));
-            least.push(word.max(if listing.figures[column] {
-                entries
-            } else {
-                entries.min(6.0 * pen.size)
-            }));
+            least.push(word.max(if listing.figures[column] { entries } else { entries.min(6.0 * pen.size) }));
         }
         let room = self.width - pen.size * widths.len() as f64;
         let (wanted, needed): (f64, f64) = (widths.iter().sum(), least.iter().sum());
@@ -94,9 +75,8 @@ impl Flow {
         }
         // The labels must leave room for at least one more column.
         let (labels, rest) = widths.split_at_mut(listing.labels);
-        let room = self.width
-            - pen.size * (labels.len() + 1) as f64
-            - rest.iter().copied().fold(0.0, f64::max);
+        let room =
+            self.width - pen.size * (labels.len() + 1) as f64 - rest.iter().copied().fold(0.0, f64::max);
         let squeeze = (room / labels.iter().sum::<f64>()).clamp(0.05, 1.0);
         labels.iter_mut().for_each(|width| *width *= squeeze);
         widths
@@ -105,11 +85,7 @@ impl Flow {
 
 /// Shares out the columns after the labels among as few parts as will fit, and as evenly.
 fn split(widths: &[f64], labels: usize, page: f64, gutter: f64) -> Vec<Range<usize>> {
-    let room = page + 0.01
-        - widths[..labels]
-            .iter()
-            .map(|width| width + gutter)
-            .sum::<f64>();
+    let room = page + 0.01 - widths[..labels].iter().map(|width| width + gutter).sum::<f64>();
     let fill = |most: usize| {
         let (mut parts, mut start, mut used) = (Vec::new(), labels, 0.0);
         for (column, width) in widths.iter().enumerate().skip(labels) {
@@ -124,25 +100,17 @@ fn split(widths: &[f64], labels: usize, page: f64, gutter: f64) -> Vec<Range<usi
     };
     let fewest = fill(usize::MAX);
     let even = fill((widths.len() - labels).div_ceil(fewest.len()));
-    if even.len() == fewest.len() {
-        even
-    } else {
-        fewest
-    }
+    if even.len() == fewest.len() { even } else { fewest }
 }
 
 impl Part<'_> {
     fn width(&self) -> f64 {
-        self.columns
-            .iter()
-            .map(|(_, width)| width + self.gutter)
-            .sum()
+        self.columns.iter().map(|(_, width)| width + self.gutter).sum()
     }
 
     fn wrap(&self, flow: &Flow, entries: &[String], pen: Pen) -> Row {
-        let wrap = |&(column, width): &(usize, f64)| {
-            flow.wrap_within(&entries[column], pen, width, ENTRY_LINES)
-        };
+        let wrap =
+            |&(column, width): &(usize, f64)| flow.wrap_within(&entries[column], pen, width, ENTRY_LINES);
         self.columns.iter().map(wrap).collect()
     }
 
@@ -152,11 +120,7 @@ impl Part<'_> {
     }
 
     fn pen_for(&self, row: usize) -> Pen {
-        if self.listing.flagged.contains(&row) {
-            self.pen.bold().ink(Ink::Alarm)
-        } else {
-            self.pen
-        }
+        if self.listing.flagged.contains(&row) { self.pen.bold().ink(Ink::Alarm) } else { self.pen }
     }
 
     fn set(&self, flow: &mut Flow, title: &str, first: bool, last: bool) {
@@ -167,15 +131,10 @@ impl Part<'_> {
             .map(|(place, row)| self.wrap(flow, row, self.pen_for(place)))
             .collect();
         let title = flow.wrap_within(title, title_pen, flow.width, 3);
-        let note = if last {
-            flow.wrap(&listing.note, note_pen, flow.width).len()
-        } else {
-            0
-        };
+        let note = if last { flow.wrap(&listing.note, note_pen, flow.width).len() } else { 0 };
         let note = note.min(4) as f64 * note_pen.line() + 4.0;
 
-        let head =
-            title.len() as f64 * title_pen.line() + self.pen.line() + self.height(&header) + 6.0;
+        let head = title.len() as f64 * title_pen.line() + self.pen.line() + self.height(&header) + 6.0;
         let height = |rows: &[Row]| rows.iter().map(|row| self.height(row)).sum::<f64>();
         let whole = head + height(&rows) + note;
         // A short table is kept in one piece.
@@ -194,20 +153,13 @@ impl Part<'_> {
         self.set_header(flow, &header);
         for (place, row) in rows.iter().enumerate() {
             // The last two rows and the note stay together.
-            let wanted = if place + 2 == rows.len() {
-                height(&rows[place..]) + note
-            } else {
-                self.height(row)
-            };
+            let wanted =
+                if place + 2 == rows.len() { height(&rows[place..]) + note } else { self.height(row) };
             if place > 0 && !flow.fits(wanted) {
                 flow.turn();
                 if !listing.title.is_empty() {
-                    let title = flow.font.shorten(
-                        &listing.title,
-                        note_pen.weight,
-                        note_pen.size,
-                        flow.width * 0.75,
-                    );
+                    let title =
+                        flow.font.shorten(&listing.title, note_pen.weight, note_pen.size, flow.width * 0.75);
                     flow.put(flow.left, flow.y, format!("{title} (continued)"), note_pen);
                     flow.y += note_pen.line();
                 }
@@ -231,25 +183,15 @@ impl Part<'_> {
         flow.rule(flow.y, self.width(), 0.8, Ink::Text);
         flow.y += 1.5;
         if let Some(over) = &self.listing.over {
-            let start: f64 = self.columns[..self.listing.labels]
-                .iter()
-                .map(|(_, width)| width + self.gutter)
-                .sum();
+            let start: f64 =
+                self.columns[..self.listing.labels].iter().map(|(_, width)| width + self.gutter).sum();
             let (x, width) = (flow.left + start, self.width() - start);
             let pen = self.pen.bold();
-            let over = flow
-                .font
-                .shorten(over, pen.weight, pen.size, flow.width - start);
+            let over = flow.font.shorten(over, pen.weight, pen.size, flow.width - start);
             let inset = ((width - flow.measure(&over, pen)) / 2.0).max(0.0);
             flow.put(x + inset, flow.y + 1.0, over, pen);
             flow.y += pen.line() + 2.0;
-            flow.mark(Mark::Block {
-                x,
-                y: flow.y,
-                width,
-                height: 0.4,
-                ink: Ink::Hairline,
-            });
+            flow.mark(Mark::Block { x, y: flow.y, width, height: 0.4, ink: Ink::Hairline });
         }
         self.set_row(flow, header, self.pen.bold(), true);
         flow.rule(flow.y - 0.4, self.width(), 0.4, Ink::Text);
@@ -259,17 +201,9 @@ impl Part<'_> {
         let tallest = row.iter().map(Vec::len).max().unwrap_or(0);
         let mut x = flow.left + self.gutter / 2.0;
         for (&(column, width), lines) in self.columns.iter().zip(row) {
-            let skipped = if hang_from_foot {
-                tallest - lines.len()
-            } else {
-                0
-            };
+            let skipped = if hang_from_foot { tallest - lines.len() } else { 0 };
             for (place, line) in lines.iter().enumerate() {
-                let inset = if self.listing.figures[column] {
-                    width - flow.measure(line, pen)
-                } else {
-                    0.0
-                };
+                let inset = if self.listing.figures[column] { width - flow.measure(line, pen) } else { 0.0 };
                 let y = flow.y + pen.size * 0.15 + (skipped + place) as f64 * pen.line();
                 flow.put(x + inset, y, line.clone(), pen);
             }

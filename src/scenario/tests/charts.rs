@@ -14,15 +14,9 @@ fn layout(keys: &str) -> String {
     ));
     let chart = &scenario.charts[0];
     let name = |key: &usize| scenario.keys[*key].name.as_str();
-    let shown =
-        [chart.x, chart.y, chart.series, chart.facet].map(|key| key.as_ref().map_or("-", name));
+    let shown = [chart.x, chart.y, chart.series, chart.facet].map(|key| key.as_ref().map_or("-", name));
     let split = chart.split.iter().map(name).join(" ");
-    format!(
-        "{}: {} [{split}] {}",
-        chart.name,
-        shown.join(" "),
-        chart.cells.len()
-    )
+    format!("{}: {} [{split}] {}", chart.name, shown.join(" "), chart.cells.len())
 }
 
 #[test]
@@ -44,26 +38,17 @@ fn an_axis_that_is_pinned_or_follows_from_those_shown_does_not() {
         layout(&format!("x = 'aspect', y = 'presence', {base}")),
         "success-heatmap: aspect presence - - [] 12"
     );
-    assert_eq!(
-        layout(&format!("x = 'aspect', {base}")),
-        "success-line: aspect - - - [presence] 12"
-    );
+    assert_eq!(layout(&format!("x = 'aspect', {base}")), "success-line: aspect - - - [presence] 12");
 }
 
 #[test]
 fn keys_left_out_are_filled_in_from_the_axes() {
-    assert_eq!(
-        layout("kind = 'line'"),
-        "success-line: presence - - - [variant edge training] 48"
-    );
+    assert_eq!(layout("kind = 'line'"), "success-line: presence - - - [variant edge training] 48");
     assert_eq!(
         layout("kind = 'heatmap', facet = 'training'"),
         "success-heatmap: edge presence - training [variant] 48"
     );
-    assert_eq!(
-        layout("kind = 'stacked'"),
-        "result-stacked: training - - - [variant presence edge] 48"
-    );
+    assert_eq!(layout("kind = 'stacked'"), "result-stacked: training - - - [variant presence edge] 48");
 }
 
 #[test]
@@ -91,8 +76,5 @@ fn a_chart_has_its_own_style_on_top_of_the_scenarios() {
         "rule = 'd6'\nstyle = { width = '2in', dpi = 600 }\ncharts = [{ output = 'value', width = '240pt' }]",
     );
     let style = &scenario.charts[0].style;
-    assert_eq!(
-        (scenario.style.width, style.width, style.dpi),
-        (144.0, 240.0, 600)
-    );
+    assert_eq!((scenario.style.width, style.width, style.dpi), (144.0, 240.0, 600));
 }

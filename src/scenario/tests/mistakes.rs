@@ -10,11 +10,8 @@ use crate::source::Span;
 fn each_mistake_has_its_file_its_line_and_a_remedy() {
     let mut failures = Vec::new();
     for case in include_str!("mistakes.txt").split("\n---").skip(1) {
-        let case = case
-            .strip_prefix(" !\n")
-            .map_or_else(|| format!("rule = \"ritual\"{case}"), String::from);
-        let (parts, lines): (Vec<_>, Vec<_>) =
-            case.lines().partition(|line| line.starts_with("=> "));
+        let case = case.strip_prefix(" !\n").map_or_else(|| format!("rule = \"ritual\"{case}"), String::from);
+        let (parts, lines): (Vec<_>, Vec<_>) = case.lines().partition(|line| line.starts_with("=> "));
         let line = 1 + lines.iter().position(|line| line.ends_with(" <-")).unwrap();
         let Err(error) = check_with(&lines.join("\n").replace(" <-", ""), &[]) else {
             failures.push(format!("{case}\nwas accepted"));
@@ -49,54 +46,28 @@ fn mistakes_are_reported_together_from_the_top_down() {
         [style]
         theme = "neon""#;
     let error = check_with(text, &[]).unwrap_err();
-    let lines = error
-        .diagnostics
-        .iter()
-        .map(|mistake| mistake.span.as_ref().unwrap().line());
+    let lines = error.diagnostics.iter().map(|mistake| mistake.span.as_ref().unwrap().line());
     assert_eq!(lines.collect_vec(), [2, 3, 5, 7, 11, 13, 16], "{error}");
 }
 
 #[test]
 fn each_limit_is_refused_with_its_figure() {
     let many = |head: &str, line: &str, count: usize| {
-        let lines = (0..count)
-            .map(|n| line.replace('#', &n.to_string()))
-            .join("\n");
+        let lines = (0..count).map(|n| line.replace('#', &n.to_string())).join("\n");
         check_with(&format!("rule = \"ritual\"\n{head}\n{lines}"), &[])
     };
-    assert_refused(
-        many("[sweep]", "a# = 1", 101),
-        &["more than 100 swept and derived names"],
-    );
+    assert_refused(many("[sweep]", "a# = 1", 101), &["more than 100 swept and derived names"]);
     assert_refused(many("", "[variants.v#]", 101), &["more than 100 variants"]);
-    assert_refused(
-        many("", "[[targets]]\ngoal = 'margin >= #'", 101),
-        &["more than 100 targets"],
-    );
-    assert_refused(
-        many("", "[[charts]]\nname = 'c#'", 501),
-        &["more than 500 charts"],
-    );
-    assert_refused(
-        many("[sweep]", "a# = '1..2000000000'", 100),
-        &["countless cells"],
-    );
-    assert_refused(
-        many("notes = '''", "padding padding padding padding", 40_000),
-        &["1 MiB"],
-    );
-    assert_refused(
-        many(&format!("measures = {}", "[".repeat(100_000)), "", 0),
-        &["study.toml:2"],
-    );
+    assert_refused(many("", "[[targets]]\ngoal = 'margin >= #'", 101), &["more than 100 targets"]);
+    assert_refused(many("", "[[charts]]\nname = 'c#'", 501), &["more than 500 charts"]);
+    assert_refused(many("[sweep]", "a# = '1..2000000000'", 100), &["countless cells"]);
+    assert_refused(many("notes = '''", "padding padding padding padding", 40_000), &["1 MiB"]);
+    assert_refused(many(&format!("measures = {}", "[".repeat(100_000)), "", 0), &["study.toml:2"]);
 
     let outputs = (0..70).map(|n| format!("output o{n} = d6 + n\n")).join("");
     let rule = format!("param n = 0\n{outputs}");
     let wide = |cells: usize| {
-        check_with(
-            &format!("rule = 'a.rules'\n[sweep]\nn = '1..{cells}'"),
-            &[("a.rules", rule.as_bytes())],
-        )
+        check_with(&format!("rule = 'a.rules'\n[sweep]\nn = '1..{cells}'"), &[("a.rules", rule.as_bytes())])
     };
     assert_refused(wide(100_001), &["100,001 cells"]);
     assert_refused(wide(100_000), &["more than 20,000,000 rows"]);
@@ -111,22 +82,14 @@ fn a_file_that_is_not_utf8_is_named_as_such() {
 
 #[test]
 fn old_line_ends_are_named_as_such() {
-    assert_refused(
-        check_with("rule = 'ritual'\rseed = 1\r", &[]),
-        &["carriage return"],
-    );
+    assert_refused(check_with("rule = 'ritual'\rseed = 1\r", &[]), &["carriage return"]);
 }
 
 #[test]
 fn a_command_line_has_its_slips_named_too() {
     let with = |settings: &[&str]| {
         let mut draft = Draft::new(Span::typed("RULE", "ritual"));
-        draft.apply(
-            &settings
-                .iter()
-                .map(|text| Span::typed("SETTING", *text))
-                .collect_vec(),
-        )?;
+        draft.apply(&settings.iter().map(|text| Span::typed("SETTING", *text)).collect_vec())?;
         draft.check(&Flags::default())
     };
     assert_refused(with(&["presence"]), &["not a setting", "name=value"]);
@@ -148,42 +111,20 @@ fn a_fence_keeps_cases_and_fonts_inside_it() {
     };
     assert_eq!(fenced("cases = 'inside.csv'").unwrap().cells.len(), 1);
     assert_refused(fenced("cases = '../outside.csv'"), &["study.toml:2"]);
-    assert_refused(
-        fenced("[style]\nfont = '../outside.csv'"),
-        &["study.toml:3"],
-    );
+    assert_refused(fenced("[style]\nfont = '../outside.csv'"), &["study.toml:3"]);
 }
 
 #[test]
 fn a_batch_finds_each_scenario_once_and_refuses_a_shared_stem() {
-    let names = [
-        "b.toml",
-        "a.toml",
-        "notes.txt",
-        ".a.toml",
-        "more/c.toml",
-        "more/A.toml",
-        "empty/x.rules",
-    ];
+    let names = ["b.toml", "a.toml", "notes.txt", ".a.toml", "more/c.toml", "more/A.toml", "empty/x.rules"];
     let folder = folder(&names.map(|name| (name, &b""[..])));
     let found = find(&["", "a.toml", "empty", "bb.toml"].map(|name| folder.path().join(name)));
     let told = |(path, result): &(PathBuf, crate::error::Result<()>)| {
         let name = path.strip_prefix(folder.path()).unwrap().display();
-        format!(
-            "{name} {}",
-            result
-                .as_ref()
-                .map_or_else(ToString::to_string, |()| "ok".into())
-        )
+        format!("{name} {}", result.as_ref().map_or_else(ToString::to_string, |()| "ok".into()))
     };
-    let expected = [
-        "a.toml ok",
-        "b.toml ok",
-        "the same folder",
-        "c.toml ok",
-        "holds no scenario",
-        "b.toml`?",
-    ];
+    let expected =
+        ["a.toml ok", "b.toml ok", "the same folder", "c.toml ok", "holds no scenario", "b.toml`?"];
     for (told, expected) in found.iter().map(told).zip_eq(expected) {
         assert!(told.contains(expected), "{told}");
     }

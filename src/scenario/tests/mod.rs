@@ -36,23 +36,13 @@ pub fn checked(text: &str) -> Scenario {
 
 /// One parameter's value in each cell, with spaces between.
 fn settings(scenario: &Scenario, name: &str) -> String {
-    let value = |cell| {
-        scenario
-            .setting(cell, name)
-            .map_or("-".into(), |value| value.to_string())
-    };
-    (0..scenario.cells.len())
-        .map(value)
-        .collect::<Vec<_>>()
-        .join(" ")
+    let value = |cell| scenario.setting(cell, name).map_or("-".into(), |value| value.to_string());
+    (0..scenario.cells.len()).map(value).collect::<Vec<_>>().join(" ")
 }
 
 #[track_caller]
 fn assert_refused(result: Result<Scenario>, parts: &[&str]) {
-    let message = result
-        .map(|scenario| scenario.cells.len())
-        .expect_err(parts[0])
-        .to_string();
+    let message = result.map(|scenario| scenario.cells.len()).expect_err(parts[0]).to_string();
     for part in parts {
         assert!(message.contains(part), "`{part}` is not in:\n{message}");
     }

@@ -56,13 +56,11 @@ fn damaged(text: &'static str) -> impl Strategy<Value = String> {
     };
     let scrap = prop_oneof![3 => select(&SCRAPS[..]), 1 => (any::<Index>(), 1..30_usize).prop_map(move |(at, length)| stretch(at, length))];
     prop::collection::vec((any::<Index>(), 0..4_usize, scrap), 1..4).prop_map(move |edits| {
-        edits
-            .into_iter()
-            .fold(text.to_owned(), |mut text, (at, length, scrap)| {
-                let start = text.floor_char_boundary(at.index(text.len()));
-                text.replace_range(start..text.floor_char_boundary(start + length), scrap);
-                text
-            })
+        edits.into_iter().fold(text.to_owned(), |mut text, (at, length, scrap)| {
+            let start = text.floor_char_boundary(at.index(text.len()));
+            text.replace_range(start..text.floor_char_boundary(start + length), scrap);
+            text
+        })
     })
 }
 
@@ -71,25 +69,13 @@ fn assert_sound(result: &Result<Scenario>) {
     match result {
         Err(error) => {
             assert!(!error.diagnostics.is_empty() && error.to_string().len() < 50_000);
-            assert!(
-                error
-                    .diagnostics
-                    .iter()
-                    .all(|mistake| !mistake.hints.is_empty()),
-                "{error}"
-            );
+            assert!(error.diagnostics.iter().all(|mistake| !mistake.hints.is_empty()), "{error}");
         }
         Ok(scenario) => {
-            let cells: usize = scenario
-                .axes()
-                .iter()
-                .map(|axis| axis.values.len())
-                .product();
+            let cells: usize = scenario.axes().iter().map(|axis| axis.values.len()).product();
             assert!(cells > 0 && cells == scenario.cells.len());
             for param in &scenario.rule_of(cells - 1).params {
-                param
-                    .check(&scenario.setting(cells - 1, &param.name).unwrap())
-                    .unwrap();
+                param.check(&scenario.setting(cells - 1, &param.name).unwrap()).unwrap();
             }
         }
     }

@@ -10,18 +10,9 @@ const SCHEMA: &str = include_str!("../../../schema/scenario.schema.json");
 /// Each table of fixed keys: where it is in the schema, and a scenario with `@` where a line of it goes.
 const TABLES: [(&str, &str); 5] = [
     ("/properties", "@\nrule = 'ritual'"),
-    (
-        "/properties/style/properties",
-        "rule = 'ritual'\n[style]\n@",
-    ),
-    (
-        "/properties/variants/additionalProperties/properties",
-        "rule = 'ritual'\n[variants.a]\n@",
-    ),
-    (
-        "/properties/targets/items/properties",
-        "rule = 'ritual'\n[[targets]]\n@\ngoal = 'margin = 1'",
-    ),
+    ("/properties/style/properties", "rule = 'ritual'\n[style]\n@"),
+    ("/properties/variants/additionalProperties/properties", "rule = 'ritual'\n[variants.a]\n@"),
+    ("/properties/targets/items/properties", "rule = 'ritual'\n[[targets]]\n@\ngoal = 'margin = 1'"),
     (
         "/properties/charts/items/properties",
         "rule = 'ritual'\nsweep = { aspect = '4..5', presence = '4..5' }\nvariants.a = {}\n[[charts]]\n@",
@@ -32,24 +23,13 @@ const TABLES: [(&str, &str); 5] = [
 fn offered(scenario: &str) -> Vec<String> {
     let error = check_with(scenario, &[]).unwrap_err();
     let mut hints = error.diagnostics[0].hints.iter();
-    let listed = hints
-        .find_map(|hint| hint.strip_prefix("choose from "))
-        .unwrap_or_else(|| panic!("{error}"));
-    listed
-        .split(", ")
-        .map(|word| word.trim_matches('`').into())
-        .sorted()
-        .collect()
+    let listed =
+        hints.find_map(|hint| hint.strip_prefix("choose from ")).unwrap_or_else(|| panic!("{error}"));
+    listed.split(", ").map(|word| word.trim_matches('`').into()).sorted().collect()
 }
 
 fn sorted_words(list: &Value) -> Vec<String> {
-    list.as_array()
-        .unwrap()
-        .iter()
-        .filter_map(Value::as_str)
-        .map(String::from)
-        .sorted()
-        .collect()
+    list.as_array().unwrap().iter().filter_map(Value::as_str).map(String::from).sorted().collect()
 }
 
 #[test]
@@ -61,22 +41,13 @@ fn the_schema_has_just_the_keys_and_choices_that_the_reader_has() {
             keys.keys().sorted().cloned().collect_vec(),
             offered(&scenario.replace('@', "qqqqqqqq = 1"))
         );
-        for (key, about) in keys
-            .iter()
-            .filter(|(_, about)| about["enum"][0].is_string())
-        {
+        for (key, about) in keys.iter().filter(|(_, about)| about["enum"][0].is_string()) {
             let line = format!("{key} = 'qqqqqqqq'");
-            assert_eq!(
-                sorted_words(&about["enum"]),
-                offered(&scenario.replace('@', &line))
-            );
+            assert_eq!(sorted_words(&about["enum"]), offered(&scenario.replace('@', &line)));
         }
     }
     let formats = offered("rule = 'ritual'\nstyle.formats = ['qqqqqqqq']");
-    assert_eq!(
-        sorted_words(&schema["definitions"]["file_format"]["enum"]),
-        formats
-    );
+    assert_eq!(sorted_words(&schema["definitions"]["file_format"]["enum"]), formats);
 }
 
 #[test]
@@ -85,18 +56,11 @@ fn the_reader_takes_each_value_that_the_schema_offers_and_keeps_its_bounds() {
     for (pointer, scenario) in TABLES {
         for (key, about) in schema.pointer(pointer).unwrap().as_object().unwrap() {
             let others = scenario.lines().filter(|line| {
-                !line.starts_with(&format!("{key} ="))
-                    || key == "rule" && !scenario.starts_with('@')
+                !line.starts_with(&format!("{key} =")) || key == "rule" && !scenario.starts_with('@')
             });
             let scenario = others.format("\n").to_string();
-            let with = |value: &Value| {
-                check_with(&scenario.replace('@', &format!("{key} = {value}")), &[])
-            };
-            for value in ["examples", "enum"]
-                .iter()
-                .filter_map(|list| about[list].as_array())
-                .flatten()
-            {
+            let with = |value: &Value| check_with(&scenario.replace('@', &format!("{key} = {value}")), &[]);
+            for value in ["examples", "enum"].iter().filter_map(|list| about[list].as_array()).flatten() {
                 with(value).unwrap();
             }
             for (bound, past) in [("minimum", -1), ("maximum", 1)] {

@@ -3,8 +3,7 @@ use super::{assert_refused, check_with, settings};
 use crate::error::Result;
 use crate::scenario::Scenario;
 
-pub const SCENARIO: &str =
-    "rule = 'ritual'\ncases = 'cast.csv'\n[[targets]]\ngoal = 'success >= wanted'";
+pub const SCENARIO: &str = "rule = 'ritual'\ncases = 'cast.csv'\n[[targets]]\ngoal = 'success >= wanted'";
 pub const CLEAN: &str = "name,presence,training,missing_essential,wanted,notes
 Zoë,8,specialty,false,62.5%,\"tall, and old\"
 \"Al \"\"the Pale\"\", Jr\",12,none,true,40%,
@@ -58,67 +57,36 @@ fn what_is_ambiguous_is_refused_with_its_row_and_cause() {
         changed(",12,", ",\"1,200\","),
         &["cast.csv:3", "row 3", "no mark for decimals or thousands"],
     );
-    assert_refused(
-        changed(",12,", ",1.200,"),
-        &["cast.csv:3", "no mark for decimals or thousands"],
-    );
+    assert_refused(changed(",12,", ",1.200,"), &["cast.csv:3", "no mark for decimals or thousands"]);
     assert_refused(changed(",12,", ",8.5,"), &["cast.csv:3", "a whole number"]);
     assert_refused(changed(",12,", ",#REF!,"), &["cast.csv:3", "`#REF!`"]);
     assert_refused(changed(",12,", ",04-Aug,"), &["cast.csv:3", "`04-Aug`"]);
     assert_refused(changed(",12,", ",\"12\"\"\","), &["row 3"]);
-    assert_refused(
-        changed("none", "nome"),
-        &["cast.csv:3", "did you mean `none`?"],
-    );
-    assert_refused(
-        changed("Bo", "Zoë"),
-        &["cast.csv:4", "two cases are called"],
-    );
+    assert_refused(changed("none", "nome"), &["cast.csv:3", "did you mean `none`?"]);
+    assert_refused(changed("Bo", "Zoë"), &["cast.csv:4", "two cases are called"]);
     assert_refused(changed("Bo", ""), &["cast.csv:4", "no name"]);
     assert_refused(changed("Bo", "\"Bo"), &["cast.csv:4", "never closed"]);
     assert_refused(changed("5%,\n", "5%,,7\n"), &["cast.csv:4", "no header"]);
     assert_refused(changed(",5%", ","), &["cast.csv:4", "`Bo` has no `wanted`"]);
     assert_refused(changed("40%", "40"), &["cast.csv:3", "did you mean `40%`?"]);
     assert_refused(changed("notes", "Presence"), &["cast.csv:1", "two columns"]);
-    assert_refused(
-        changed("presence", "presense"),
-        &["cast.csv:1", "did you mean `presence`?"],
-    );
-    assert_refused(
-        changed("name", "My cast,,,,,\nname"),
-        &["cast.csv:2", "delete any title"],
-    );
-    assert_refused(
-        with("name,presence\r\n\r\n\"a\r\nb\",4\r\nc,x"),
-        &["row 4, `c`"],
-    );
+    assert_refused(changed("presence", "presense"), &["cast.csv:1", "did you mean `presence`?"]);
+    assert_refused(changed("name", "My cast,,,,,\nname"), &["cast.csv:2", "delete any title"]);
+    assert_refused(with("name,presence\r\n\r\n\"a\r\nb\",4\r\nc,x"), &["row 4, `c`"]);
     assert_refused(with("Al,4\nBo,5"), &["cast.csv:1", "add a row of headers"]);
     assert_refused(with("name,presence\n"), &["no cases"]);
-    assert_refused(
-        check_with(SCENARIO, &[("cast.csv", b"name\nZo\xeb")]),
-        &["not UTF-8", "CSV UTF-8"],
-    );
+    assert_refused(check_with(SCENARIO, &[("cast.csv", b"name\nZo\xeb")]), &["not UTF-8", "CSV UTF-8"]);
 }
 
 #[test]
 fn a_column_of_numbers_that_nothing_reads_draws_a_warning() {
     let scenario = with(&CLEAN.replace("presence", "Charisma")).unwrap();
-    assert!(
-        scenario.warnings[0]
-            .message
-            .contains("`Charisma` is not a parameter")
-    );
+    assert!(scenario.warnings[0].message.contains("`Charisma` is not a parameter"));
 }
 
 #[test]
 fn a_misplaced_column_of_names_and_a_row_of_totals_draw_warnings() {
-    let warning = |from, to| {
-        with(&CLEAN.replace(from, to))
-            .unwrap()
-            .warnings
-            .remove(0)
-            .message
-    };
+    let warning = |from, to| with(&CLEAN.replace(from, to)).unwrap().warnings.remove(0).message;
     assert!(warning("notes", "Case").contains("named by the first column"));
     assert!(warning("Bo", "Total").contains("played as a case"));
 }
@@ -127,13 +95,7 @@ fn a_misplaced_column_of_names_and_a_row_of_totals_draw_warnings() {
 fn formulas_read_columns_and_point_at_an_odd_entry() {
     let text = "rule = 'ritual'\ncases = 'cast.csv'\nderive.presence = 'if school == \"Fire\" { char_level * 2 } else { 4 }'";
     let read = |cases: &str| check_with(text, &[("cast.csv", cases.as_bytes())]);
-    assert_eq!(
-        settings(
-            &read("Who,Char Level,School\na,3,Fire\nb,5,Ice").unwrap(),
-            "presence"
-        ),
-        "6 4"
-    );
+    assert_eq!(settings(&read("Who,Char Level,School\na,3,Fire\nb,5,Ice").unwrap(), "presence"), "6 4");
     assert_refused(
         read("Who,Char Level,School\na,3,Fire\nb,n/a,Ice"),
         &["cast.csv:3", "`n/a` is not a whole number"],

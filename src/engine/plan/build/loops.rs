@@ -43,22 +43,14 @@ impl Builder<'_> {
     /// A value for use in the body: `first` in the first pass, then what [`Loop::pass_on`] gives it.
     pub fn carry(&mut self, open: &mut Loop, first: Id, value: Value) -> Id {
         let to = self.fresh(value);
-        open.carried.push(Move {
-            first,
-            later: to,
-            to,
-        });
+        open.carried.push(Move { first, later: to, to });
         to
     }
 
     /// A value for use after the loop: `first` for trials that never enter, and `last` for the rest.
     pub fn leave_with(&mut self, open: &mut Loop, first: Id, last: Id, value: Value) -> Id {
         let to = self.fresh(value);
-        open.results.push(Move {
-            first,
-            later: last,
-            to,
-        });
+        open.results.push(Move { first, later: last, to });
         to
     }
 
@@ -66,24 +58,14 @@ impl Builder<'_> {
         self.close_scope(&open.scope);
         self.guard = open.outer;
         let moves = || open.carried.iter().chain(&open.results);
-        let turn = Turn {
-            carried: open.carried.len(),
-            capped: self.is_capped(&open, again),
-            ..Turn::default()
-        };
+        let turn =
+            Turn { carried: open.carried.len(), capped: self.is_capped(&open, again), ..Turn::default() };
         let begin = &mut self.steps[open.scope.first_step];
-        begin.op = Op::Turn(Turn {
-            begins: true,
-            ..turn
-        });
+        begin.op = Op::Turn(Turn { begins: true, ..turn });
         begin.ins.extend(moves().map(|each| each.first));
         begin.outs.extend(moves().map(|each| each.to));
-        let mut end = Step {
-            op: Op::Turn(turn),
-            ins: smallvec![again],
-            outs: begin.outs.clone(),
-            span: begin.span,
-        };
+        let mut end =
+            Step { op: Op::Turn(turn), ins: smallvec![again], outs: begin.outs.clone(), span: begin.span };
         end.ins.extend(moves().map(|each| each.later));
         self.steps.push(end);
     }
@@ -97,17 +79,12 @@ impl Builder<'_> {
                 (Op::Arith(Arith::And), &[_, a, b]) if needed.contains(&step.outs[0]) => {
                     needed.extend([a, b])
                 }
-                (Op::Arith(Arith::Less | Arith::AtMost), &[_, a, b])
-                    if needed.contains(&step.outs[0]) =>
-                {
+                (Op::Arith(Arith::Less | Arith::AtMost), &[_, a, b]) if needed.contains(&step.outs[0]) => {
                     below.push((a, b))
                 }
                 (Op::Arith(Arith::Add), &[_, a, b]) if self.bounds(b).low > 0 => {
-                    counters.extend(
-                        open.carried
-                            .iter()
-                            .find(|each| (each.to, each.later) == (a, step.outs[0])),
-                    );
+                    counters
+                        .extend(open.carried.iter().find(|each| (each.to, each.later) == (a, step.outs[0])));
                 }
                 _ => {}
             }

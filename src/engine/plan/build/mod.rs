@@ -67,10 +67,7 @@ impl<'a> Builder<'a> {
 
     pub fn constant(&mut self, number: i32) -> Id {
         *self.constants.entry(number).or_insert_with(|| {
-            self.values.push(Value {
-                constant: true,
-                ..Value::number(Bounds::only(number))
-            });
+            self.values.push(Value { constant: true, ..Value::number(Bounds::only(number)) });
             self.values.len() - 1
         })
     }
@@ -98,12 +95,7 @@ impl<'a> Builder<'a> {
 
     /// Adds a step that gives no value.
     pub fn effect(&mut self, op: Op, ins: &[Id]) {
-        self.steps.push(Step {
-            op,
-            ins: ins.into(),
-            outs: smallvec![],
-            span: self.span,
-        });
+        self.steps.push(Step { op, ins: ins.into(), outs: smallvec![], span: self.span });
     }
 
     fn fresh(&mut self, value: Value) -> Id {
@@ -113,12 +105,7 @@ impl<'a> Builder<'a> {
 
     fn emit(&mut self, op: Op, ins: &[Id], value: Value) -> Id {
         let out = self.fresh(value);
-        self.steps.push(Step {
-            op,
-            ins: ins.into(),
-            outs: smallvec![out],
-            span: self.span,
-        });
+        self.steps.push(Step { op, ins: ins.into(), outs: smallvec![out], span: self.span });
         out
     }
 
@@ -137,10 +124,7 @@ impl<'a> Builder<'a> {
 
     fn open_scope(&mut self) -> Scope {
         self.scopes += 1;
-        Scope {
-            first_step: self.steps.len(),
-            first_key: self.scoped.len(),
-        }
+        Scope { first_step: self.steps.len(), first_key: self.scoped.len() }
     }
 
     fn close_scope(&mut self, scope: &Scope) {

@@ -69,9 +69,7 @@ impl Builder<'_> {
             }
         }
         let ins = [checked, a, b];
-        self.once(Key::Arith(op, ins), |this| {
-            this.emit(Op::Arith(op), &ins, value)
-        })
+        self.once(Key::Arith(op, ins), |this| this.emit(Op::Arith(op), &ins, value))
     }
 
     /// Turns `(a + 1) - (b + 2)` into `(a - b) + -1`, so that a rule's modifiers cost one step in all.
@@ -85,10 +83,7 @@ impl Builder<'_> {
         let is_gathered = offset_a == 0 && (offset_b == 0 || op == Arith::Add && base_b == FALSE);
         let is_negation = op == Arith::Subtract && base_a == FALSE;
         let offset = i32::try_from(op.apply(offset_a, offset_b)).ok()?;
-        if is_gathered
-            || is_negation
-            || !Bounds::of(op, self.bounds(base_a), self.bounds(base_b)).fits()
-        {
+        if is_gathered || is_negation || !Bounds::of(op, self.bounds(base_a), self.bounds(base_b)).fits() {
             return None;
         }
         let (base, offset) = (self.unchecked(op, base_a, base_b), self.constant(offset));
@@ -121,14 +116,7 @@ impl Builder<'_> {
             _ => self.flatten(when, a, b).unwrap_or_else(|| {
                 self.once(Key::Select([when, a, b]), |this| {
                     let value = this.values[a].either(&this.values[b], Shape::Select(when, a, b));
-                    this.emit(
-                        Op::Select,
-                        &[when, a, b],
-                        Value {
-                            form: Form::Select(when, a, b),
-                            ..value
-                        },
-                    )
+                    this.emit(Op::Select, &[when, a, b], Value { form: Form::Select(when, a, b), ..value })
                 })
             }),
         }
@@ -137,15 +125,9 @@ impl Builder<'_> {
     /// A variable that changes only deep inside some `if`s takes one choice, not one for each `if`.
     fn flatten(&mut self, when: Id, a: Id, b: Id) -> Option<Id> {
         let (changes, changed, otherwise) = match (self.values[a].form, self.values[b].form) {
-            (Form::Select(inner, changed, same), _) if same == b => {
-                (self.and(when, inner), changed, b)
-            }
-            (Form::Select(inner, same, changed), _) if same == b => {
-                (self.and_not(when, inner), changed, b)
-            }
-            (_, Form::Select(inner, changed, same)) if same == a => {
-                (self.and_not(inner, when), changed, a)
-            }
+            (Form::Select(inner, changed, same), _) if same == b => (self.and(when, inner), changed, b),
+            (Form::Select(inner, same, changed), _) if same == b => (self.and_not(when, inner), changed, b),
+            (_, Form::Select(inner, changed, same)) if same == a => (self.and_not(inner, when), changed, a),
             _ => return None,
         };
         Some(self.select(changes, changed, otherwise))

@@ -13,10 +13,7 @@ use crate::limits::{DIE_SIDES, POOL_FACES};
 
 impl Builder<'_> {
     pub(super) fn pool(&self, id: Id) -> &Pool {
-        self.values[id]
-            .pool
-            .as_ref()
-            .expect("the checker lets only a pool stand here")
+        self.values[id].pool.as_ref().expect("the checker lets only a pool stand here")
     }
 
     pub fn size(&self, id: Id) -> Bounds {
@@ -28,10 +25,7 @@ impl Builder<'_> {
         self.faces_held += faces.len();
         let end = |face: Option<&i32>| face.map_or(0, |&face| face.into());
         let bounds = Bounds::new(end(faces.last()), end(faces.first()));
-        let (size, sum) = (
-            Bounds::only(faces.len() as i64),
-            Bounds::only(Total::Sum.of(&faces)),
-        );
+        let (size, sum) = (Bounds::only(faces.len() as i64), Bounds::only(Total::Sum.of(&faces)));
         self.fresh(Value::pool(bounds, size, Shape::Const(faces)).with_sum(sum))
     }
 
@@ -88,15 +82,8 @@ impl Builder<'_> {
     /// Two pools that are known not to be too many together.
     pub fn join(&mut self, a: Id, b: Id) -> Id {
         let faces = self.values[a].faces_with(&self.values[b]);
-        let (size, sum) = (
-            self.size(a).plus(self.size(b)),
-            self.pool(a).sum.plus(self.pool(b).sum),
-        );
-        self.make(
-            PoolOp::Join,
-            &[a, b],
-            Value::pool(faces, size, Shape::Join(a, b)).with_sum(sum),
-        )
+        let (size, sum) = (self.size(a).plus(self.size(b)), self.pool(a).sum.plus(self.pool(b).sum));
+        self.make(PoolOp::Join, &[a, b], Value::pool(faces, size, Shape::Join(a, b)).with_sum(sum))
     }
 
     /// Faults the trials in which a range is too long for a pool, and gives that truth.
@@ -118,11 +105,7 @@ impl Builder<'_> {
             (Some(low), Some(high)) => self.constant_pool((low..=high).rev().collect()),
             _ => {
                 let (faces, size) = self.range_bounds(low, high);
-                self.make(
-                    PoolOp::Range,
-                    &[low, high],
-                    Value::pool(faces, size, Shape::Opaque),
-                )
+                self.make(PoolOp::Range, &[low, high], Value::pool(faces, size, Shape::Opaque))
             }
         }
     }
@@ -131,30 +114,19 @@ impl Builder<'_> {
     pub fn range_bounds(&self, low: Id, high: Id) -> (Bounds, Bounds) {
         let (low, high) = (self.bounds(low), self.bounds(high));
         let size = Bounds::of(Arith::Subtract, high, low).plus(Bounds::only(1));
-        (
-            Bounds::new(low.low, high.high.max(low.low)),
-            size.clamped(Bounds::new(0, i32::MAX.into())),
-        )
+        (Bounds::new(low.low, high.high.max(low.low)), size.clamped(Bounds::new(0, i32::MAX.into())))
     }
 
     pub fn without(&mut self, from: Id, removed: Id) -> Id {
-        if let (Some(from), Some(removed)) = (
-            self.values[from].known_faces(),
-            self.values[removed].known_faces(),
-        ) {
+        if let (Some(from), Some(removed)) =
+            (self.values[from].known_faces(), self.values[removed].known_faces())
+        {
             let mut left = Vec::new();
             pool::without(from, removed, &mut left);
             return self.constant_pool(left);
         }
-        let size = Bounds::new(
-            self.size(from).low - self.size(removed).high,
-            self.size(from).high,
-        );
-        self.make(
-            PoolOp::Without,
-            &[from, removed],
-            Value::pool(self.bounds(from), size, Shape::Opaque),
-        )
+        let size = Bounds::new(self.size(from).low - self.size(removed).high, self.size(from).high);
+        self.make(PoolOp::Without, &[from, removed], Value::pool(self.bounds(from), size, Shape::Opaque))
     }
 
     pub fn deal(&mut self, count: Id, deck: Id) -> Id {
@@ -177,25 +149,15 @@ impl Builder<'_> {
         };
         let dice = self.unchecked(Arith::Max, count, FALSE);
         let mut size = self.bounds(dice);
-        let mut shape = Shape::Totals(Totals {
-            count: dice,
-            sum: None,
-            ends: None,
-        });
+        let mut shape = Shape::Totals(Totals { count: dice, sum: None, ends: None });
         match recipe.explosion {
-            Some(explosion) if explosion.compound => {
-                faces = faces.times(Bounds::new(1, POOL_FACES as i64))
-            }
+            Some(explosion) if explosion.compound => faces = faces.times(Bounds::new(1, POOL_FACES as i64)),
             Some(_) => (size.high, shape) = (POOL_FACES as i64, Shape::Opaque),
             None => {}
         }
         let mut ins: SmallVec<[Id; 6]> = smallvec![self.guard];
         ins.extend_from_slice(arguments);
-        self.emit(
-            Op::Roll(Arc::new(recipe)),
-            &ins,
-            Value::pool(faces, size, shape),
-        )
+        self.emit(Op::Roll(Arc::new(recipe)), &ins, Value::pool(faces, size, shape))
     }
 
     fn make(&mut self, op: PoolOp, operands: &[Id], value: Value) -> Id {

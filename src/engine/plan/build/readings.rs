@@ -20,27 +20,11 @@ const SCORED_APART: usize = 24;
 impl Builder<'_> {
     /// A pool after one more stage.
     pub fn reshape(&mut self, pool: Id, stage: Stage, arguments: &[Id]) -> Id {
-        self.read(
-            pool,
-            Reading {
-                stages: vec![stage],
-                total: None,
-            },
-            arguments,
-            DEPTH,
-        )
+        self.read(pool, Reading { stages: vec![stage], total: None }, arguments, DEPTH)
     }
 
     pub fn total(&mut self, pool: Id, total: Total) -> Id {
-        self.read(
-            pool,
-            Reading {
-                stages: Vec::new(),
-                total: Some(total),
-            },
-            &[],
-            DEPTH,
-        )
+        self.read(pool, Reading { stages: Vec::new(), total: Some(total) }, &[], DEPTH)
     }
 
     /// The highest face, which means nothing if the pool is empty.
@@ -67,22 +51,9 @@ impl Builder<'_> {
     }
 
     pub fn contains(&mut self, pool: Id, face: Id) -> Id {
-        let terms = vec![
-            Term::Face,
-            Term::Argument(0),
-            Term::Arith(Arith::Equal, 0, 1),
-        ];
-        let score = Score {
-            terms,
-            arguments: 1,
-            filter: None,
-            value: 2,
-            bounds: (0, 1),
-        };
-        let reading = Reading {
-            stages: vec![Stage::Score(score)],
-            total: Some(Total::Max(0)),
-        };
+        let terms = vec![Term::Face, Term::Argument(0), Term::Arith(Arith::Equal, 0, 1)];
+        let score = Score { terms, arguments: 1, filter: None, value: 2, bounds: (0, 1) };
+        let reading = Reading { stages: vec![Stage::Score(score)], total: Some(Total::Max(0)) };
         let found = self.read(pool, reading, &[face], DEPTH);
         self.less(FALSE, found)
     }
@@ -106,21 +77,15 @@ impl Builder<'_> {
         ins.extend_from_slice(arguments);
         let reading = Arc::new(reading);
         self.once(Key::Read(Arc::clone(&reading), ins.clone()), |this| {
-            let passed = (!risky && depth > 0)
-                .then(|| this.pass_down(source, &reading, arguments, depth - 1));
-            passed
-                .flatten()
-                .unwrap_or_else(|| this.emit(Op::Read { reading, risky }, &ins, value))
+            let passed =
+                (!risky && depth > 0).then(|| this.pass_down(source, &reading, arguments, depth - 1));
+            passed.flatten().unwrap_or_else(|| this.emit(Op::Read { reading, risky }, &ins, value))
         })
     }
 
     /// What is known of a reading's value, and whether it may overflow.
     fn foresee(&self, source: Id, reading: &Reading, arguments: &[Id]) -> (Value, bool) {
-        let (mut faces, mut size, mut sum) = (
-            self.bounds(source),
-            self.size(source),
-            self.pool(source).sum,
-        );
+        let (mut faces, mut size, mut sum) = (self.bounds(source), self.size(source), self.pool(source).sum);
         let mut rest = arguments;
         for stage in &reading.stages {
             match stage {
@@ -131,9 +96,7 @@ impl Builder<'_> {
                         _ => Bounds::of(Arith::Subtract, size, count).clamped(Bounds::ANY_SIZE),
                     };
                 }
-                Stage::Sets => {
-                    (faces, size.low) = (Bounds::new(1, size.high.max(1)), size.low.min(1))
-                }
+                Stage::Sets => (faces, size.low) = (Bounds::new(1, size.high.max(1)), size.low.min(1)),
                 Stage::Score(score) => {
                     faces = Bounds::new(score.bounds.0.into(), score.bounds.1.into());
                     size.low *= i64::from(score.filter.is_none());
@@ -150,9 +113,7 @@ impl Builder<'_> {
             Some(Total::Sum) => sum,
             Some(Total::Count) => size,
             Some(Total::Max(empty) | Total::Min(empty)) if size.high == 0 => Bounds::only(empty),
-            Some(Total::Max(empty) | Total::Min(empty)) if size.low == 0 => {
-                faces.hull(Bounds::only(empty))
-            }
+            Some(Total::Max(empty) | Total::Min(empty)) if size.low == 0 => faces.hull(Bounds::only(empty)),
             Some(_) => faces,
         };
         (Value::number(bounds), !bounds.fits())
@@ -161,10 +122,7 @@ impl Builder<'_> {
     /// The reading of a constant pool with constant arguments.
     fn work_out(&mut self, source: Id, reading: &Reading, arguments: &[Id]) -> Option<Id> {
         let faces = self.values[source].known_faces()?;
-        let arguments: Vec<i32> = arguments
-            .iter()
-            .map(|&id| self.known_number(id))
-            .collect::<Option<_>>()?;
+        let arguments: Vec<i32> = arguments.iter().map(|&id| self.known_number(id)).collect::<Option<_>>()?;
         let faces = reading.reshape(faces, &arguments, &mut Vec::new()).to_vec();
         Some(match reading.total {
             Some(total) => self.constant(total.of(&faces) as i32),
@@ -173,31 +131,16 @@ impl Builder<'_> {
     }
 
     /// A total from the parts that its pool was made of.
-    fn pass_down(
-        &mut self,
-        source: Id,
-        reading: &Reading,
-        arguments: &[Id],
-        depth: usize,
-    ) -> Option<Id> {
+    fn pass_down(&mut self, source: Id, reading: &Reading, arguments: &[Id], depth: usize) -> Option<Id> {
         let total = reading.total?;
-        let by_face = reading
-            .stages
-            .iter()
-            .all(|stage| matches!(stage, Stage::Score(_)));
+        let by_face = reading.stages.iter().all(|stage| matches!(stage, Stage::Score(_)));
         let read_both = |this: &mut Self, parts: [Id; 2]| {
-            let risky = parts
-                .iter()
-                .any(|&part| this.foresee(part, reading, arguments).1);
+            let risky = parts.iter().any(|&part| this.foresee(part, reading, arguments).1);
             (!risky).then(|| parts.map(|part| this.read(part, reading.clone(), arguments, depth)))
         };
         match self.pool(source).shape {
-            Shape::Select(when, a, b) => {
-                read_both(self, [a, b]).map(|[a, b]| self.select(when, a, b))
-            }
-            Shape::Join(a, b) if by_face => {
-                read_both(self, [a, b]).map(|[a, b]| self.combine(total, a, b))
-            }
+            Shape::Select(when, a, b) => read_both(self, [a, b]).map(|[a, b]| self.select(when, a, b)),
+            Shape::Join(a, b) if by_face => read_both(self, [a, b]).map(|[a, b]| self.combine(total, a, b)),
             Shape::One(face) if by_face => Some(self.total_of_group(face, 1, reading, arguments)),
             Shape::Const(ref faces) if by_face && pool::groups(faces).count() <= SCORED_APART => {
                 let groups: Vec<_> = pool::groups(faces).collect();
@@ -234,18 +177,10 @@ impl Builder<'_> {
     }
 
     /// A total of `count` equal faces, where every stage is a score.
-    fn total_of_group(
-        &mut self,
-        mut face: Id,
-        count: usize,
-        reading: &Reading,
-        mut arguments: &[Id],
-    ) -> Id {
+    fn total_of_group(&mut self, mut face: Id, count: usize, reading: &Reading, mut arguments: &[Id]) -> Id {
         let mut counts = TRUE;
         for stage in &reading.stages {
-            let Stage::Score(score) = stage else {
-                unreachable!("only scores are read a face at a time")
-            };
+            let Stage::Score(score) = stage else { unreachable!("only scores are read a face at a time") };
             let terms = self.replay(score, face, arguments);
             counts = self.and(counts, score.filter.map_or(TRUE, |filter| terms[filter]));
             (face, arguments) = (terms[score.value], &arguments[score.arguments..]);

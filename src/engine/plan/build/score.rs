@@ -37,9 +37,7 @@ impl Terms {
         if let Some(&place) = self.places.get(&id) {
             return place;
         }
-        let known = builder
-            .known_number(id)
-            .or((id == body.entered).then_some(1));
+        let known = builder.known_number(id).or((id == body.entered).then_some(1));
         let term = known.map_or(Term::Argument(self.arguments.len()), Term::Const);
         self.arguments.extend(known.is_none().then_some(id));
         self.add(id, term)
@@ -51,13 +49,7 @@ impl<'a> Builder<'a> {
         let (outer, has_faces) = (self.guard, self.has_faces(source));
         self.guard = self.and(outer, has_faces);
         let face = self.fresh(Value::number(self.bounds(source)));
-        Body {
-            face,
-            source,
-            outer,
-            entered: self.guard,
-            scope: self.open_scope(),
-        }
+        Body { face, source, outer, entered: self.guard, scope: self.open_scope() }
     }
 
     /// The source with each face scored. If the body rolls, loops or might fail, its steps are
@@ -65,10 +57,7 @@ impl<'a> Builder<'a> {
     pub fn close_body(&mut self, body: Body, filter: Option<Id>, value: Id) -> Option<Id> {
         self.close_scope(&body.scope);
         self.guard = body.outer;
-        let steps = needed(
-            self.steps.split_off(body.scope.first_step),
-            filter.into_iter().chain([value]),
-        );
+        let steps = needed(self.steps.split_off(body.scope.first_step), filter.into_iter().chain([value]));
 
         let (mut terms, mut outside, mut may_fail) = (Terms::default(), Vec::new(), false);
         let mut varying = FxHashSet::from_iter([body.face]);
@@ -82,9 +71,7 @@ impl<'a> Builder<'a> {
             let mut operand = |place: usize| terms.operand(self, &body, step.ins[place]);
             let term = match step.op {
                 Op::Arith(op) => Term::Arith(op, operand(1), operand(2)),
-                Op::Select if !self.is_pool(step.outs[0]) => {
-                    Term::Select(operand(0), operand(1), operand(2))
-                }
+                Op::Select if !self.is_pool(step.outs[0]) => Term::Select(operand(0), operand(1), operand(2)),
                 Op::Fail(_) => Term::Fail(operand(0)),
                 _ => return None,
             };

@@ -32,10 +32,7 @@ impl Bounds {
     }
 
     pub fn clamped(self, to: Self) -> Self {
-        Self::new(
-            self.low.clamp(to.low, to.high),
-            self.high.clamp(to.low, to.high),
-        )
+        Self::new(self.low.clamp(to.low, to.high), self.high.clamp(to.low, to.high))
     }
 
     pub fn fits(self) -> bool {
@@ -43,10 +40,7 @@ impl Bounds {
     }
 
     pub fn plus(self, other: Self) -> Self {
-        Self::new(
-            self.low.saturating_add(other.low),
-            self.high.saturating_add(other.high),
-        )
+        Self::new(self.low.saturating_add(other.low), self.high.saturating_add(other.high))
     }
 
     pub fn times(self, other: Self) -> Self {
@@ -57,9 +51,7 @@ impl Bounds {
     pub fn of(op: Arith, a: Self, b: Self) -> Self {
         let apart = a.high < b.low || b.high < a.low;
         match op {
-            _ if a.low == a.high && b.low == b.high => {
-                Self::only(op.apply(a.low as i32, b.low as i32))
-            }
+            _ if a.low == a.high && b.low == b.high => Self::only(op.apply(a.low as i32, b.low as i32)),
             Arith::Equal | Arith::NotEqual if apart => Self::only(op == Arith::NotEqual),
             Arith::Equal | Arith::NotEqual => Self::TRUTH,
             Arith::Remainder => Self::new((b.low + 1).min(0), (b.high - 1).max(0)),
@@ -127,12 +119,7 @@ pub struct Totals {
 
 impl Value {
     pub fn number(bounds: Bounds) -> Self {
-        Self {
-            bounds: bounds.clamped(Bounds::ANY),
-            constant: false,
-            form: Form::Opaque,
-            pool: None,
-        }
+        Self { bounds: bounds.clamped(Bounds::ANY), constant: false, form: Form::Opaque, pool: None }
     }
 
     pub fn pool(faces: Bounds, size: Bounds, shape: Shape) -> Self {
@@ -141,11 +128,7 @@ impl Value {
             bounds: faces,
             constant: matches!(shape, Shape::Const(_)),
             form: Form::Opaque,
-            pool: Some(Box::new(Pool {
-                size,
-                sum: faces.times(size),
-                shape,
-            })),
+            pool: Some(Box::new(Pool { size, sum: faces.times(size), shape })),
         }
     }
 
@@ -159,8 +142,9 @@ impl Value {
     /// A value that is this one in some trials and the other in the rest.
     pub fn either(&self, other: &Self, shape: Shape) -> Self {
         match (&self.pool, &other.pool) {
-            (Some(a), Some(b)) => Self::pool(self.faces_with(other), a.size.hull(b.size), shape)
-                .with_sum(a.sum.hull(b.sum)),
+            (Some(a), Some(b)) => {
+                Self::pool(self.faces_with(other), a.size.hull(b.size), shape).with_sum(a.sum.hull(b.sum))
+            }
             _ => Self::number(self.bounds.hull(other.bounds)),
         }
     }

@@ -109,11 +109,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Adds the operands, and leaves the builder pointing at what they belong to.
-    fn operands<const N: usize>(
-        &mut self,
-        operands: [&'a Expr; N],
-        span: &'a Span,
-    ) -> Result<[Id; N]> {
+    fn operands<const N: usize>(&mut self, operands: [&'a Expr; N], span: &'a Span) -> Result<[Id; N]> {
         let mut ids = [UNSET; N];
         for (id, operand) in ids.iter_mut().zip(operands) {
             *id = self.expression(operand)?;
@@ -122,15 +118,8 @@ impl<'a> Lowering<'a> {
         Ok(ids)
     }
 
-    fn all(
-        &mut self,
-        operands: impl IntoIterator<Item = &'a Expr>,
-        span: &'a Span,
-    ) -> Result<Vec<Id>> {
-        let ids = operands
-            .into_iter()
-            .map(|operand| self.expression(operand))
-            .collect();
+    fn all(&mut self, operands: impl IntoIterator<Item = &'a Expr>, span: &'a Span) -> Result<Vec<Id>> {
+        let ids = operands.into_iter().map(|operand| self.expression(operand)).collect();
         self.build.span = span;
         ids
     }
@@ -181,10 +170,8 @@ impl<'a> Lowering<'a> {
             return Ok(self.build.contains(pool, face));
         };
         let [face, low, high] = self.operands([face, low, high], span)?;
-        let (above, below) = (
-            self.binary(Binary::AtLeast, face, low),
-            self.binary(Binary::AtMost, face, high),
-        );
+        let (above, below) =
+            (self.binary(Binary::AtLeast, face, low), self.binary(Binary::AtMost, face, high));
         Ok(self.build.and(above, below))
     }
 
@@ -226,10 +213,8 @@ fn recipe_of(dice: &Dice) -> Recipe {
     Recipe {
         listed: matches!(dice.faces, Faces::Listed(_)),
         reroll: dice.reroll.as_ref().map(|reroll| reroll.once),
-        explosion: (dice.explode.as_ref()).map(|explode| Explosion {
-            compound: explode.compound,
-            listed: explode.faces.is_some(),
-        }),
+        explosion: (dice.explode.as_ref())
+            .map(|explode| Explosion { compound: explode.compound, listed: explode.faces.is_some() }),
         readings: vec![Reading::default()],
     }
 }

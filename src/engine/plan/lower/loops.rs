@@ -75,9 +75,7 @@ impl<'a> Lowering<'a> {
         for each in &mut carried {
             let value = match self.frame.function.variables[each.variable].kind {
                 Kind::Truth => Value::number(Bounds::TRUTH),
-                Kind::Pool if !each.as_sum => {
-                    Value::pool(Bounds::ANY, Bounds::ANY_SIZE, Shape::Opaque)
-                }
+                Kind::Pool if !each.as_sum => Value::pool(Bounds::ANY, Bounds::ANY_SIZE, Shape::Opaque),
                 _ => Value::number(Bounds::ANY),
             };
             each.id = self.build.carry(&mut open, each.first, value);
@@ -89,15 +87,11 @@ impl<'a> Lowering<'a> {
         let again = self.build.and(self.build.guard, more);
         self.build.span = span;
         for each in &carried {
-            open.pass_on(
-                each.id,
-                self.as_carried(each, self.frame.variables[each.variable]),
-            );
+            open.pass_on(each.id, self.as_carried(each, self.frame.variables[each.variable]));
         }
         self.leave_pass();
-        let last = std::mem::replace(&mut self.frame.left, outer)
-            .flatten()
-            .expect("the pass has just been left");
+        let last =
+            std::mem::replace(&mut self.frame.left, outer).flatten().expect("the pass has just been left");
 
         self.build.guard = TRUE;
         for each in &mut carried {
@@ -106,15 +100,8 @@ impl<'a> Lowering<'a> {
         }
         let [returned, answer] = [0, 1].map(|offset| last[self.frame.returned() + offset]);
         let returning = (answer != UNSET).then(|| {
-            let none = if self.build.is_pool(answer) {
-                self.build.empty()
-            } else {
-                FALSE
-            };
-            (
-                self.result(&mut open, FALSE, returned),
-                self.result(&mut open, none, answer),
-            )
+            let none = if self.build.is_pool(answer) { self.build.empty() } else { FALSE };
+            (self.result(&mut open, FALSE, returned), self.result(&mut open, none, answer))
         });
         self.build.close_loop(open, again);
 
@@ -135,16 +122,8 @@ impl<'a> Lowering<'a> {
             let (now, function) = (self.frame.variables[variable], self.frame.function);
             if now != UNSET {
                 let as_sum = self.build.is_pool(now)
-                    && self
-                        .frame
-                        .only_summed
-                        .get_or_insert_with(|| uses::only_summed(function))[variable];
-                let mut each = Carried {
-                    variable,
-                    as_sum,
-                    first: now,
-                    id: UNSET,
-                };
+                    && self.frame.only_summed.get_or_insert_with(|| uses::only_summed(function))[variable];
+                let mut each = Carried { variable, as_sum, first: now, id: UNSET };
                 each.first = self.as_carried(&each, now);
                 carried.push(each);
             }
@@ -153,19 +132,11 @@ impl<'a> Lowering<'a> {
     }
 
     fn as_carried(&mut self, carried: &Carried, value: Id) -> Id {
-        if carried.as_sum {
-            self.build.total(value, Total::Sum)
-        } else {
-            value
-        }
+        if carried.as_sum { self.build.total(value, Total::Sum) } else { value }
     }
 
     fn store(&mut self, carried: &Carried, value: Id) {
-        self.frame.variables[carried.variable] = if carried.as_sum {
-            self.build.one(value)
-        } else {
-            value
-        };
+        self.frame.variables[carried.variable] = if carried.as_sum { self.build.one(value) } else { value };
     }
 
     fn result(&mut self, open: &mut Loop, first: Id, last: Id) -> Id {
@@ -210,11 +181,8 @@ impl<'a> Lowering<'a> {
             }
             // Carrying only what is left lets the exact engine merge rows that began differently.
             Source::Pool(pool, count) => {
-                let left = build.carry(
-                    open,
-                    pool,
-                    Value::pool(faces, Bounds::new(1, size.high), Shape::Opaque),
-                );
+                let left =
+                    build.carry(open, pool, Value::pool(faces, Bounds::new(1, size.high), Shape::Opaque));
                 let rest = build.reshape(left, Stage::Keep(Keep::DropHighest), &[TRUE]);
                 open.pass_on(left, rest);
                 let count = build.carry(open, count, Value::number(Bounds::new(1, size.high)));
@@ -254,12 +222,7 @@ impl<'a> Lowering<'a> {
         let (face, more) = self.walk(&mut open, source);
         let (filter, value) = self.score(each, face)?;
         self.build.span = span;
-        let gathered = self.gather(
-            &mut open,
-            self.extent(source).1,
-            filter.unwrap_or(TRUE),
-            value,
-        );
+        let gathered = self.gather(&mut open, self.extent(source).1, filter.unwrap_or(TRUE), value);
         self.build.close_loop(open, more);
         Ok(gathered)
     }
@@ -269,9 +232,7 @@ impl<'a> Lowering<'a> {
         match source {
             Source::Pool(pool, _) => Some(pool),
             Source::Range(low, high) => {
-                let fixed = [low, high]
-                    .iter()
-                    .all(|&end| self.build.known_number(end).is_some());
+                let fixed = [low, high].iter().all(|&end| self.build.known_number(end).is_some());
                 fixed.then(|| self.build.range(low, high))
             }
         }
@@ -280,11 +241,7 @@ impl<'a> Lowering<'a> {
     /// Whether a face passes a comprehension's filter, and what it gives if so.
     fn score(&mut self, each: &'a Each, face: Id) -> Result<(Option<Id>, Id)> {
         self.frame.variables[each.face] = face;
-        let filter = each
-            .filter
-            .as_ref()
-            .map(|filter| self.expression(filter))
-            .transpose()?;
+        let filter = each.filter.as_ref().map(|filter| self.expression(filter)).transpose()?;
         let value = self.guarded(filter.unwrap_or(TRUE), &each.value)?;
         self.frame.variables[each.face] = UNSET;
         Ok((filter, value))
@@ -294,8 +251,8 @@ impl<'a> Lowering<'a> {
     /// of them the rule does not read is pruned.
     fn gather(&mut self, open: &mut Loop, passes: Bounds, kept: Id, value: Id) -> Id {
         let faces = self.build.bounds(value);
-        let size = Bounds::new(if kept == TRUE { passes.low } else { 0 }, passes.high)
-            .clamped(Bounds::ANY_SIZE);
+        let size =
+            Bounds::new(if kept == TRUE { passes.low } else { 0 }, passes.high).clamped(Bounds::ANY_SIZE);
         let so_far = Bounds::new(0, size.high);
         let mut running = |this: &mut Self, total: Total, each: Id, bounds: Bounds| {
             let none = this.build.constant(total.of_none());
@@ -303,8 +260,7 @@ impl<'a> Lowering<'a> {
             let each = this.build.select(kept, each, none);
             let after = this.build.combine(total, before, each);
             open.pass_on(before, after);
-            this.build
-                .leave_with(open, none, after, Value::number(bounds))
+            this.build.leave_with(open, none, after, Value::number(bounds))
         };
         let count = running(self, Total::Count, TRUE, so_far);
         let sums = faces.times(so_far);
@@ -319,16 +275,7 @@ impl<'a> Lowering<'a> {
         let added = build.select(kept, one, none);
         let after = build.join(before, added);
         open.pass_on(before, after);
-        let totals = Totals {
-            count,
-            sum,
-            ends: Some((highest, lowest)),
-        };
-        build.leave_with(
-            open,
-            none,
-            after,
-            Value::pool(faces, size, Shape::Totals(totals)),
-        )
+        let totals = Totals { count, sum, ends: Some((highest, lowest)) };
+        build.leave_with(open, none, after, Value::pool(faces, size, Shape::Totals(totals)))
     }
 }

@@ -58,13 +58,7 @@ impl<'a> Frame<'a> {
     fn new(function: &'a Function, mut variables: Vec<Id>) -> Self {
         variables.resize(function.variables.len(), UNSET);
         variables.extend([FALSE, UNSET]);
-        Self {
-            function,
-            variables,
-            answer: UNSET,
-            left: None,
-            only_summed: None,
-        }
+        Self { function, variables, answer: UNSET, left: None, only_summed: None }
     }
 
     /// The place of the variable that says whether it has returned. The value is next.
@@ -92,23 +86,11 @@ pub fn lower(job: Job) -> Result<Lowered> {
         lowering.build.guard = TRUE;
         let covers = lowering.call(&probe.covers, Vec::new())?;
         lowering.build.guard = covers;
-        let value = if covers == FALSE {
-            FALSE
-        } else {
-            lowering.call(&probe.value, Vec::new())?
-        };
+        let value = if covers == FALSE { FALSE } else { lowering.call(&probe.value, Vec::new())? };
         tallied.push(lowering.tally(value));
     }
-    let tallies = tallied
-        .iter()
-        .map(|key| lowering.tallies.get(key).copied())
-        .collect();
-    Ok(Lowered {
-        steps: lowering.build.steps,
-        values: lowering.build.values,
-        trial_values,
-        tallies,
-    })
+    let tallies = tallied.iter().map(|key| lowering.tallies.get(key).copied()).collect();
+    Ok(Lowered { steps: lowering.build.steps, values: lowering.build.values, trial_values, tallies })
 }
 
 impl<'a> Lowering<'a> {
@@ -131,11 +113,7 @@ impl<'a> Lowering<'a> {
 
     /// Stands in for a value that no trial gets.
     fn nothing(&mut self, kind: Kind) -> Id {
-        if kind == Kind::Pool {
-            self.build.empty()
-        } else {
-            FALSE
-        }
+        if kind == Kind::Pool { self.build.empty() } else { FALSE }
     }
 
     fn spend(&mut self, work: usize, span: &'a Span) -> Result<()> {

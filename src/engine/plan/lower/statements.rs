@@ -19,17 +19,13 @@ impl<'a> Lowering<'a> {
 
     fn statement(&mut self, statement: &'a Stmt) -> Result<()> {
         match &statement.action {
-            Action::Assign(variable, value) => {
-                self.frame.variables[*variable] = self.expression(value)?
-            }
+            Action::Assign(variable, value) => self.frame.variables[*variable] = self.expression(value)?,
             Action::If(condition, then, otherwise) => match self.expression(condition)? {
                 TRUE => self.block(then)?,
                 FALSE => self.block(otherwise)?,
                 holds => self.branch(holds, then, otherwise)?,
             },
-            Action::While(condition, body) => {
-                self.repeat_while(condition, body, &statement.span)?
-            }
+            Action::While(condition, body) => self.repeat_while(condition, body, &statement.span)?,
             Action::For(variable, source, body) => {
                 self.repeat_for(*variable, source, body, &statement.span)?
             }
@@ -49,10 +45,7 @@ impl<'a> Lowering<'a> {
 
     fn branch(&mut self, holds: Id, then: &'a [Stmt], otherwise: &'a [Stmt]) -> Result<()> {
         let outer = self.build.guard;
-        let entering = [
-            self.build.and(outer, holds),
-            self.build.and_not(outer, holds),
-        ];
+        let entering = [self.build.and(outer, holds), self.build.and_not(outer, holds)];
         let before = self.frame.variables.clone();
 
         self.build.guard = entering[0];
@@ -62,11 +55,7 @@ impl<'a> Lowering<'a> {
         self.block(otherwise)?;
 
         let leaving = [then_guard, self.build.guard];
-        self.build.guard = if leaving == entering {
-            outer
-        } else {
-            self.build.or(leaving[0], leaving[1])
-        };
+        self.build.guard = if leaving == entering { outer } else { self.build.or(leaving[0], leaving[1]) };
         let from_then = match leaving {
             [FALSE, _] => FALSE,
             [_, FALSE] => TRUE,
@@ -85,11 +74,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn merge(&mut self, when: Id, these: &[Id], mut others: Vec<Id>) -> Vec<Id> {
-        for (&this, other) in these
-            .iter()
-            .zip(&mut others)
-            .filter(|(this, other)| **this != **other)
-        {
+        for (&this, other) in these.iter().zip(&mut others).filter(|(this, other)| **this != **other) {
             *other = self.either(when, this, *other);
         }
         others

@@ -31,18 +31,12 @@ impl Across {
     pub fn banded(sheet: &Sheet, axis: &Axis, width: f64) -> Self {
         let (style, names) = (sheet.label(), names(axis));
         let pitch = width / names.len().max(1) as f64;
-        let places: Vec<_> = (0..names.len())
-            .map(|at| (at as f64 + 0.5) * pitch)
-            .collect();
+        let places: Vec<_> = (0..names.len()).map(|at| (at as f64 + 0.5) * pitch).collect();
         let whole_words = || {
             let words = names.iter().flat_map(|name| name.split(' '));
             sheet.widest(words, style) + GAP <= pitch
         };
-        let wrapped = || {
-            names
-                .iter()
-                .map(|name| sheet.wrap(name, style, pitch - GAP, usize::from(u8::MAX)))
-        };
+        let wrapped = || names.iter().map(|name| sheet.wrap(name, style, pitch - GAP, usize::from(u8::MAX)));
         let (mut turned, mut ticks) = (false, Vec::new());
         if let Some(numbers) = axis.numbers() {
             let shown = thinned(&numbers, (sheet.widest(&names, style) + GAP) / pitch);
@@ -50,11 +44,7 @@ impl Across {
                 let half = sheet.width(&names[at], style) / 2.0 - GAP;
                 places[at] >= half && places[at] <= width - half
             };
-            ticks.extend(
-                shown
-                    .filter(inside)
-                    .map(|at| (places[at], vec![names[at].clone()])),
-            );
+            ticks.extend(shown.filter(inside).map(|at| (places[at], vec![names[at].clone()])));
         } else if whole_words() && wrapped().all(|lines| lines.len() <= 4) {
             ticks.extend(places.iter().copied().zip(wrapped()));
         } else {
@@ -64,31 +54,21 @@ impl Across {
             let most = ((pitch / style.leading()) as usize).clamp(1, 3);
             let length = style.size * if most > 1 { 11.0 } else { 15.0 };
             let shown = places.iter().zip(&names).skip(every / 2).step_by(every);
-            ticks
-                .extend(shown.map(|(&place, name)| (place, sheet.wrap(name, style, length, most))));
+            ticks.extend(shown.map(|(&place, name)| (place, sheet.wrap(name, style, length, most))));
         }
         let lines = || ticks.iter().map(|(_, lines)| lines);
         let deepest = match turned {
             true => sheet.widest(lines().flatten(), style),
             false => depth(lines().map(Vec::len).max().unwrap_or(0), style),
         };
-        Self {
-            places,
-            pitch,
-            ticks,
-            turned,
-            depth: DROP + deepest,
-            line: None,
-        }
+        Self { places, pitch, ticks, turned, depth: DROP + deepest, line: None }
     }
 
     /// Numbers at their true distances, with room for a column at each if `columns`. Other values get bands.
     pub fn measured(sheet: &Sheet, axis: &Axis, width: f64, columns: bool) -> Self {
         let Some(numbers) = axis.numbers().filter(|numbers| numbers.len() > 1) else {
             let mut across = Self::banded(sheet, axis, width);
-            across.line = axis
-                .numbers()
-                .and_then(|numbers| Some((*numbers.first()?, 0.0)));
+            across.line = axis.numbers().and_then(|numbers| Some((*numbers.first()?, 0.0)));
             return across;
         };
         let style = sheet.label();
@@ -97,9 +77,7 @@ impl Across {
         let least = gaps().fold(f64::MAX, f64::min);
         let widest = sheet.widest([number(first, 0), number(last, 0)], style);
         let half_column = width / ((last - first) / least + 1.0) / 2.0;
-        let inset = (widest / 2.0)
-            .max(if columns { half_column } else { 4.0 })
-            .min(width * 0.45);
+        let inset = (widest / 2.0).max(if columns { half_column } else { 4.0 }).min(width * 0.45);
         let each = (width - 2.0 * inset) / (last - first);
         let place = |value: f64| inset + (value - first) * each;
 
@@ -110,11 +88,7 @@ impl Across {
         let shown: Vec<f64> = if least >= need * 1.15 && (even || swept) {
             numbers.clone()
         } else {
-            let unit = if even && first % least == 0.0 {
-                least
-            } else {
-                1.0
-            };
+            let unit = if even && first % least == 0.0 { least } else { 1.0 };
             let step = unit * round_step((need * 1.4 / unit).max(1.0));
             let multiples = (first / step).ceil() as i64..=(last / step).floor() as i64;
             let shown: Vec<_> = multiples.map(|n| n as f64 * step).collect();
@@ -127,10 +101,7 @@ impl Across {
         Self {
             places: numbers.iter().map(|&value| place(value)).collect(),
             pitch: least * each,
-            ticks: shown
-                .into_iter()
-                .map(|value| (place(value), vec![number(value, 0)]))
-                .collect(),
+            ticks: shown.into_iter().map(|value| (place(value), vec![number(value, 0)])).collect(),
             turned: false,
             depth: DROP + style.size,
             line: Some((first, each)),
@@ -139,8 +110,7 @@ impl Across {
 
     /// Where any number lies, on a number line.
     pub fn place_of(&self, value: f64) -> Option<f64> {
-        self.line
-            .map(|(first, each)| self.places[0] + (value - first) * each)
+        self.line.map(|(first, each)| self.places[0] + (value - first) * each)
     }
 
     /// `marked` adds a tick at each label. They are also added where some values have no label.
@@ -168,9 +138,6 @@ impl Across {
 pub fn thinned(numbers: &[f64], bands: f64) -> impl Iterator<Item = usize> + use<> {
     let every = round_step(bands.max(1.0));
     let stride = every * numbers.get(1).map_or(1.0, |second| second - numbers[0]);
-    let round = numbers
-        .iter()
-        .take(every as usize)
-        .position(|number| number % stride == 0.0);
+    let round = numbers.iter().take(every as usize).position(|number| number % stride == 0.0);
     (round.filter(|_| every > 1.0).unwrap_or(0)..numbers.len()).step_by(every as usize)
 }

@@ -26,25 +26,13 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
     sheet.paragraph(&chart.x.label, sheet.body(), &mut room);
 
     let down = Down::new(sheet, &chart.x, room.width());
-    let scale = Scale::of(
-        chart,
-        if room.width() - down.gutter > 250.0 && chart.panels.len() == 1 {
-            7
-        } else {
-            4
-        },
-    );
-    let figures = chart
-        .data()
-        .map(|datum| chart.rounding.show(&datum.estimate));
+    let scale =
+        Scale::of(chart, if room.width() - down.gutter > 250.0 && chart.panels.len() == 1 { 7 } else { 4 });
+    let figures = chart.data().map(|datum| chart.rounding.show(&datum.estimate));
     let beyond = (sheet.widest(figures, style) + 4.0).max(scale.label_width(sheet) / 2.0);
     let before = if scale.low < 0.0 { beyond } else { 0.0 };
     let panels = Panels::new(sheet, room, down.gutter, before + beyond);
-    let row = if count > 1 {
-        count as f64 * (style.size + 1.5) + 5.0
-    } else {
-        sheet.size * 1.8
-    };
+    let row = if count > 1 { count as f64 * (style.size + 1.5) + 5.0 } else { sheet.size * 1.8 };
     let heights = Heights {
         above: 2.0,
         wished: down.height(row),
@@ -58,19 +46,12 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
         if plot.first {
             down.draw(sheet, plot.area, false);
         }
-        let plot = Area {
-            left: plot.area.left + before,
-            right: plot.area.right + before,
-            ..plot.area
-        };
+        let plot = Area { left: plot.area.left + before, right: plot.area.right + before, ..plot.area };
         let x = |figure: f64| scale.x(plot, scale.held(figure));
         scale.grid(sheet, plot, false);
         // Bars that start far from their names, or come in groups, need rules to lead the eye.
         for place in (1..chart.x.values.len()).filter(|_| count > 1 || before > 0.0) {
-            let (y, pen) = (
-                down.band(plot, place, false).top,
-                Pen::solid(sheet.palette.faint, 0.3),
-            );
+            let (y, pen) = (down.band(plot, place, false).top, Pen::solid(sheet.palette.faint, 0.3));
             sheet.rule((plot.left - before, y), (plot.right + beyond, y), pen);
         }
         let mut ends = Vec::new();
@@ -78,32 +59,15 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
             for (place, datum) in data.iter().enumerate() {
                 let Some(datum) = datum else { continue };
                 let band = down.band(plot, place, false);
-                let spare = if count > 1 {
-                    (band.height() * 0.2).min(5.0)
-                } else {
-                    0.0
-                };
+                let spare = if count > 1 { (band.height() * 0.2).min(5.0) } else { 0.0 };
                 let pitch = ((band.height() - spare) / count as f64).min(sheet.size * 2.4);
                 let y = band.middle().1 + (series as f64 - (count - 1) as f64 / 2.0) * pitch;
                 let half = pitch * if count > 1 { 0.45 } else { 0.34 };
                 let figure = value(&Some(*datum)).unwrap_or(0.0);
                 let bar = Area::between((x(0.0), y - half), (x(figure), y + half));
                 sheet.fill(bar, colour(sheet, datum, series));
-                sheet.spot(
-                    panel,
-                    series,
-                    place,
-                    Area {
-                        left: plot.left,
-                        right: plot.right,
-                        ..bar
-                    },
-                );
-                let (low, high) = datum
-                    .estimate
-                    .interval
-                    .filter(|_| whiskers)
-                    .unwrap_or((figure, figure));
+                sheet.spot(panel, series, place, Area { left: plot.left, right: plot.right, ..bar });
+                let (low, high) = datum.estimate.interval.filter(|_| whiskers).unwrap_or((figure, figure));
                 whisker(sheet, (x(low), y), (x(high), y));
                 if pitch >= style.size {
                     ends.push(match figure < 0.0 && scale.low < 0.0 {
@@ -116,11 +80,7 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
         scale.zero(sheet, plot, false);
         scale.reference_line(sheet, plot, false);
         for (datum, at, anchor) in ends {
-            let style = if datum.noise {
-                style.coloured(sheet.palette.muted())
-            } else {
-                style
-            };
+            let style = if datum.noise { style.coloured(sheet.palette.muted()) } else { style };
             sheet.put_clear(&chart.rounding.show(&datum.estimate), style, at, anchor);
         }
         scale.label(sheet, plot, false);
@@ -130,18 +90,13 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
 
 fn colour(sheet: &Sheet, datum: &Datum, series: usize) -> Colour {
     let (palette, count) = (sheet.palette, sheet.chart.series.values.len());
-    let falls =
-        sheet.chart.rounding.signed && datum.estimate.value.is_some_and(|value| value < 0.0);
+    let falls = sheet.chart.rounding.signed && datum.estimate.value.is_some_and(|value| value < 0.0);
     let own = match count {
         2.. => palette.group(series, count),
         _ if falls => palette.contrary,
         _ => palette.bar(),
     };
-    if datum.noise {
-        own.towards(palette.paper, 0.75)
-    } else {
-        own
-    }
+    if datum.noise { own.towards(palette.paper, 0.75) } else { own }
 }
 
 /// An interval, as a thin line through the end of a bar.

@@ -15,9 +15,7 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
     let scale = Scale::of(chart, if chart.panels.len() > 1 { 4 } else { 6 });
     let panels = Panels::new(sheet, room, scale.gutter(sheet), 0.0);
     let foot = Across::measured(sheet, &chart.x, panels.width, true);
-    let manner = Manner::all(sheet)
-        .into_iter()
-        .find(|manner| manner.tight + 2.5 <= foot.pitch);
+    let manner = Manner::all(sheet).into_iter().find(|manner| manner.tight + 2.5 <= foot.pitch);
 
     // Over the scale's top go the figure of a column that reaches it, and then the mean.
     let bold = sheet.label().bold();
@@ -45,10 +43,7 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
         let columns: Vec<_> = (panel.rows[0].iter().zip(&foot.places))
             .map(|(datum, place)| {
                 let top = value(datum).map_or(plot.bottom, y);
-                Area::between(
-                    (plot.left + place - half, top),
-                    (plot.left + place + half, plot.bottom),
-                )
+                Area::between((plot.left + place - half, top), (plot.left + place + half, plot.bottom))
             })
             .collect();
         for run in columns.chunk_by(|a, b| joined && b.left - a.right < 0.01) {
@@ -60,20 +55,8 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
                 continue;
             };
             let (column, x) = (columns[place], plot.left + foot.places[place]);
-            sheet.spot(
-                panel,
-                0,
-                place,
-                Area {
-                    top: plot.top,
-                    ..column
-                },
-            );
-            let (low, high) = datum
-                .estimate
-                .interval
-                .filter(|_| whiskers)
-                .unwrap_or((figure, figure));
+            sheet.spot(panel, 0, place, Area { top: plot.top, ..column });
+            let (low, high) = datum.estimate.interval.filter(|_| whiskers).unwrap_or((figure, figure));
             whisker(sheet, (x, y(low)), (x, y(high)));
             tops.push(((x, y(high) - 1.5), datum));
         }
@@ -87,18 +70,9 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
             let reach = sheet.width(&text, bold) / 2.0;
             // A far tail can put the mean beyond the values that are drawn.
             if (plot.left..=plot.right).contains(&x) {
-                sheet.rule(
-                    (x, top + 1.0),
-                    (x, plot.bottom),
-                    Pen::solid(sheet.palette.ink, 0.7),
-                );
+                sheet.rule((x, top + 1.0), (x, plot.bottom), Pen::solid(sheet.palette.ink, 0.7));
             }
-            sheet.put(
-                &text,
-                bold,
-                (x.min(plot.right - reach).max(plot.left + reach), top),
-                BOTTOM,
-            );
+            sheet.put(&text, bold, (x.min(plot.right - reach).max(plot.left + reach), top), BOTTOM);
         }
         if let Some(manner) = manner {
             for (at, datum) in tops {
@@ -119,15 +93,9 @@ fn skyline(columns: &[Area], colour: Colour) -> Shape {
     if columns.len() == 1 {
         return Shape::Block(first, colour);
     }
-    let starts = columns
-        .iter()
-        .skip(1)
-        .map(|next| next.left)
-        .chain([last.right]);
-    let tops = columns
-        .iter()
-        .zip(starts)
-        .flat_map(|(column, end)| [(column.left, column.top), (end, column.top)]);
+    let starts = columns.iter().skip(1).map(|next| next.left).chain([last.right]);
+    let tops =
+        columns.iter().zip(starts).flat_map(|(column, end)| [(column.left, column.top), (end, column.top)]);
     let base = [(last.right, last.bottom), (first.left, first.bottom)];
     Shape::Polygon(tops.chain(base).collect(), colour)
 }

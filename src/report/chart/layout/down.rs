@@ -27,10 +27,7 @@ impl Down {
         // A long list gives more of its width to the names, to save height.
         let share = if axis.values.len() > 16 { 0.56 } else { 0.4 };
         let (style, names) = (sheet.label(), names(axis));
-        let wrapped: Vec<_> = names
-            .iter()
-            .map(|name| sheet.wrap(name, style, width * share, 4))
-            .collect();
+        let wrapped: Vec<_> = names.iter().map(|name| sheet.wrap(name, style, width * share, 4)).collect();
         let widest = sheet.widest(wrapped.iter().flatten(), style);
         let lines = wrapped.iter().map(Vec::len).max().unwrap_or(0).max(1);
         Self {
@@ -51,11 +48,7 @@ impl Down {
     /// The least height that is of use. Numbers can be skipped, but each name needs a line.
     pub fn least_height(&self, sheet: &Sheet) -> f64 {
         let all = (self.names.len().max(1) as f64 * (sheet.label().size + 0.5)).min(self.tallest);
-        if self.numbers.is_some() {
-            all.min(sheet.size * 5.0)
-        } else {
-            all
-        }
+        if self.numbers.is_some() { all.min(sheet.size * 5.0) } else { all }
     }
 
     /// The band of a plot that a row takes.
@@ -63,11 +56,7 @@ impl Down {
         let count = self.names.len();
         let pitch = plot.height() / count as f64;
         let top = plot.top + pitch * if upwards { count - 1 - row } else { row } as f64;
-        Area {
-            top,
-            bottom: top + pitch,
-            ..plot
-        }
+        Area { top, bottom: top + pitch, ..plot }
     }
 
     pub fn draw(&self, sheet: &mut Sheet, plot: Area, upwards: bool) {

@@ -22,42 +22,25 @@ pub struct Frame<'a> {
 
 impl Frame<'_> {
     fn point(&self, x: f64, datum: &Datum) -> Point {
-        (
-            x,
-            self.scale.y(self.plot, datum.estimate.value.unwrap_or(0.0)),
-        )
+        (x, self.scale.y(self.plot, datum.estimate.value.unwrap_or(0.0)))
     }
 
     pub fn track(&self, sheet: &Sheet, row: &[Option<Datum>]) -> Track {
         let places = self.foot.places.iter().map(|place| self.plot.left + place);
-        let figures: Vec<_> = places
-            .zip(row)
-            .map(|(x, datum)| Some((x, datum.filter(|_| value(datum).is_some())?)))
-            .collect();
-        let stretches = figures
-            .split(Option::is_none)
-            .filter(|stretch| !stretch.is_empty());
+        let figures: Vec<_> =
+            places.zip(row).map(|(x, datum)| Some((x, datum.filter(|_| value(datum).is_some())?))).collect();
+        let stretches = figures.split(Option::is_none).filter(|stretch| !stretch.is_empty());
         let stretches = stretches.map(|stretch| stretch.iter().flatten().copied().collect());
         match sheet.chart.form {
-            Form::Spread(tally) => stretches
-                .map(|stretch| self.bridged(stretch, tally))
-                .collect(),
+            Form::Spread(tally) => stretches.map(|stretch| self.bridged(stretch, tally)).collect(),
             _ => stretches.collect(),
         }
     }
 
     /// A straight line over values that never come up would give them chances that they do not have.
     fn bridged(&self, stretch: Vec<(f64, Datum)>, tally: Tally) -> Vec<(f64, Datum)> {
-        let one = self
-            .foot
-            .place_of(1.0)
-            .zip(self.foot.place_of(0.0))
-            .map_or(0.0, |(a, b)| a - b);
-        let step = if tally == Tally::Exactly {
-            self.foot.pitch
-        } else {
-            one
-        };
+        let one = self.foot.place_of(1.0).zip(self.foot.place_of(0.0)).map_or(0.0, |(a, b)| a - b);
+        let step = if tally == Tally::Exactly { self.foot.pitch } else { one };
         let mut bridged = stretch[..1].to_vec();
         for (&(from, before), &(to, after)) in stretch.iter().tuple_windows() {
             if to - from > step * 1.5 {
@@ -96,17 +79,9 @@ impl Frame<'_> {
         for stretch in track {
             let points = stretch.iter().map(|(x, datum)| self.point(*x, datum));
             if stretch.len() == 1 {
-                course.extend(
-                    points
-                        .clone()
-                        .filter(|&point| self.holds(point))
-                        .map(|point| vec![point]),
-                );
+                course.extend(points.clone().filter(|&point| self.holds(point)).map(|point| vec![point]));
             }
-            for (from, to) in points
-                .tuple_windows()
-                .filter_map(|(from, to)| self.clip(from, to))
-            {
+            for (from, to) in points.tuple_windows().filter_map(|(from, to)| self.clip(from, to)) {
                 match course.last_mut().filter(|part| part.last() == Some(&from)) {
                     Some(part) => part.push(to),
                     None => course.push(vec![from, to]),
@@ -126,47 +101,29 @@ impl Frame<'_> {
             };
             let (lows, highs): (Vec<_>, Vec<_>) = stretch.iter().map(ends).unzip();
             // A band that the line would hide is left out, for a cleaner file.
-            if lows
-                .iter()
-                .zip(&highs)
-                .all(|(low, high)| low.1 - high.1 <= stroke.pen.width)
-            {
+            if lows.iter().zip(&highs).all(|(low, high)| low.1 - high.1 <= stroke.pen.width) {
                 continue;
             }
             sheet.shapes.push(match stretch.len() {
                 1 => Shape::Block(Area::between(lows[0], highs[0]).grown(3.0, 0.0), tint),
-                _ => Shape::Polygon(
-                    highs.into_iter().chain(lows.into_iter().rev()).collect(),
-                    tint,
-                ),
+                _ => Shape::Polygon(highs.into_iter().chain(lows.into_iter().rev()).collect(), tint),
             });
         }
     }
 
     pub fn line(&self, sheet: &mut Sheet, track: &Track, course: &Course, stroke: &Stroke) {
         let noisy = track.iter().flatten().any(|(_, datum)| datum.noise);
-        let pen = if noisy {
-            stroke.muted(sheet)
-        } else {
-            stroke.pen
-        };
+        let pen = if noisy { stroke.muted(sheet) } else { stroke.pen };
         let parts = course.iter().filter(|part| part.len() > 1);
-        sheet
-            .shapes
-            .extend(parts.map(|part| Shape::Line(part.clone(), pen)));
+        sheet.shapes.extend(parts.map(|part| Shape::Line(part.clone(), pen)));
         if noisy {
             // Over the muted line goes each stretch that leads to or from a real change.
             let real = |stretch: &Vec<(f64, Datum)>| {
                 let parts = stretch.chunk_by(|a, b| !(a.1.noise && b.1.noise));
-                parts
-                    .filter(|part| part.len() > 1)
-                    .map(<[_]>::to_vec)
-                    .collect::<Track>()
+                parts.filter(|part| part.len() > 1).map(<[_]>::to_vec).collect::<Track>()
             };
             let real = self.course(&track.iter().flat_map(real).collect());
-            sheet
-                .shapes
-                .extend(real.into_iter().map(|part| Shape::Line(part, stroke.pen)));
+            sheet.shapes.extend(real.into_iter().map(|part| Shape::Line(part, stroke.pen)));
         }
     }
 
@@ -183,24 +140,13 @@ impl Frame<'_> {
                 continue;
             }
             let sides = [place.wrapping_sub(1), place + 1];
-            let alone = sides
-                .iter()
-                .all(|&side| row.get(side).and_then(value).is_none());
-            let due = if stroke.is_marked() {
-                (place + series).is_multiple_of(every)
-            } else {
-                dotted
-            };
+            let alone = sides.iter().all(|&side| row.get(side).and_then(value).is_none());
+            let due = if stroke.is_marked() { (place + series).is_multiple_of(every) } else { dotted };
             if alone || due || (datum.noise && self.foot.pitch >= 4.0) {
                 stroke.mark(sheet, point, datum.noise);
             }
             let half = (self.foot.pitch / 2.0).clamp(1.0, 6.0);
-            sheet.spot(
-                panel,
-                series,
-                place,
-                Area::between(point, point).grown(half, 4.0),
-            );
+            sheet.spot(panel, series, place, Area::between(point, point).grown(half, 4.0));
         }
     }
 }

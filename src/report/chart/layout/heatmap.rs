@@ -23,11 +23,7 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
     // The name of the rows stands beside them where they are tall enough, and else above them.
     let name = tidy(&chart.series.label);
     let (mut panels, mut wished) = arrange(sheet, room, &down, &manners, sheet.size + 6.0);
-    let tall = room
-        .bottom
-        .map_or(wished * panels.rows as f64 + 10.0, |bottom| {
-            bottom - room.top - 70.0
-        });
+    let tall = room.bottom.map_or(wished * panels.rows as f64 + 10.0, |bottom| bottom - room.top - 70.0);
     let beside = !name.is_empty() && sheet.width(&name, sheet.body()) <= tall;
     if !beside {
         sheet.paragraph(&name, sheet.body(), &mut room);
@@ -36,30 +32,16 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
     }
 
     let foot = Across::banded(sheet, &chart.x, panels.width);
-    let heights = Heights {
-        above: 1.0,
-        wished,
-        least: down.least_height(sheet),
-        below: foot.depth,
-    };
+    let heights = Heights { above: 1.0, wished, least: down.least_height(sheet), below: foot.depth };
     let (plots, end) = panels.place(sheet, room, heights, &chart.x.label);
     let upwards = chart.series.numbers().is_some();
-    let cell = (
-        foot.pitch,
-        plots[0].area.height() / chart.series.values.len() as f64,
-    );
-    let manner = manners
-        .iter()
-        .find(|manner| manner.width <= cell.0 && manner.style.size + 0.5 <= cell.1);
+    let cell = (foot.pitch, plots[0].area.height() / chart.series.values.len() as f64);
+    let manner = manners.iter().find(|manner| manner.width <= cell.0 && manner.style.size + 0.5 <= cell.1);
     for (panel, plot) in chart.panels.iter().zip(&plots) {
         let area = |row: usize, column: usize| {
             let band = down.band(plot.area, row, upwards);
             let left = band.left + column as f64 * cell.0;
-            Area {
-                left,
-                right: left + cell.0,
-                ..band
-            }
+            Area { left, right: left + cell.0, ..band }
         };
         cells(sheet, panel, &scale, manner, area);
         contour(sheet, panel, area);
@@ -78,18 +60,9 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
 
 /// The columns of panels that read best, and the height that suits each plot then. Fuller figures
 /// are worth some height, but not more than a page.
-fn arrange(
-    sheet: &Sheet,
-    room: Room,
-    down: &Down,
-    manners: &[Manner],
-    margin: f64,
-) -> (Panels, f64) {
+fn arrange(sheet: &Sheet, room: Room, down: &Down, manners: &[Manner], margin: f64) -> (Panels, f64) {
     let chart = sheet.chart;
-    let (across, rows) = (
-        chart.x.values.len() as f64,
-        chart.series.values.len() as f64,
-    );
+    let (across, rows) = (chart.x.values.len() as f64, chart.series.values.len() as f64);
     let (gutter, extras) = (down.gutter + margin, sheet.size * 4.0);
     let free = room.bottom.map_or(PAGE, |bottom| bottom - room.top);
     let in_columns = |columns: usize| {
@@ -101,9 +74,7 @@ fn arrange(
         let row = (cell * 0.62).min(sheet.size * 2.6).min(each / rows);
         let height = match manner.is_some() || chart.series.numbers().is_none() {
             true => down.height(row.max(sheet.size * 1.25)),
-            false => (rows * cell.min(sheet.size * 2.0))
-                .min(each)
-                .max(down.least_height(sheet)),
+            false => (rows * cell.min(sheet.size * 2.0)).min(each).max(down.least_height(sheet)),
         };
         let total = (height + extras) * panels.rows as f64;
         let empty = panels.rows * columns - chart.panels.len();
@@ -113,20 +84,15 @@ fn arrange(
             + 0.7 * empty as f64;
         (cost, panels, height)
     };
-    let most =
-        (((room.width() - gutter) / (sheet.size * 8.0)) as usize).clamp(1, chart.panels.len());
-    let best = (1..=most)
-        .map(in_columns)
-        .min_by(|a, b| a.0.total_cmp(&b.0));
+    let most = (((room.width() - gutter) / (sheet.size * 8.0)) as usize).clamp(1, chart.panels.len());
+    let best = (1..=most).map(in_columns).min_by(|a, b| a.0.total_cmp(&b.0));
     let (_, panels, height) = best.expect("one column is always tried");
     (panels, height)
 }
 
 fn colour(sheet: &Sheet, scale: &Scale, figure: f64) -> Colour {
     match sheet.chart.rounding.signed {
-        true => sheet
-            .palette
-            .swing(0.5 + scale.held(figure) / scale.high.max(-scale.low) / 2.0),
+        true => sheet.palette.swing(0.5 + scale.held(figure) / scale.high.max(-scale.low) / 2.0),
         false => sheet.palette.heat(scale.level(figure)),
     }
 }
@@ -142,27 +108,15 @@ fn cells(
     for (row, data) in panel.rows.iter().enumerate() {
         for (column, datum) in data.iter().enumerate() {
             let filled = |(row, column): (usize, usize)| {
-                panel
-                    .rows
-                    .get(row)
-                    .and_then(|data| value(data.get(column)?))
-                    .is_some()
+                panel.rows.get(row).and_then(|data| value(data.get(column)?)).is_some()
             };
             let next = [(row + 1, column + 1), (row + 1, column), (row, column + 1)];
-            let under = next
-                .into_iter()
-                .all(filled)
-                .then(|| area(row + 1, column + 1));
+            let under = next.into_iter().all(filled).then(|| area(row + 1, column + 1));
             let area = area(row, column);
             sheet.spot(panel, row, column, area);
             let (Some(datum), Some(figure)) = (datum, value(datum)) else {
                 if let Some(manner) = manner {
-                    sheet.put(
-                        MISSING,
-                        manner.style.coloured(palette.soft),
-                        area.middle(),
-                        MIDDLE,
-                    );
+                    sheet.put(MISSING, manner.style.coloured(palette.soft), area.middle(), MIDDLE);
                 }
                 continue;
             };
@@ -172,20 +126,12 @@ fn cells(
             let edge = if large { -0.25 } else { 0.1 };
             let tile = area.grown(edge, edge);
             let fill = colour(sheet, scale, if datum.noise { 0.0 } else { figure });
-            sheet.fill(
-                under
-                    .filter(|_| !large)
-                    .map_or(tile, |under| tile.joined(&under)),
-                fill,
-            );
+            sheet.fill(under.filter(|_| !large).map_or(tile, |under| tile.joined(&under)), fill);
             let signed = sheet.chart.rounding.signed;
             if palette.colourless && signed && figure < 0.0 && !datum.noise {
                 let cut = (area.width().min(area.height()) * 0.45).min(4.0);
-                let corner = vec![
-                    (tile.left, tile.top),
-                    (tile.left + cut, tile.top),
-                    (tile.left, tile.top + cut),
-                ];
+                let corner =
+                    vec![(tile.left, tile.top), (tile.left + cut, tile.top), (tile.left, tile.top + cut)];
                 sheet.shapes.push(Shape::Polygon(corner, palette.on(fill)));
             }
             if let Some(manner) = manner {
@@ -214,10 +160,7 @@ fn contour(sheet: &mut Sheet, panel: &Panel, area: impl Fn(usize, usize) -> Area
     let (rows, columns) = (panel.rows.len(), sheet.chart.x.values.len());
     for (row, column) in (0..rows).cartesian_product(0..columns) {
         for next in [(row + 1, column), (row, column + 1)] {
-            if reaches(row, column)
-                .zip(reaches(next.0, next.1))
-                .is_some_and(|(a, b)| a != b)
-            {
+            if reaches(row, column).zip(reaches(next.0, next.1)).is_some_and(|(a, b)| a != b) {
                 let (a, b) = (area(row, column), area(next.0, next.1));
                 let edge = Area::between(
                     (a.left.max(b.left), a.top.max(b.top)),
@@ -234,9 +177,7 @@ fn key(sheet: &mut Sheet, room: &mut Room, scale: &Scale) {
     const STEPS: usize = 40;
     let (label, body) = (&sheet.chart.scale_label, sheet.body());
     let overhang = scale.label_width(sheet) / 2.0;
-    let length = (sheet.size * 16.0)
-        .min(room.width() - 2.0 * overhang)
-        .max(8.0);
+    let length = (sheet.size * 16.0).min(room.width() - 2.0 * overhang).max(8.0);
     let beside = room.width() - length - 2.0 * overhang - sheet.size * 2.0;
     let left = if !label.is_empty() && sheet.width(label, body) <= beside {
         let lines = sheet.wrap(label, body, beside, 2);
@@ -246,49 +187,20 @@ fn key(sheet: &mut Sheet, room: &mut Room, scale: &Scale) {
         sheet.scale_label(room);
         room.left + overhang
     };
-    let strip = Area::between(
-        (left, room.top + 1.0),
-        (left + length, room.top + sheet.size * 0.8),
-    );
+    let strip = Area::between((left, room.top + 1.0), (left + length, room.top + sheet.size * 0.8));
     for step in 0..STEPS {
-        let (from, middle) = (
-            step as f64 / STEPS as f64,
-            (step as f64 + 0.5) / STEPS as f64,
-        );
+        let (from, middle) = (step as f64 / STEPS as f64, (step as f64 + 0.5) / STEPS as f64);
         let figure = scale.low + middle * (scale.high - scale.low);
         let left = strip.left + from * length;
         let right = (left + 1.5 * length / STEPS as f64).min(strip.right);
-        sheet.fill(
-            Area {
-                left,
-                right,
-                ..strip
-            },
-            colour(sheet, scale, figure),
-        );
+        sheet.fill(Area { left, right, ..strip }, colour(sheet, scale, figure));
     }
-    let ticks = Area {
-        top: strip.bottom,
-        bottom: strip.bottom + 2.0,
-        ..strip
-    };
+    let ticks = Area { top: strip.bottom, bottom: strip.bottom + 2.0, ..strip };
     for &tick in &scale.ticks {
-        scale.rule(
-            sheet,
-            ticks,
-            false,
-            tick,
-            Pen::solid(sheet.palette.soft, 0.5),
-        );
+        scale.rule(sheet, ticks, false, tick, Pen::solid(sheet.palette.soft, 0.5));
     }
     if let Some(reference) = scale.reference(sheet.chart) {
-        scale.rule(
-            sheet,
-            strip.grown(0.0, 2.0),
-            false,
-            reference,
-            Pen::solid(sheet.palette.ink, 1.2),
-        );
+        scale.rule(sheet, strip.grown(0.0, 2.0), false, reference, Pen::solid(sheet.palette.ink, 1.2));
     }
     scale.label(sheet, strip, false);
     room.top = strip.bottom + Scale::depth(sheet) + depth(1, body) * 0.7;

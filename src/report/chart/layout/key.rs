@@ -38,10 +38,7 @@ pub fn draw(
         true => entries.len().max(1),
         false => (((room.width() + gap) / column) as usize).max(1),
     };
-    let per_row = entries
-        .len()
-        .div_ceil(entries.len().div_ceil(per_row).max(1))
-        .max(1);
+    let per_row = entries.len().div_ceil(entries.len().div_ceil(per_row).max(1)).max(1);
 
     let mut above = *room;
     sheet.paragraph(heading, style.bold(), &mut above);
@@ -52,22 +49,11 @@ pub fn draw(
         let mut x = room.left + if one_row { heading_width } else { 0.0 };
         let y = room.top + style.size / 2.0;
         for (place, width, lines) in row {
-            sample(
-                sheet,
-                *place,
-                Area::between((x, y), (x + sample_width, y)).grown(0.0, style.size * 0.45),
-            );
+            sample(sheet, *place, Area::between((x, y), (x + sample_width, y)).grown(0.0, style.size * 0.45));
             sheet.block(lines, style, (x + lead, room.top), (LEFT.0, 0.0));
             x += if one_row { width + gap } else { column };
         }
-        room.top += depth(
-            row.iter()
-                .map(|entry| entry.2.len())
-                .max()
-                .unwrap_or(1)
-                .max(1),
-            style,
-        ) + 3.0;
+        room.top += depth(row.iter().map(|entry| entry.2.len()).max().unwrap_or(1).max(1), style) + 3.0;
     }
     room.top += sheet.size * 0.5;
 }

@@ -21,10 +21,7 @@ pub struct Label {
 }
 
 fn drawn(courses: &[Course]) -> impl Iterator<Item = (usize, &Course)> {
-    courses
-        .iter()
-        .enumerate()
-        .filter(|(_, course)| !course.is_empty())
+    courses.iter().enumerate().filter(|(_, course)| !course.is_empty())
 }
 
 /// At the right-hand ends, none moved by more than `slack` to make room for the others.
@@ -48,17 +45,9 @@ pub fn at_ends(
         })
         .collect();
     let right = ends.iter().map(|end| end.1.0).fold(plot.left, f64::max);
-    let heights: Vec<_> = ends
-        .iter()
-        .map(|end| depth(names[end.0].len().max(1), style) + 0.6)
-        .collect();
+    let heights: Vec<_> = ends.iter().map(|end| depth(names[end.0].len().max(1), style) + 0.6).collect();
     let wishes: Vec<_> = ends.iter().map(|end| end.1.1).collect();
-    let places = spread(
-        &wishes,
-        &heights,
-        plot.top - style.size / 2.0,
-        plot.bottom + 3.0,
-    )?;
+    let places = spread(&wishes, &heights, plot.top - style.size / 2.0, plot.bottom + 3.0)?;
     let label = |(&(series, end), y): (&(usize, Point), f64)| {
         let moved = (y - end.1).abs();
         (moved <= slack && right - end.0 < 1.0).then_some(Label {
@@ -89,9 +78,7 @@ fn spread(wishes: &[f64], heights: &[f64], top: f64, bottom: f64) -> Option<Vec<
     let mut pools: Vec<(f64, usize)> = Vec::new();
     for (wish, offset) in wishes.iter().zip(&offsets) {
         let (mut sum, mut count) = (wish - offset, 1);
-        while let Some((other, others)) =
-            pools.pop_if(|pool| pool.0 / pool.1 as f64 > sum / count as f64)
-        {
+        while let Some((other, others)) = pools.pop_if(|pool| pool.0 / pool.1 as f64 > sum / count as f64) {
             (sum, count) = (sum + other, count + others);
         }
         pools.push((sum, count));
@@ -99,14 +86,7 @@ fn spread(wishes: &[f64], heights: &[f64], top: f64, bottom: f64) -> Option<Vec<
     let start = |&(sum, count): &(f64, usize)| {
         std::iter::repeat_n((sum / count as f64).min(bottom - total).max(top), count)
     };
-    Some(
-        pools
-            .iter()
-            .flat_map(start)
-            .zip(offsets)
-            .map(|(start, offset)| start + offset)
-            .collect(),
-    )
+    Some(pools.iter().flat_map(start).zip(offsets).map(|(start, offset)| start + offset).collect())
 }
 
 /// Over each line's highest point.
@@ -117,10 +97,7 @@ pub fn at_peaks(
     style: Type,
     plot: Area,
 ) -> Option<Vec<Label>> {
-    let bounds = Area {
-        top: plot.top - style.size / 2.0,
-        ..plot
-    };
+    let bounds = Area { top: plot.top - style.size / 2.0, ..plot };
     let mut taken: Vec<Area> = Vec::new();
     let label = |(series, course): (usize, &Course)| {
         let peak = course.iter().flatten().min_by(|a, b| a.1.total_cmp(&b.1))?;
@@ -129,12 +106,7 @@ pub fn at_peaks(
         let crossed = courses.iter().any(|other| clearance(other, area) < 1.0);
         let free = bounds.holds(&area) && !crossed && !taken.iter().any(|other| other.meets(&area));
         taken.push(area.grown(2.0, 0.0));
-        free.then_some(Label {
-            series,
-            at,
-            anchor: BOTTOM,
-            leader: None,
-        })
+        free.then_some(Label { series, at, anchor: BOTTOM, leader: None })
     };
     drawn(courses).map(label).collect()
 }
@@ -149,10 +121,7 @@ pub fn along(
     style: Type,
     plot: Area,
 ) -> Option<Vec<Label>> {
-    let sizes: Vec<_> = names
-        .iter()
-        .map(|name| sheet.measure(name, style, (0.0, 0.0), TOP_LEFT))
-        .collect();
+    let sizes: Vec<_> = names.iter().map(|name| sheet.measure(name, style, (0.0, 0.0), TOP_LEFT)).collect();
     let search = Search {
         on_line: sizes.iter().all(|size| size.width() < style.size * 2.2),
         courses,
@@ -180,58 +149,31 @@ struct Choice {
 }
 
 impl Search<'_> {
-    fn choice(
-        &self,
-        series: usize,
-        point: Point,
-        anchor: Anchor,
-        taken: &[Choice],
-    ) -> Option<Choice> {
+    fn choice(&self, series: usize, point: Point, anchor: Anchor, taken: &[Choice]) -> Option<Choice> {
         let (width, height) = (self.sizes[series].width(), self.sizes[series].height());
-        let at = (
-            point.0 + (0.5 - anchor.0) * 3.0,
-            point.1 + (0.5 - anchor.1) * 4.0,
-        );
+        let at = (point.0 + (0.5 - anchor.0) * 3.0, point.1 + (0.5 - anchor.1) * 4.0);
         let corner = (at.0 - anchor.0 * width, at.1 - anchor.1 * height);
         let area = Area::between(corner, (corner.0 + width, corner.1 + height));
         // A name beside a line must be plainly nearer to it than to any other.
         let apart = if self.on_line { (2.5, 0.6) } else { (9.0, 8.0) };
         let blocked = !self.plot.holds(&area.grown(1.0, 1.0))
-            || taken
-                .iter()
-                .any(|other| other.area.grown(apart.0, apart.1).meets(&area))
+            || taken.iter().any(|other| other.area.grown(apart.0, apart.1).meets(&area))
             || clearance(self.rules, area) < 0.5
             || (!self.on_line && clearance(&self.courses[series], area) < 1.0);
         // A name on a line never hides an end of it, and keeps off its other points if it can.
         let near = area.grown(2.0, 2.5);
         let hides = |point: &Point| self.on_line && near.holds(&Area::between(*point, *point));
         let own = &self.courses[series];
-        if blocked
-            || own
-                .iter()
-                .any(|part| hides(&part[0]) || hides(&part[part.len() - 1]))
-        {
+        if blocked || own.iter().any(|part| hides(&part[0]) || hides(&part[part.len() - 1])) {
             return None;
         }
-        let on_point = own
-            .iter()
-            .any(|part| part.len() <= 60 && part.iter().any(hides));
+        let on_point = own.iter().any(|part| part.len() <= 60 && part.iter().any(hides));
 
-        let others = self
-            .courses
-            .iter()
-            .enumerate()
-            .filter(|other| other.0 != series);
-        let clear = others
-            .map(|other| clearance(other.1, area.grown(apart.0 - 2.0, 0.0)))
-            .fold(f64::MAX, f64::min);
+        let others = self.courses.iter().enumerate().filter(|other| other.0 != series);
+        let clear =
+            others.map(|other| clearance(other.1, area.grown(apart.0 - 2.0, 0.0))).fold(f64::MAX, f64::min);
         let spare = clear - if self.on_line { 0.0 } else { apart.1 };
-        let label = Label {
-            series,
-            at,
-            anchor,
-            leader: None,
-        };
+        let label = Label { series, at, anchor, leader: None };
         (spare > 0.0).then_some(Choice {
             label,
             area,
@@ -244,44 +186,25 @@ impl Search<'_> {
         const TRIES: usize = 48;
         let rank = |(step, (row, from_right)): (usize, (bool, bool))| {
             let part = step as f64 / TRIES as f64;
-            let level = between(
-                (self.plot.left, self.plot.top),
-                (self.plot.right, self.plot.bottom),
-                part,
-            );
+            let level = between((self.plot.left, self.plot.top), (self.plot.right, self.plot.bottom), part);
             let crossing = |ends: &[Point]| {
                 let share = match row {
                     true => (level.1 - ends[0].1) / (ends[1].1 - ends[0].1),
                     false => (level.0 - ends[0].0) / (ends[1].0 - ends[0].0),
                 };
-                (0.0..=1.0)
-                    .contains(&share)
-                    .then(|| between(ends[0], ends[1], share))
+                (0.0..=1.0).contains(&share).then(|| between(ends[0], ends[1], share))
             };
             let mut taken = Vec::new();
             for (series, course) in drawn(self.courses) {
-                let mut crossings = course
-                    .iter()
-                    .flat_map(|part| part.windows(2))
-                    .filter_map(crossing);
-                let point = if from_right {
-                    crossings.next_back()
-                } else {
-                    crossings.next()
-                };
+                let mut crossings = course.iter().flat_map(|part| part.windows(2)).filter_map(crossing);
+                let point = if from_right { crossings.next_back() } else { crossings.next() };
                 taken.push(self.choice(series, point?, MIDDLE, &taken)?);
             }
-            let clear = taken
-                .iter()
-                .map(|choice| choice.clear)
-                .fold(f64::MAX, f64::min);
+            let clear = taken.iter().map(|choice| choice.clear).fold(f64::MAX, f64::min);
             Some((clear - (part - 0.55).abs(), taken))
         };
         let ways = [(false, false), (true, false), (true, true)];
-        let ranks = (1..TRIES)
-            .filter(|_| self.on_line)
-            .cartesian_product(ways)
-            .filter_map(rank);
+        let ranks = (1..TRIES).filter(|_| self.on_line).cartesian_product(ways).filter_map(rank);
         let (_, best) = ranks.max_by(|a, b| a.0.total_cmp(&b.0))?;
         Some(best.into_iter().map(|choice| choice.label).collect())
     }
@@ -294,17 +217,13 @@ impl Search<'_> {
         };
         let mut taken: Vec<Choice> = Vec::new();
         for (series, course) in drawn(self.courses) {
-            let last = taken
-                .last()
-                .map_or(self.plot, |choice| choice.area)
-                .middle();
+            let last = taken.last().map_or(self.plot, |choice| choice.area).middle();
             let merit = |choice: &Choice| {
                 let (x, y) = choice.area.middle();
                 choice.clear - 0.06 * (x - last.0).hypot(y - last.1)
             };
             let places = stops(course).cartesian_product(sides);
-            let choices =
-                places.filter_map(|(point, &side)| self.choice(series, point, side, &taken));
+            let choices = places.filter_map(|(point, &side)| self.choice(series, point, side, &taken));
             let best = choices.max_by(|a, b| merit(a).total_cmp(&merit(b)))?;
             taken.push(best);
         }
@@ -315,10 +234,7 @@ impl Search<'_> {
 /// Places along a line, a point or two apart.
 fn stops(course: &Course) -> impl Iterator<Item = Point> + Clone {
     let points: usize = course.iter().map(Vec::len).sum();
-    let segments = course
-        .iter()
-        .flat_map(|part| part.windows(2))
-        .step_by(points / 400 + 1);
+    let segments = course.iter().flat_map(|part| part.windows(2)).step_by(points / 400 + 1);
     segments.flat_map(|ends| {
         let (from, to) = (ends[0], ends[1]);
         let count = ((to.0 - from.0).hypot(to.1 - from.1) / 1.5).ceil();
@@ -327,30 +243,21 @@ fn stops(course: &Course) -> impl Iterator<Item = Point> + Clone {
 }
 
 pub fn between(from: Point, to: Point, part: f64) -> Point {
-    (
-        from.0 + (to.0 - from.0) * part,
-        from.1 + (to.1 - from.1) * part,
-    )
+    (from.0 + (to.0 - from.0) * part, from.1 + (to.1 - from.1) * part)
 }
 
 /// How far a line passes above or below a box: zero or less if it runs through it.
 fn clearance(course: &Course, area: Area) -> f64 {
     let of_part = |part: &Vec<Point>| {
-        let start = part
-            .partition_point(|point| point.0 < area.left)
-            .saturating_sub(1);
-        let near = part[start..]
-            .windows(2)
-            .take_while(|ends| ends[0].0 <= area.right);
+        let start = part.partition_point(|point| point.0 < area.left).saturating_sub(1);
+        let near = part[start..].windows(2).take_while(|ends| ends[0].0 <= area.right);
         let height = |ends: &[Point], x: f64| {
             let share = (x - ends[0].0) / (ends[1].0 - ends[0].0).max(1e-9);
             between(ends[0], ends[1], share.clamp(0.0, 1.0)).1
         };
         let heights = near.flat_map(|ends| [height(ends, area.left), height(ends, area.right)]);
         let range = heights.minmax().into_option();
-        range.map_or(f64::MAX, |(top, bottom)| {
-            (area.top - bottom).max(top - area.bottom)
-        })
+        range.map_or(f64::MAX, |(top, bottom)| (area.top - bottom).max(top - area.bottom))
     };
     course.iter().map(of_part).fold(f64::MAX, f64::min)
 }

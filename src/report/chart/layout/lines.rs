@@ -30,12 +30,7 @@ pub fn draw(sheet: &mut Sheet, room: Room) -> f64 {
         _ if chart.series.is_absent() => &[Naming::Unnamed],
         _ if chart.series.values.len() > 40 => &[Naming::Key],
         Form::Spread(Tally::Exactly) => &[Naming::Peaks, Naming::Along, Naming::Key],
-        _ => &[
-            Naming::Ends(0.9),
-            Naming::Along,
-            Naming::Ends(2.5),
-            Naming::Key,
-        ],
+        _ => &[Naming::Ends(0.9), Naming::Along, Naming::Ends(2.5), Naming::Key],
     };
     let attempt = |&naming: &Naming| {
         let mut trial = sheet.clone();
@@ -51,9 +46,7 @@ pub fn draw(sheet: &mut Sheet, room: Room) -> f64 {
 fn attempt(sheet: &mut Sheet, mut room: Room, naming: Naming) -> Option<f64> {
     let chart = sheet.chart;
     let count = chart.series.values.len();
-    let strokes: Vec<_> = (0..count)
-        .map(|series| Stroke::of(sheet, series, naming == Naming::Key))
-        .collect();
+    let strokes: Vec<_> = (0..count).map(|series| Stroke::of(sheet, series, naming == Naming::Key)).collect();
     let names = name_series(sheet, &mut room, naming, &strokes)?;
 
     let style = sheet.label().bold();
@@ -77,27 +70,14 @@ fn attempt(sheet: &mut Sheet, mut room: Room, naming: Naming) -> Option<f64> {
 
     let bands = scale.shows_errors(chart);
     for (panel, plot) in chart.panels.iter().zip(plots) {
-        let frame = Frame {
-            plot: plot.area,
-            scale: &scale,
-            foot: &foot,
-        };
-        let tracks: Vec<_> = panel
-            .rows
-            .iter()
-            .map(|row| frame.track(sheet, row))
-            .collect();
+        let frame = Frame { plot: plot.area, scale: &scale, foot: &foot };
+        let tracks: Vec<_> = panel.rows.iter().map(|row| frame.track(sheet, row)).collect();
         let courses: Vec<_> = tracks.iter().map(|track| frame.course(track)).collect();
-        let reference = scale
-            .reference(chart)
-            .map(|value| scale.y(plot.area, value));
-        let rules =
-            Vec::from_iter(reference.map(|y| vec![(plot.area.left, y), (plot.area.right, y)]));
+        let reference = scale.reference(chart).map(|value| scale.y(plot.area, value));
+        let rules = Vec::from_iter(reference.map(|y| vec![(plot.area.left, y), (plot.area.right, y)]));
         let labels = match naming {
             Naming::Unnamed | Naming::Key => Vec::new(),
-            Naming::Ends(slack) => {
-                labels::at_ends(&courses, &names, style, plot.area, slack * style.size)?
-            }
+            Naming::Ends(slack) => labels::at_ends(&courses, &names, style, plot.area, slack * style.size)?,
             Naming::Peaks => labels::at_peaks(sheet, &courses, &names, style, plot.area)?,
             Naming::Along => labels::along(sheet, &courses, &rules, &names, style, plot.area)?,
         };
@@ -112,13 +92,7 @@ fn attempt(sheet: &mut Sheet, mut room: Room, naming: Naming) -> Option<f64> {
             frame.points(sheet, panel, series, &strokes[series]);
         }
         for label in labels {
-            set_label(
-                sheet,
-                &label,
-                &names[label.series],
-                &strokes[label.series],
-                bands,
-            );
+            set_label(sheet, &label, &names[label.series], &strokes[label.series], bands);
         }
         if plot.first {
             scale.label(sheet, plot.area, true);
@@ -129,14 +103,7 @@ fn attempt(sheet: &mut Sheet, mut room: Room, naming: Naming) -> Option<f64> {
                 stroke.point_at(sheet, (x, plot.area.bottom));
             }
         }
-        foot.draw(
-            sheet,
-            Area {
-                bottom: plot.area.bottom + lowered,
-                ..plot.area
-            },
-            true,
-        );
+        foot.draw(sheet, Area { bottom: plot.area.bottom + lowered, ..plot.area }, true);
     }
     Some(end)
 }
@@ -161,14 +128,7 @@ fn name_series(
         sheet.scale_label(room);
         if naming == Naming::Key {
             let patterned = strokes.iter().any(|stroke| stroke.pen.dash.is_some());
-            key::draw(
-                sheet,
-                room,
-                &axis.label,
-                &names,
-                if patterned { 21.0 } else { 13.0 },
-                sample,
-            );
+            key::draw(sheet, room, &axis.label, &names, if patterned { 21.0 } else { 13.0 }, sample);
         }
         return Some(Vec::new());
     }
@@ -185,10 +145,7 @@ fn name_series(
     let whole_words = sheet.widest(names.iter().flat_map(|name| name.split(' ')), style) <= widest;
     let wrap = |name: &String| sheet.wrap(name, style, widest, 40);
     let wrapped: Vec<_> = whole_words.then(|| names.iter().map(wrap).collect())?;
-    wrapped
-        .iter()
-        .all(|lines| lines.len() <= 3)
-        .then_some(wrapped)
+    wrapped.iter().all(|lines| lines.len() <= 3).then_some(wrapped)
 }
 
 /// A bare number on a line needs saying what it is a number of. That goes at the far end of the
@@ -209,17 +166,12 @@ fn explain(sheet: &mut Sheet, room: &mut Room) {
 
 /// Where lines have `bands`, a patch of paper behind a name would be a hole in one.
 fn set_label(sheet: &mut Sheet, label: &Label, lines: &[String], stroke: &Stroke, bands: bool) {
-    let style = sheet
-        .label()
-        .bold()
-        .coloured(sheet.palette.legible(stroke.pen.colour));
+    let style = sheet.label().bold().coloured(sheet.palette.legible(stroke.pen.colour));
     if let Some(end) = label.leader {
         let pen = Pen::solid(stroke.pen.colour, 0.4);
         sheet.rule((end.0 + 2.2, end.1), (label.at.0 - 1.0, label.at.1), pen);
     }
-    let patch = sheet
-        .measure(lines, style, label.at, label.anchor)
-        .grown(0.8, 0.0);
+    let patch = sheet.measure(lines, style, label.at, label.anchor).grown(0.8, 0.0);
     match (bands, label.anchor) {
         (false, _) => sheet.fill(patch, sheet.palette.paper),
         (true, MIDDLE) => sheet.fill(patch, stroke.tint(sheet)),

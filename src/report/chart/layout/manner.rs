@@ -25,18 +25,11 @@ impl Manner {
     pub fn all(sheet: &Sheet) -> Vec<Self> {
         let (chart, own) = (sheet.chart, sheet.chart.rounding);
         let values = chart.data().filter_map(|datum| datum.estimate.value);
-        let largest =
-            values.fold(0.0, |a, b| b.abs().max(a)) * if own.chance { 100.0 } else { 1.0 };
-        let fewest = if largest > 0.0 {
-            decimals_for(largest, 2).min(own.decimals)
-        } else {
-            0
-        };
+        let largest = values.fold(0.0, |a, b| b.abs().max(a)) * if own.chance { 100.0 } else { 1.0 };
+        let fewest = if largest > 0.0 { decimals_for(largest, 2).min(own.decimals) } else { 0 };
         let most = own.decimals.min(fewest + 1);
         let mut manners = Vec::new();
-        for (decimals, percent_sign, loss) in
-            [(most, true, 0.0), (fewest, true, 0.6), (fewest, false, 3.8)]
-        {
+        for (decimals, percent_sign, loss) in [(most, true, 0.0), (fewest, true, 0.6), (fewest, false, 3.8)] {
             let mut manner = Self {
                 rounding: Rounding { decimals, ..own },
                 percent_sign,
@@ -46,19 +39,11 @@ impl Manner {
                 loss,
             };
             // Digits are all as wide as each other, so few figures need measuring.
-            let pattern = |datum| {
-                manner
-                    .write(datum)
-                    .replace(|c: char| c.is_ascii_digit(), "0")
-            };
-            let widest =
-                sheet.widest(chart.data().map(pattern).unique(), manner.style) / manner.style.size;
+            let pattern = |datum| manner.write(datum).replace(|c: char| c.is_ascii_digit(), "0");
+            let widest = sheet.widest(chart.data().map(pattern).unique(), manner.style) / manner.style.size;
             // A chance's tenths are not worth smaller type and a crowded cell.
             let tenths = decimals > fewest && own.chance && !own.signed;
-            for size in [
-                sheet.label().size,
-                if tenths { sheet.label().size } else { SMALLEST },
-            ] {
+            for size in [sheet.label().size, if tenths { sheet.label().size } else { SMALLEST }] {
                 manner.style.size = size;
                 let padding = match percent_sign {
                     true if tenths => 8.0,

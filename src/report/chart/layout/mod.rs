@@ -31,20 +31,13 @@ impl Chart {
     pub fn draw(&self) -> Result<Drawing> {
         let font = Font::of(&self.style)?;
         let mut drawing = self.lay_out(font, self.style.width, self.style.height);
-        if self
-            .style
-            .height
-            .is_some_and(|asked| drawing.height > asked)
-        {
+        if self.style.height.is_some_and(|asked| drawing.height > asked) {
             let needed = (drawing.height / POINTS_PER_MM).ceil();
-            let message = format!(
-                "the chart `{}` does not fit its `height`, and is drawn {needed} mm high",
-                self.stem
-            );
-            drawing.warnings.push(
-                self.warning(message)
-                    .hint("give it more height or width, or fewer panels"),
-            );
+            let message =
+                format!("the chart `{}` does not fit its `height`, and is drawn {needed} mm high", self.stem);
+            drawing
+                .warnings
+                .push(self.warning(message).hint("give it more height or width, or fewer panels"));
         }
         Ok(drawing)
     }
@@ -65,27 +58,14 @@ impl Chart {
         let mut sheet = Sheet::new(self, font, width);
         // On white the page supplies the margin. Tinted paper shows its edge, and needs its own.
         let framed = self.style.theme == Theme::Parchment;
-        let margin = if framed {
-            (width * 0.035).clamp(10.0, 16.0)
-        } else {
-            5.0
-        };
-        let mut room = Room {
-            left: margin,
-            right: width - margin,
-            top: margin,
-            bottom: None,
-        };
+        let margin = if framed { (width * 0.035).clamp(10.0, 16.0) } else { 5.0 };
+        let mut room = Room { left: margin, right: width - margin, top: margin, bottom: None };
         self.head(&mut sheet, &mut room);
 
         let small = sheet.small().coloured(sheet.palette.soft);
         let caption = [self.caption.clone(), self.how_to_read(&sheet)].join(" ");
         let caption = sheet.wrap(caption.trim(), small, room.width(), 40);
-        let gap = if caption.is_empty() {
-            0.0
-        } else {
-            sheet.size * 0.9
-        };
+        let gap = if caption.is_empty() { 0.0 } else { sheet.size * 0.9 };
         let foot = gap + caption.len() as f64 * small.leading() + margin;
         room.bottom = height.map(|height| height - foot);
 
@@ -96,9 +76,7 @@ impl Chart {
             Form::Stacked => stacked::draw(&mut sheet, room),
             Form::Bars => bars::draw(&mut sheet, room),
         };
-        let height = height
-            .filter(|asked| end + foot < asked + 0.01)
-            .unwrap_or(end + foot);
+        let height = height.filter(|asked| end + foot < asked + 0.01).unwrap_or(end + foot);
         sheet.block(&caption, small, (room.left, height - foot + gap), TOP_LEFT);
 
         let (page, palette) = (Area::between((0.0, 0.0), (width, height)), sheet.palette);
@@ -111,14 +89,8 @@ impl Chart {
         let words = sheet.texts.iter().map(|text| text.words.as_str());
         let mut warnings = Vec::from_iter(font.warning(words));
         if sheet.cramped.get() {
-            let message = format!(
-                "some words on the chart `{}` are shortened or left out to fit",
-                self.stem
-            );
-            warnings.push(
-                self.warning(message)
-                    .hint("give it more room, or use shorter or fewer names"),
-            );
+            let message = format!("some words on the chart `{}` are shortened or left out to fit", self.stem);
+            warnings.push(self.warning(message).hint("give it more room, or use shorter or fewer names"));
         }
         Drawing {
             width,
@@ -135,18 +107,12 @@ impl Chart {
     }
 
     fn head(&self, sheet: &mut Sheet, room: &mut Room) {
-        let title = Type {
-            size: sheet.size * 1.4,
-            ..sheet.body().bold()
-        };
+        let title = Type { size: sheet.size * 1.4, ..sheet.body().bold() };
         let title = match self.style.theme {
             Theme::Parchment => title.coloured(sheet.palette.accent),
             _ => title,
         };
-        let subtitle = Type {
-            size: sheet.size * 1.1,
-            ..sheet.body()
-        };
+        let subtitle = Type { size: sheet.size * 1.1, ..sheet.body() };
         let start = room.top;
         if self.titled {
             sheet.paragraph(&self.title, title, room);
@@ -164,44 +130,26 @@ impl Chart {
         let noise = self.data().any(|datum| datum.noise);
         let values = || self.data().filter_map(|datum| datum.estimate.value);
         let outside = |(low, high): (f64, f64)| values().any(|value| value < low || value > high);
-        let falls = self
-            .data()
-            .any(|d| !d.noise && d.estimate.value.is_some_and(|v| v < 0.0));
+        let falls = self.data().any(|d| !d.noise && d.estimate.value.is_some_and(|v| v < 0.0));
         let heatmap = self.form == Form::Heatmap;
         let intervals = scale::Scale::of(self, 5).shows_errors(self);
         let notes = [
             (lines && intervals, "Shading shows 95% intervals."),
-            (
-                !lines && !heatmap && self.form != Form::Stacked && intervals,
-                "Whiskers show 95% intervals.",
-            ),
-            (
-                lines && self.form == Form::Spread(Tally::Exactly),
-                "Marks under the axis show the means.",
-            ),
+            (!lines && !heatmap && self.form != Form::Stacked && intervals, "Whiskers show 95% intervals."),
+            (lines && self.form == Form::Spread(Tally::Exactly), "Marks under the axis show the means."),
             (noise && lines, "Hollow points are within noise."),
             (noise && !lines, "Muted figures are within noise."),
             (
                 heatmap && self.rounding.signed && falls && sheet.palette.colourless,
                 "A cut corner marks a fall.",
             ),
-            (
-                self.range.is_some_and(outside),
-                "Some figures lie beyond the scale.",
-            ),
+            (self.range.is_some_and(outside), "Some figures lie beyond the scale."),
         ];
-        let notes: Vec<_> = notes
-            .iter()
-            .filter(|note| note.0)
-            .map(|note| note.1)
-            .collect();
+        let notes: Vec<_> = notes.iter().filter(|note| note.0).map(|note| note.1).collect();
         notes.join(" ")
     }
 
     fn warning(&self, message: String) -> Diagnostic {
-        Diagnostic {
-            span: self.span.clone(),
-            ..Diagnostic::warning(message)
-        }
+        Diagnostic { span: self.span.clone(), ..Diagnostic::warning(message) }
     }
 }

@@ -68,45 +68,24 @@ impl Panels {
     pub fn upright(&self, sheet: &Sheet) -> f64 {
         let whole = self.width + self.beside;
         let shaped = (whole * 0.36 + sheet.size * 5.5).min(whole);
-        shaped
-            .min(PAGE / self.rows as f64 - sheet.size * 4.0)
-            .max(sheet.size * 6.0)
+        shaped.min(PAGE / self.rows as f64 - sheet.size * 4.0).max(sheet.size * 6.0)
     }
 
     /// Sets the headings and the axis's name, and gives the plots and the foot of it all.
-    pub fn place(
-        &self,
-        sheet: &mut Sheet,
-        room: Room,
-        heights: Heights,
-        axis: &str,
-    ) -> (Vec<Plot>, f64) {
+    pub fn place(&self, sheet: &mut Sheet, room: Room, heights: Heights, axis: &str) -> (Vec<Plot>, f64) {
         let (bold, body) = (sheet.body().bold(), sheet.body());
         let (whole, pitch) = (self.width + self.beside, self.width + self.beside + GAP);
-        let heading_room = if self.columns == 1 {
-            room.right - self.left
-        } else {
-            whole
-        };
+        let heading_room = if self.columns == 1 { room.right - self.left } else { whole };
         let headings: Vec<_> = (sheet.chart.panels.iter())
             .map(|panel| panel.name.as_ref().map_or("", |(_, title)| title))
             .map(|title| sheet.wrap(title, bold, heading_room, 4))
             .collect();
         let lines = headings.iter().map(Vec::len).max().unwrap_or(0);
-        let above = heights.above
-            + if lines > 0 {
-                depth(lines, bold) + 3.0
-            } else {
-                0.0
-            };
+        let above = heights.above + if lines > 0 { depth(lines, bold) + 3.0 } else { 0.0 };
 
         let span = pitch * (self.columns - 1) as f64 + self.width;
         let name = sheet.wrap(axis, body, room.width(), 3);
-        let under = if name.is_empty() {
-            0.0
-        } else {
-            depth(name.len(), body) + sheet.size * 0.45
-        };
+        let under = if name.is_empty() { 0.0 } else { depth(name.len(), body) + sheet.size * 0.45 };
 
         let (rows, gap) = (self.rows as f64, sheet.size * 1.1);
         let taken = rows * (above + heights.below) + (rows - 1.0) * gap + under;
@@ -121,19 +100,14 @@ impl Panels {
             let lowered = (lines - heading.len()) as f64 * bold.leading();
             sheet.block(heading, bold, (left, top + lowered), TOP_LEFT);
             Plot {
-                area: Area::between(
-                    (left, top + above),
-                    (left + self.width, top + above + height),
-                ),
+                area: Area::between((left, top + above), (left + self.width, top + above + height)),
                 first: column == 0,
             }
         };
         let plots = headings.iter().enumerate().map(plot).collect();
         let end = room.top + taken + rows * height;
         let half = sheet.widest(&name, body) / 2.0;
-        let middle = (self.left + span / 2.0)
-            .min(room.right - half)
-            .max(room.left + half);
+        let middle = (self.left + span / 2.0).min(room.right - half).max(room.left + half);
         sheet.block(&name, body, (middle, end - depth(name.len(), body)), TOP);
         (plots, end)
     }

@@ -32,13 +32,9 @@ impl Scale {
     pub fn of(chart: &Chart, most: usize) -> Self {
         let (low, high) = chart.range.unwrap_or_else(|| reach(chart));
         let values = || chart.data().filter_map(|datum| datum.estimate.value);
-        let whole =
-            !chart.rounding.chance && (high - low >= 3.0 || values().all(|v| v.fract() == 0.0));
-        let least = ((high - low) / most as f64).max(if whole && high - low >= 1.0 {
-            1.0
-        } else {
-            NOTHING / 100.0
-        });
+        let whole = !chart.rounding.chance && (high - low >= 3.0 || values().all(|v| v.fract() == 0.0));
+        let least =
+            ((high - low) / most as f64).max(if whole && high - low >= 1.0 { 1.0 } else { NOTHING / 100.0 });
         let ends = |step: f64| match chart.range {
             Some(_) => ((low / step - 1e-9).ceil(), (high / step + 1e-9).floor()),
             None => ((low / step + 1e-9).floor(), (high / step - 1e-9).ceil()),
@@ -46,13 +42,10 @@ impl Scale {
         let few = |&step: &f64| ends(step).1 - ends(step).0 <= most.max(2) as f64;
         let step = round_steps(least).take(12).find(few).unwrap_or(high - low);
         // A whole scale of chances reads best in quarters.
-        let quarters =
-            chart.rounding.chance && low == 0.0 && high > 0.8 && high <= 1.0 && most >= 4;
+        let quarters = chart.rounding.chance && low == 0.0 && high > 0.8 && high <= 1.0 && most >= 4;
         let step = if quarters { 0.25 } else { step };
         let (first, last) = ends(step);
-        let ticks: Vec<_> = (first as i64..=last as i64)
-            .map(|n| n as f64 * step)
-            .collect();
+        let ticks: Vec<_> = (first as i64..=last as i64).map(|n| n as f64 * step).collect();
         let (low, high) = chart.range.unwrap_or((first * step, last * step));
         Self { low, high, ticks }
     }
@@ -84,15 +77,9 @@ impl Scale {
     /// The reference, if it is on the scale, and then each tick.
     fn marks(&self, sheet: &Sheet) -> Vec<(f64, String, Type)> {
         let (chart, tick) = (sheet.chart, sheet.label().coloured(sheet.palette.soft));
-        let reference = self
-            .reference(chart)
-            .map(|value| (value, sheet.label().bold()));
-        let marks = reference
-            .into_iter()
-            .chain(self.ticks.iter().map(|&value| (value, tick)));
-        marks
-            .map(|(value, style)| (value, chart.rounding.given(value), style))
-            .collect()
+        let reference = self.reference(chart).map(|value| (value, sheet.label().bold()));
+        let marks = reference.into_iter().chain(self.ticks.iter().map(|&value| (value, tick)));
+        marks.map(|(value, style)| (value, chart.rounding.given(value), style)).collect()
     }
 
     pub fn reference(&self, chart: &Chart) -> Option<f64> {
@@ -101,10 +88,7 @@ impl Scale {
 
     /// The width of its widest label.
     pub fn label_width(&self, sheet: &Sheet) -> f64 {
-        let widths = self
-            .marks(sheet)
-            .into_iter()
-            .map(|(_, text, style)| sheet.width(&text, style));
+        let widths = self.marks(sheet).into_iter().map(|(_, text, style)| sheet.width(&text, style));
         widths.fold(0.0, f64::max)
     }
 
@@ -121,35 +105,20 @@ impl Scale {
     /// Rules a plot at each tick, with the line of zero the strongest.
     pub fn grid(&self, sheet: &mut Sheet, plot: Area, upright: bool) {
         for &tick in self.ticks.iter().filter(|&&tick| tick != 0.0) {
-            self.rule(
-                sheet,
-                plot,
-                upright,
-                tick,
-                Pen::solid(sheet.palette.faint, 0.5),
-            );
+            self.rule(sheet, plot, upright, tick, Pen::solid(sheet.palette.faint, 0.5));
         }
         self.zero(sheet, plot, upright);
     }
 
     pub fn zero(&self, sheet: &mut Sheet, plot: Area, upright: bool) {
         if self.held(0.0) == 0.0 {
-            self.rule(
-                sheet,
-                plot,
-                upright,
-                0.0,
-                Pen::solid(sheet.palette.soft, 0.6),
-            );
+            self.rule(sheet, plot, upright, 0.0, Pen::solid(sheet.palette.soft, 0.6));
         }
     }
 
     pub fn reference_line(&self, sheet: &mut Sheet, plot: Area, upright: bool) {
         if let Some(reference) = self.reference(sheet.chart) {
-            let pen = Pen {
-                dash: Some((2.5, 2.0)),
-                ..Pen::solid(sheet.palette.ink, 0.6)
-            };
+            let pen = Pen { dash: Some((2.5, 2.0)), ..Pen::solid(sheet.palette.ink, 0.6) };
             self.rule(sheet, plot, upright, reference, pen);
         }
     }
@@ -169,15 +138,8 @@ impl Scale {
             true => (plot.height(), sheet.label().leading()),
             false => (plot.width(), self.label_width(sheet) + 4.0),
         };
-        let step = self
-            .ticks
-            .iter()
-            .tuple_windows()
-            .next()
-            .map_or(f64::MAX, |(a, b)| b - a);
-        let every = (need / (room * step / (self.high - self.low)))
-            .ceil()
-            .max(1.0);
+        let step = self.ticks.iter().tuple_windows().next().map_or(f64::MAX, |(a, b)| b - a);
+        let every = (need / (room * step / (self.high - self.low))).ceil().max(1.0);
         let has_reference = self.reference(sheet.chart).is_some();
         let mut taken: Vec<Area> = Vec::new();
         for (place, (value, text, style)) in self.marks(sheet).into_iter().enumerate() {
@@ -199,11 +161,7 @@ impl Scale {
 /// The least and greatest figures that a chart's scale must hold. They are never the same.
 fn reach(chart: &Chart) -> (f64, f64) {
     let given = chart.reach.into_iter().flat_map(|(low, high)| [low, high]);
-    let all = chart
-        .data()
-        .flat_map(Datum::extent)
-        .chain(given)
-        .chain(chart.reference);
+    let all = chart.data().flat_map(Datum::extent).chain(given).chain(chart.reference);
     let (mut low, mut high) = all.minmax().into_option().unwrap_or((0.0, 0.0));
     let Rounding { chance, signed, .. } = chart.rounding;
     let errors = chart.data().filter_map(|datum| datum.estimate.error());
@@ -212,28 +170,18 @@ fn reach(chart: &Chart) -> (f64, f64) {
     let free = matches!(chart.form, Form::Lines | Form::Heatmap) && !signed;
     let flat = high - low <= (10.0 * errors.fold(0.0, f64::max)).max(NOTHING);
     let size = low.abs().max(high.abs());
-    let saves = high - low
-        < size
-            * if chart.form == Form::Heatmap {
-                0.8
-            } else {
-                0.35
-            };
+    let saves = high - low < size * if chart.form == Form::Heatmap { 0.8 } else { 0.35 };
     if !free || flat || !saves {
         (low, high) = (low.min(0.0), high.max(0.0));
     }
-    let never = chart
-        .data()
-        .all(|datum| datum.estimate.value.is_none_or(|value| value == 0.0));
+    let never = chart.data().all(|datum| datum.estimate.value.is_none_or(|value| value == 0.0));
     match (chance, signed) {
         _ if chart.form == Form::Stacked => (0.0, 1.0),
         (true, false) if flat && chart.form == Form::Heatmap && high > 0.05 => (0.0, 1.0),
         // Where nothing has changed, the noise should look as small as it is.
         (_, true)
             if size >= NOTHING
-                && chart
-                    .data()
-                    .all(|datum| datum.noise || datum.estimate.value == Some(0.0)) =>
+                && chart.data().all(|datum| datum.noise || datum.estimate.value == Some(0.0)) =>
         {
             let reach = (3.0 * size).max(if chance { 0.01 } else { 0.0 });
             (-reach, reach)

@@ -66,26 +66,16 @@ impl<'c> Sheet<'c> {
 
     /// For the names of axes and panels.
     pub fn body(&self) -> Type {
-        Type {
-            size: self.size,
-            weight: Weight::Regular,
-            colour: self.palette.ink,
-        }
+        Type { size: self.size, weight: Weight::Regular, colour: self.palette.ink }
     }
 
     /// For ticks, keys and figures.
     pub fn label(&self) -> Type {
-        Type {
-            size: (self.size * 8.0 / 9.0).max(SMALLEST),
-            ..self.body()
-        }
+        Type { size: (self.size * 8.0 / 9.0).max(SMALLEST), ..self.body() }
     }
 
     pub fn small(&self) -> Type {
-        Type {
-            size: (self.size * 7.0 / 9.0).max(SMALLEST),
-            ..self.body()
-        }
+        Type { size: (self.size * 7.0 / 9.0).max(SMALLEST), ..self.body() }
     }
 
     pub fn width(&self, line: &str, style: Type) -> f64 {
@@ -93,9 +83,7 @@ impl<'c> Sheet<'c> {
     }
 
     pub fn widest<S: AsRef<str>>(&self, lines: impl IntoIterator<Item = S>, style: Type) -> f64 {
-        let widths = lines
-            .into_iter()
-            .map(|line| self.width(line.as_ref(), style));
+        let widths = lines.into_iter().map(|line| self.width(line.as_ref(), style));
         widths.fold(0.0, f64::max)
     }
 
@@ -150,24 +138,11 @@ impl<'c> Sheet<'c> {
         self.set(line, style, at, anchor, size, true);
     }
 
-    fn set(
-        &mut self,
-        line: &str,
-        style: Type,
-        at: Point,
-        anchor: Anchor,
-        size: Point,
-        turned: bool,
-    ) -> Area {
+    fn set(&mut self, line: &str, style: Type, at: Point, anchor: Anchor, size: Point, turned: bool) -> Area {
         let corner = (at.0 - anchor.0 * size.0, at.1 - anchor.1 * size.1);
         let area = Area::between(corner, (corner.0 + size.0, corner.1 + size.1));
         if !line.is_empty() {
-            self.texts.push(Text {
-                words: line.into(),
-                style,
-                area,
-                turned,
-            });
+            self.texts.push(Text { words: line.into(), style, area, turned });
         }
         area
     }
@@ -202,23 +177,10 @@ impl<'c> Sheet<'c> {
     }
 
     pub fn outline(&mut self, area: Area, colour: Colour, width: f64) {
-        let Area {
-            left,
-            top,
-            right,
-            bottom,
-        } = area;
+        let Area { left, top, right, bottom } = area;
         let start = (area.middle().0, top);
-        let round = vec![
-            start,
-            (right, top),
-            (right, bottom),
-            (left, bottom),
-            (left, top),
-            start,
-        ];
-        self.shapes
-            .push(Shape::Line(round, Pen::solid(colour, width)));
+        let round = vec![start, (right, top), (right, bottom), (left, bottom), (left, top), start];
+        self.shapes.push(Shape::Line(round, Pen::solid(colour, width)));
     }
 
     /// Notes where the figure of a series at a place on `x` is drawn.
@@ -231,15 +193,9 @@ impl<'c> Sheet<'c> {
             value => words::setting(&axis.name, value),
         };
         let heading = panel.name.as_ref().map(|(_, title)| title.clone());
-        let parts = heading
-            .into_iter()
-            .chain([place(&chart.series, series), place(&chart.x, x)]);
+        let parts = heading.into_iter().chain([place(&chart.series, series), place(&chart.x, x)]);
         let parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();
-        self.spots.push(Spot {
-            area,
-            label: parts.join(", "),
-            datum,
-        });
+        self.spots.push(Spot { area, label: parts.join(", "), datum });
     }
 }
 
@@ -253,10 +209,7 @@ pub fn depth(lines: usize, style: Type) -> f64 {
 
 /// An axis's values as they are read.
 pub fn names(axis: &Axis) -> Vec<String> {
-    axis.values
-        .iter()
-        .map(|value| tidy(&words::value(value)))
-        .collect()
+    axis.values.iter().map(|value| tidy(&words::value(value))).collect()
 }
 
 pub fn value(datum: &Option<Datum>) -> Option<f64> {

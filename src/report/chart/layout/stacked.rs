@@ -51,9 +51,7 @@ fn upright(sheet: &mut Sheet, room: Room, scale: &Scale) -> f64 {
             scale,
             plot,
             |place, from, to| {
-                let (x, y) = (plot.left + foot.places[place], |figure| {
-                    scale.y(plot, scale.held(figure))
-                });
+                let (x, y) = (plot.left + foot.places[place], |figure| scale.y(plot, scale.held(figure)));
                 Area::between((x - half, y(from)), (x + half, y(to)))
             },
             true,
@@ -113,18 +111,11 @@ fn parts(
     upright: bool,
 ) {
     let (chart, palette, count) = (sheet.chart, sheet.palette, panel.rows.len());
-    let rounding = Rounding {
-        decimals: 0,
-        ..chart.rounding
-    };
+    let rounding = Rounding { decimals: 0, ..chart.rounding };
     // All the figures have a percent sign, or none has.
     let thickness = span(0, 0.0, 1.0).width();
     let roomy = |style| sheet.width("00%", style) + 3.0 <= thickness;
-    let style = if roomy(sheet.label()) {
-        sheet.label()
-    } else {
-        sheet.small()
-    };
+    let style = if roomy(sheet.label()) { sheet.label() } else { sheet.small() };
     let (signs, any) = (roomy(style), sheet.width("00", style) + 1.0 <= thickness);
     let mut figures = Vec::new();
     for place in 0..chart.x.values.len() {
@@ -133,48 +124,25 @@ fn parts(
             let (Some(datum), Some(figure @ 1e-12..)) = (row[place], value(&row[place])) else {
                 continue;
             };
-            let (area, fill) = (
-                span(place, total, total + figure),
-                palette.part(part, count),
-            );
+            let (area, fill) = (span(place, total, total + figure), palette.part(part, count));
             sheet.fill(area, fill);
             // A hairline of paper parts like shades, where the part can spare it.
             if total > 0.0 && area.width().min(area.height()) > 1.5 {
-                let end = if upright {
-                    (area.right, area.bottom)
-                } else {
-                    (area.left, area.top)
-                };
-                sheet.rule(
-                    (area.left, area.bottom),
-                    end,
-                    Pen::solid(palette.paper, 0.4),
-                );
+                let end = if upright { (area.right, area.bottom) } else { (area.left, area.top) };
+                sheet.rule((area.left, area.bottom), end, Pen::solid(palette.paper, 0.4));
             }
             total += figure;
             sheet.spot(panel, part, place, area);
-            let text = if signs {
-                rounding.show(&datum.estimate)
-            } else {
-                rounding.bare(&datum.estimate)
-            };
+            let text = if signs { rounding.show(&datum.estimate) } else { rounding.bare(&datum.estimate) };
             let spare = if upright { 1.0 } else { 3.0 };
-            if any
-                && sheet.width(&text, style) + spare <= area.width()
-                && style.size + 0.5 <= area.height()
-            {
+            if any && sheet.width(&text, style) + spare <= area.width() && style.size + 0.5 <= area.height() {
                 figures.push((text, area, fill));
             }
         }
     }
     scale.reference_line(sheet, plot, upright);
     for (text, area, fill) in figures {
-        let taken = sheet.put(
-            &text,
-            style.coloured(palette.on(fill)),
-            area.middle(),
-            MIDDLE,
-        );
+        let taken = sheet.put(&text, style.coloured(palette.on(fill)), area.middle(), MIDDLE);
         if chart.reference.is_some() {
             sheet.fill(taken, fill);
         }

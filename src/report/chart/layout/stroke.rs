@@ -6,17 +6,11 @@ use super::sheet::Sheet;
 use crate::report::chart::Colour;
 use crate::report::chart::drawing::{Pen, Point, Shape};
 
-const DASHES: [Option<(f64, f64)>; 4] =
-    [None, Some((4.5, 2.0)), Some((1.2, 1.5)), Some((9.0, 2.5))];
+const DASHES: [Option<(f64, f64)>; 4] = [None, Some((4.5, 2.0)), Some((1.2, 1.5)), Some((9.0, 2.5))];
 /// Corners, the turn of the first one from straight up, and a size that makes them look alike.
 /// With no corners it is a disc.
-const MARKERS: [(usize, f64, f64); 5] = [
-    (0, 0.0, 1.0),
-    (4, 0.125, 1.25),
-    (3, 0.0, 1.4),
-    (4, 0.0, 1.3),
-    (3, 0.5, 1.4),
-];
+const MARKERS: [(usize, f64, f64); 5] =
+    [(0, 0.0, 1.0), (4, 0.125, 1.25), (3, 0.0, 1.4), (4, 0.0, 1.3), (3, 0.5, 1.4)];
 
 #[derive(Clone, Copy)]
 pub struct Stroke {
@@ -36,16 +30,11 @@ impl Stroke {
             (false, true) => 0,
             (false, false) => series / palette.hues(),
         };
-        let marked =
-            count > 1 && (palette.colourless || (keyed && count > 5 && (count <= 20 || !ordered)));
+        let marked = count > 1 && (palette.colourless || (keyed && count > 5 && (count <= 20 || !ordered)));
         Self {
             pen: Pen {
                 colour: palette.series(series, count, ordered),
-                width: if count > 6 || palette.colourless {
-                    1.1
-                } else {
-                    1.5
-                },
+                width: if count > 6 || palette.colourless { 1.1 } else { 1.5 },
                 dash: DASHES[dash % DASHES.len()],
             },
             marker: marked.then_some(series),
@@ -57,21 +46,13 @@ impl Stroke {
     }
 
     pub fn mark(&self, sheet: &mut Sheet, at: Point, noise: bool) {
-        let (marker, radius) = self
-            .marker
-            .map_or((0, self.pen.width * 0.5 + 1.0), |marker| (marker, 2.0));
+        let (marker, radius) = self.marker.map_or((0, self.pen.width * 0.5 + 1.0), |marker| (marker, 2.0));
         // Hollow markers double the kinds, except on a difference, where hollow means noise.
         let hollow = !sheet.chart.rounding.signed && (marker / MARKERS.len()) % 2 == 1;
-        let colour = if noise {
-            self.muted(sheet).colour
-        } else {
-            self.pen.colour
-        };
+        let colour = if noise { self.muted(sheet).colour } else { self.pen.colour };
         sheet.shapes.push(shape(marker, at, radius, colour));
         if hollow || noise {
-            sheet
-                .shapes
-                .push(shape(marker, at, radius - 0.75, sheet.palette.paper));
+            sheet.shapes.push(shape(marker, at, radius - 0.75, sheet.palette.paper));
         }
     }
 
@@ -79,9 +60,7 @@ impl Stroke {
     pub fn point_at(&self, sheet: &mut Sheet, (x, y): Point) {
         match self.marker {
             Some(_) => self.mark(sheet, (x, y + 3.0), false),
-            None => sheet
-                .shapes
-                .push(shape(2, (x, y + 3.2), 2.1, self.pen.colour)),
+            None => sheet.shapes.push(shape(2, (x, y + 3.2), 2.1, self.pen.colour)),
         }
     }
 

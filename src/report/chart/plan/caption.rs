@@ -23,45 +23,24 @@ pub fn closed(text: String) -> String {
 pub(super) fn settings(scenario: &Scenario, request: &Request, cells: &[usize]) -> Option<String> {
     // A difference rests on the cells of `base` too, and a setting is fixed only if they share it.
     let difference = request.asked.kind == crate::scenario::ChartKind::Difference;
-    let bases = cells
-        .iter()
-        .filter(|_| difference)
-        .map(|&cell| scenario.along(cell, 0, 0));
+    let bases = cells.iter().filter(|_| difference).map(|&cell| scenario.along(cell, 0, 0));
     let all: Vec<usize> = cells.iter().copied().chain(bases).collect();
     let told = |name: &str| {
-        scenario
-            .key(name)
-            .is_some_and(|key| request.shows(key) || request.asked.split.contains(&key))
+        scenario.key(name).is_some_and(|key| request.shows(key) || request.asked.split.contains(&key))
     };
 
-    let rules: Vec<_> = all
-        .iter()
-        .map(|&cell| scenario.cells[cell].variant)
-        .unique()
-        .sorted()
-        .collect();
-    let rules = || {
-        rules
-            .iter()
-            .map(|&variant| &scenario.variants[variant].rule)
-    };
-    let params = rules()
-        .flat_map(|rule| &rule.params)
-        .unique_by(|param| &param.name);
-    let fixed = |name: &str| {
-        all.iter()
-            .filter_map(|&cell| scenario.setting(cell, name))
-            .all_equal_value()
-            .ok()
-    };
+    let rules: Vec<_> = all.iter().map(|&cell| scenario.cells[cell].variant).unique().sorted().collect();
+    let rules = || rules.iter().map(|&variant| &scenario.variants[variant].rule);
+    let params = rules().flat_map(|rule| &rule.params).unique_by(|param| &param.name);
+    let fixed =
+        |name: &str| all.iter().filter_map(|&cell| scenario.setting(cell, name)).all_equal_value().ok();
     let mut held: Vec<(&Param, Value)> = (params.filter(|param| !told(&param.name)))
         .filter_map(|param| Some((param, fixed(&param.name)?)))
         .collect();
     let count = held.len();
     if count > FEW_SETTINGS {
         let typed = |name: &str| {
-            scenario.key(name).is_some()
-                || scenario.draft.set.iter().any(|set| set.name.text() == name)
+            scenario.key(name).is_some() || scenario.draft.set.iter().any(|set| set.name.text() == name)
         };
         let off = |value: &Value| {
             matches!(value, Value::Number(0) | Value::Truth(false)) || value.to_string() == "none"
@@ -70,33 +49,14 @@ pub(super) fn settings(scenario: &Scenario, request: &Request, cells: &[usize]) 
     }
     // What was changed matters most.
     held.sort_by_key(|(param, value)| *value == param.default);
-    let mut parts: Vec<_> = held
-        .iter()
-        .map(|(param, value)| words::setting(&param.name, value))
-        .collect();
+    let mut parts: Vec<_> = held.iter().map(|(param, value)| words::setting(&param.name, value)).collect();
 
     for (id, key) in scenario.keys.iter().enumerate() {
-        let value = cells
-            .iter()
-            .map(|&cell| scenario.value(cell, id))
-            .all_equal_value()
-            .ok();
-        let formula = scenario
-            .draft
-            .derive
-            .iter()
-            .find(|derived| derived.name.text() == key.name);
-        match (
-            key.role,
-            value,
-            formula.and_then(|formula| formula.values.first()),
-        ) {
+        let value = cells.iter().map(|&cell| scenario.value(cell, id)).all_equal_value().ok();
+        let formula = scenario.draft.derive.iter().find(|derived| derived.name.text() == key.name);
+        match (key.role, value, formula.and_then(|formula| formula.values.first())) {
             (Role::Derived, None, Some(formula)) => {
-                parts.push(format!(
-                    "{} = {}",
-                    words::name(&key.name),
-                    words::formula(formula.text())
-                ));
+                parts.push(format!("{} = {}", words::name(&key.name), words::formula(formula.text())));
             }
             (Role::Swept, Some(value), _) if !told(&key.name) && fixed(&key.name).is_none() => {
                 parts.push(words::setting(&key.name, value));
@@ -123,13 +83,8 @@ pub fn basis<'e>(
     statistic: Statistic,
     cells: usize,
 ) -> Option<String> {
-    let (exact, simulated): (Vec<&Estimate>, Vec<&Estimate>) =
-        figures.partition(|figure| figure.is_exact());
-    let Some((fewest, most)) = simulated
-        .iter()
-        .filter_map(|figure| figure.trials)
-        .minmax()
-        .into_option()
+    let (exact, simulated): (Vec<&Estimate>, Vec<&Estimate>) = figures.partition(|figure| figure.is_exact());
+    let Some((fewest, most)) = simulated.iter().filter_map(|figure| figure.trials).minmax().into_option()
     else {
         return (!exact.is_empty()).then(|| "All figures are exact.".into());
     };
@@ -145,16 +100,11 @@ pub fn basis<'e>(
         false => format!("Some figures are exact, and the rest from {trials} {unit}"),
     };
     let size = |figure: &Estimate| figure.error().unwrap_or(-1.0);
-    let worst = simulated
-        .iter()
-        .max_by(|a, b| size(a).total_cmp(&size(b)))?;
+    let worst = simulated.iter().max_by(|a, b| size(a).total_cmp(&size(b)))?;
     if let Some(error) = figures::error(worst, statistic) {
         text += &format!("; largest error {error} at 95% confidence");
     }
-    if simulated
-        .iter()
-        .any(|figure| figure.value.is_some() && figure.interval.is_none())
-    {
+    if simulated.iter().any(|figure| figure.value.is_some() && figure.interval.is_none()) {
         text += "; some figures rest on too few trials to give an error";
     }
     Some(text + ".")
@@ -163,10 +113,7 @@ pub fn basis<'e>(
 /// `57% to 98%`, unless every share is the whole.
 fn shares(shares: impl Iterator<Item = f64>) -> Option<String> {
     let (least, most) = shares.minmax().into_option()?;
-    let ends = [
-        figures::share(least)?,
-        figures::share(most).unwrap_or("100%".into()),
-    ];
+    let ends = [figures::share(least)?, figures::share(most).unwrap_or("100%".into())];
     Some(ends.iter().dedup().join(" to "))
 }
 
@@ -176,14 +123,11 @@ pub fn covered(each: impl Iterator<Item = f64>) -> Option<String> {
 
 pub fn recorded(output: &str, each: impl Iterator<Item = f64>) -> Option<String> {
     let (share, name) = (shares(each)?, words::name(output));
-    Some(format!(
-        "Chances are out of all trials, of which {share} record {name}."
-    ))
+    Some(format!("Chances are out of all trials, of which {share} record {name}."))
 }
 
 pub fn trimmed(ends: (Option<i32>, Option<i32>)) -> Option<String> {
-    let side =
-        |word: &str, end: Option<i32>| Some(format!("{word} {}", figures::number(end?.into(), 0)));
+    let side = |word: &str, end: Option<i32>| Some(format!("{word} {}", figures::number(end?.into(), 0)));
     Some(match (side("below", ends.0), side("above", ends.1)) {
         (Some(low), Some(high)) => {
             format!("The tails {low} and {high}, each under 0.1%, are trimmed.")

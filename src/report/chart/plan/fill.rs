@@ -18,35 +18,17 @@ pub fn charts(scenario: &Scenario, study: Option<&Study>, request: &Request) -> 
     let source = match &request.asked.subject {
         Subject::Output(name) => Source::Output(name, Shown::new(scenario, study, request, name)),
         &Subject::Measure(id) if request.asked.kind == ChartKind::Difference => {
-            let changes = study
-                .map(differences)
-                .into_iter()
-                .flatten()
-                .filter(|found| found.measure == id);
+            let changes = study.map(differences).into_iter().flatten().filter(|found| found.measure == id);
             let datum = |change: crate::balance::Change| Datum {
                 estimate: change.difference,
                 noise: !change.real && !change.difference.is_exact(),
             };
-            Source::Change(
-                id,
-                changes
-                    .map(|found| (found.cell, datum(found.change)))
-                    .collect(),
-            )
+            Source::Change(id, changes.map(|found| (found.cell, datum(found.change))).collect())
         }
         &Subject::Measure(id) => Source::Measure(id),
     };
-    let filler = Filler {
-        scenario,
-        study,
-        request,
-        source,
-    };
-    let mut charts: Vec<_> = request
-        .files
-        .iter()
-        .map(|file| filler.chart(file))
-        .collect();
+    let filler = Filler { scenario, study, request, source };
+    let mut charts: Vec<_> = request.files.iter().map(|file| filler.chart(file)).collect();
 
     let extents = charts.iter().flat_map(Chart::data).flat_map(Datum::extent);
     let (low, high) = extents.minmax().into_option().unzip();
@@ -85,19 +67,11 @@ struct Filler<'a> {
 impl Filler<'_> {
     fn chart(&self, file: &File) -> Chart {
         let (scenario, asked, form) = (self.scenario, &self.request.asked, self.request.form);
-        let (mut x, mut series) = (
-            self.axis(asked.x, file),
-            self.axis(self.request.rows(), file),
-        );
+        let (mut x, mut series) = (self.axis(asked.x, file), self.axis(self.request.rows(), file));
         let mut trimmed = (None, None);
         if let Source::Output(name, shown) = &self.source {
-            let description =
-                outputs(scenario, name).find_map(|output| output.description.as_deref());
-            *(if form == Form::Stacked {
-                &mut series
-            } else {
-                &mut x
-            }) = Axis {
+            let description = outputs(scenario, name).find_map(|output| output.description.as_deref());
+            *(if form == Form::Stacked { &mut series } else { &mut x }) = Axis {
                 name: words::name(name),
                 label: words::label(name, description),
                 values: shown.values.clone(),
@@ -106,17 +80,9 @@ impl Filler<'_> {
         }
         let groups = grouped_by(scenario, &file.cells, asked.facet.as_slice());
         let places = [&x, &series].map(|axis| axis.values.iter().zip(0..).collect());
-        let panels: Vec<_> = groups
-            .iter()
-            .map(|cells| self.panel(cells, &places))
-            .collect();
+        let panels: Vec<_> = groups.iter().map(|cells| self.panel(cells, &places)).collect();
 
-        let estimates = || {
-            panels
-                .iter()
-                .flat_map(Panel::data)
-                .map(|datum| &datum.estimate)
-        };
+        let estimates = || panels.iter().flat_map(Panel::data).map(|datum| &datum.estimate);
         let (statistic, rounding) = match self.source {
             Source::Measure(id) => {
                 let statistic = scenario.measures[id].statistic;
@@ -126,17 +92,11 @@ impl Filler<'_> {
                 let statistic = scenario.measures[id].statistic;
                 (statistic, Rounding::of_changes(statistic, estimates()))
             }
-            Source::Output(..) => (
-                Statistic::Chance,
-                Rounding::of(Statistic::Chance, estimates()),
-            ),
+            Source::Output(..) => (Statistic::Chance, Rounding::of(Statistic::Chance, estimates())),
         };
         let coverage = match (&self.source, self.study) {
             (Source::Output(name, shown), Some(study)) => {
-                let shares = file
-                    .cells
-                    .iter()
-                    .filter_map(|&cell| Some(shown.mean(study, cell)?.share));
+                let shares = file.cells.iter().filter_map(|&cell| Some(shown.mean(study, cell)?.share));
                 caption::recorded(name, shares)
             }
             _ => caption::covered(estimates().map(|estimate| estimate.share)),
@@ -156,11 +116,7 @@ impl Filler<'_> {
             true => String::new(),
             false => subject.clone(),
         };
-        let y_label = if form == Form::Heatmap {
-            &mut series.label
-        } else {
-            &mut scale_label
-        };
+        let y_label = if form == Form::Heatmap { &mut series.label } else { &mut scale_label };
         y_label.clone_from(&asked.y_label.clone().unwrap_or_else(|| y_label.clone()));
         x.label = asked.x_label.clone().unwrap_or(x.label);
         Chart {
@@ -172,16 +128,10 @@ impl Filler<'_> {
             subject,
             scale_label,
             // One point makes no line.
-            form: if form == Form::Lines && x.values.len() == 1 {
-                Form::Bars
-            } else {
-                form
-            },
+            form: if form == Form::Lines && x.values.len() == 1 { Form::Bars } else { form },
             x,
             series,
-            facet: asked
-                .facet
-                .map(|key| words::capital(&words::name(&scenario.keys[key].name))),
+            facet: asked.facet.map(|key| words::capital(&words::name(&scenario.keys[key].name))),
             panels,
             rounding,
             range: asked.y_range,
@@ -198,12 +148,7 @@ impl Filler<'_> {
             return Axis::absent();
         };
         let key = &self.scenario.keys[id];
-        let places = file
-            .cells
-            .iter()
-            .map(|&cell| self.scenario.cells[cell].places[id])
-            .unique()
-            .sorted();
+        let places = file.cells.iter().map(|&cell| self.scenario.cells[cell].places[id]).unique().sorted();
         let mut values: Vec<_> = places.map(|place| key.values[place].clone()).collect();
         if key.kind == Kind::Number {
             values.sort();
@@ -258,18 +203,11 @@ impl Filler<'_> {
         let plain = match self.source {
             Source::Measure(id) => words::measure(self.scenario, id),
             Source::Change(id, _) => {
-                let plain = format!(
-                    "Change in the {}",
-                    words::uncapital(&words::measure(self.scenario, id))
-                );
-                return (
-                    plain.clone(),
-                    in_points(plain, self.scenario.measures[id].statistic),
-                );
+                let plain = format!("Change in the {}", words::uncapital(&words::measure(self.scenario, id)));
+                return (plain.clone(), in_points(plain, self.scenario.measures[id].statistic));
             }
             Source::Output(name, _) => {
-                let numbers =
-                    outputs(self.scenario, name).all(|output| output.kind == Kind::Number);
+                let numbers = outputs(self.scenario, name).all(|output| output.kind == Kind::Number);
                 let words = match (self.request.asked.kind, numbers) {
                     (ChartKind::AtLeast, true) => "Chance of this value or more",
                     (ChartKind::AtLeast, false) => "Chance of this outcome or a later one",
@@ -290,27 +228,15 @@ impl Filler<'_> {
         let lead = match self.source {
             // A bare roll such as 3d6 is a better name than that of its one output.
             Source::Output("value", _) if rule.params.is_empty() && rule.name.len() <= 40 => {
-                format!(
-                    "{}: {}",
-                    rule.title.as_ref().unwrap_or(&rule.name),
-                    words::uncapital(&subject)
-                )
+                format!("{}: {}", rule.title.as_ref().unwrap_or(&rule.name), words::uncapital(&subject))
             }
             Source::Output(name, _) => {
-                format!(
-                    "{}: {}",
-                    words::capital(&words::name(name)),
-                    words::uncapital(&subject)
-                )
+                format!("{}: {}", words::capital(&words::name(name)), words::uncapital(&subject))
             }
             _ => subject,
         };
-        let keys = [asked.x, self.request.rows(), asked.facet]
-            .into_iter()
-            .flatten();
-        let names: Vec<_> = keys
-            .map(|key| words::name(&self.scenario.keys[key].name))
-            .collect();
+        let keys = [asked.x, self.request.rows(), asked.facet].into_iter().flatten();
+        let names: Vec<_> = keys.map(|key| words::name(&self.scenario.keys[key].name)).collect();
         match names.is_empty() {
             true => lead,
             false => format!("{lead}, by {}", words::list(&names)),
@@ -321,21 +247,13 @@ impl Filler<'_> {
         let (scenario, request) = (self.scenario, self.request);
         let change = matches!(self.source, Source::Change(..));
         let part = |(id, key): (KeyId, &crate::scenario::Key)| {
-            let value = file
-                .cells
-                .iter()
-                .map(|&cell| scenario.value(cell, id))
-                .all_equal_value()
-                .ok();
+            let value = file.cells.iter().map(|&cell| scenario.value(cell, id)).all_equal_value().ok();
             match (key.role, value.filter(|_| !request.shows(id))) {
-                (Role::Variant, Some(variant)) if change => {
-                    Some(format!("{variant}, compared with base"))
-                }
+                (Role::Variant, Some(variant)) if change => Some(format!("{variant}, compared with base")),
                 (Role::Variant, None) if change => Some("compared with base".into()),
                 // The rule as it stands needs no naming, unless its variants have files too.
                 (Role::Variant, Some(_))
-                    if scenario.cells[file.cells[0]].variant == 0
-                        && !request.asked.split.contains(&id) =>
+                    if scenario.cells[file.cells[0]].variant == 0 && !request.asked.split.contains(&id) =>
                 {
                     None
                 }
@@ -346,9 +264,7 @@ impl Filler<'_> {
                 _ => None,
             }
         };
-        let run_on = file
-            .part
-            .map(|(part, parts)| format!("part {part} of {parts}"));
+        let run_on = file.part.map(|(part, parts)| format!("part {part} of {parts}"));
         let parts = scenario.keys.iter().enumerate().filter_map(part);
         words::capital(&parts.chain(run_on).join("; "))
     }

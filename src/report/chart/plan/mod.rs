@@ -48,10 +48,7 @@ struct File {
 impl Plan {
     /// Checks the panel and pixel limits and the fonts.
     pub fn new(scenario: &Scenario) -> Result<Self> {
-        let asked = scenario
-            .charts
-            .iter()
-            .map(|asked| Request::new(scenario, asked.clone()));
+        let asked = scenario.charts.iter().map(|asked| Request::new(scenario, asked.clone()));
         let (mut requests, warning) = match scenario.charts.is_empty() {
             true => usual::requests(scenario),
             false => (asked.collect(), None),
@@ -64,10 +61,7 @@ impl Plan {
             if panels > limits::PANELS {
                 return Err(request.too_many_panels(scenario, panels).into());
             }
-            request.files = groups
-                .iter()
-                .flat_map(|panels| request.files_of(scenario, panels))
-                .collect();
+            request.files = groups.iter().flat_map(|panels| request.files_of(scenario, panels)).collect();
             request.check_style(scenario).map_err(|mut error| {
                 for mistake in &mut error.diagnostics {
                     mistake.span = request.asked.span.clone();
@@ -78,9 +72,7 @@ impl Plan {
 
         // A chart of one file keeps the name that it was given. Many disks ignore letter case.
         let mut taken = HashSet::new();
-        let by_right = requests
-            .iter_mut()
-            .sorted_by_key(|request| request.files.len() > 1);
+        let by_right = requests.iter_mut().sorted_by_key(|request| request.files.len() > 1);
         for file in by_right.flat_map(|request| &mut request.files) {
             let stem = file.stem.clone();
             for count in 2.. {
@@ -90,10 +82,7 @@ impl Plan {
                 file.stem = format!("{stem}-{count}");
             }
         }
-        Ok(Self {
-            warnings: Vec::from_iter(warning),
-            requests,
-        })
+        Ok(Self { warnings: Vec::from_iter(warning), requests })
     }
 
     pub fn charts(&self, study: &Study) -> Vec<Chart> {
@@ -106,9 +95,7 @@ impl Request {
     fn new(scenario: &Scenario, mut asked: scenario::Chart) -> Self {
         let numbers = |key: KeyId| scenario.keys[key].kind == Kind::Number;
         let spread = |tally| match &asked.subject {
-            Subject::Output(name)
-                if outputs(scenario, name).all(|output| output.kind == Kind::Number) =>
-            {
+            Subject::Output(name) if outputs(scenario, name).all(|output| output.kind == Kind::Number) => {
                 Form::Spread(tally)
             }
             _ => Form::Bars,
@@ -136,11 +123,7 @@ impl Request {
             asked.x = Some(0);
             asked.split.retain(|&key| key != 0);
         }
-        Self {
-            asked,
-            form,
-            files: Vec::new(),
-        }
+        Self { asked, form, files: Vec::new() }
     }
 
     /// The key of a heatmap's rows, or of the series.
@@ -161,55 +144,37 @@ impl Request {
 
     fn files_of(&self, scenario: &Scenario, panels: &[Vec<usize>]) -> Vec<File> {
         let word = |&key: &KeyId| match scenario.value(panels[0][0], key) {
-            Value::Label(label) => {
-                stem_from(&label[..label.floor_char_boundary(40)]).to_lowercase()
+            Value::Label(label) => stem_from(&label[..label.floor_char_boundary(40)]).to_lowercase(),
+            Value::Number(number @ ..0) => {
+                format!("{}-minus-{}", scenario.keys[key].name, number.unsigned_abs())
             }
-            Value::Number(number @ ..0) => format!(
-                "{}-minus-{}",
-                scenario.keys[key].name,
-                number.unsigned_abs()
-            ),
             value => format!("{}-{value}", scenario.keys[key].name),
         };
-        let suffix: String = self
-            .asked
-            .split
-            .iter()
-            .map(|key| format!("-{}", word(key)))
-            .collect();
+        let suffix: String = self.asked.split.iter().map(|key| format!("-{}", word(key))).collect();
         let stem = self.asked.name.clone() + &suffix[..suffix.floor_char_boundary(SUFFIX_BYTES)];
         let parts = panels.len().div_ceil(PANELS_A_FILE);
         let file = |(part, panels): (usize, &[Vec<usize>])| File {
-            stem: if parts > 1 {
-                format!("{stem}-{}", part + 1)
-            } else {
-                stem.clone()
-            },
+            stem: if parts > 1 { format!("{stem}-{}", part + 1) } else { stem.clone() },
             cells: panels.concat(),
             part: (parts > 1).then_some((part + 1, parts)),
         };
-        panels
-            .chunks(panels.len().div_ceil(parts))
-            .enumerate()
-            .map(file)
-            .collect()
+        panels.chunks(panels.len().div_ceil(parts)).enumerate().map(file).collect()
     }
 
     fn too_many_panels(&self, scenario: &Scenario, panels: usize) -> Diagnostic {
         let (name, panels, limit) = (&self.asked.name, grouped(panels), limits::PANELS);
-        let message = format!(
-            "the chart `{name}` brings the run to {panels} panels, and the limit is {limit}"
-        );
+        let message =
+            format!("the chart `{name}` brings the run to {panels} panels, and the limit is {limit}");
         let keys = self.asked.facet.iter().chain(&self.asked.split);
-        let keys = keys
-            .map(|&key| format!("`{}`", scenario.keys[key].name))
-            .join(", ");
+        let keys = keys.map(|&key| format!("`{}`", scenario.keys[key].name)).join(", ");
         let mut refusal = Diagnostic::error(message);
         refusal.span = self.asked.span.clone();
         match keys.is_empty() {
             true => refusal.hint("ask for fewer charts"),
             false => refusal
-                .hint(format!("a chart never averages over an axis, so it has a panel for each value of {keys}"))
+                .hint(format!(
+                    "a chart never averages over an axis, so it has a panel for each value of {keys}"
+                ))
                 .hint("choose some of those values with `where`, or sweep fewer"),
         }
     }
@@ -227,11 +192,7 @@ impl Request {
             for chart in fill::charts(scenario, None, self) {
                 // The figures add a line or two to the caption.
                 let height = chart.draw()?.height;
-                pixels(
-                    style.width,
-                    style.height.map_or(height + 20.0, |_| height),
-                    style.dpi,
-                )?;
+                pixels(style.width, style.height.map_or(height + 20.0, |_| height), style.dpi)?;
             }
         }
         Ok(())
@@ -240,24 +201,13 @@ impl Request {
 
 /// Cells with the same values of these keys, in the keys' order.
 fn grouped_by(scenario: &Scenario, cells: &[usize], keys: &[KeyId]) -> Vec<Vec<usize>> {
-    let places = |&cell: &usize| {
-        keys.iter()
-            .map(|&key| scenario.cells[cell].places[key])
-            .collect_vec()
-    };
+    let places = |&cell: &usize| keys.iter().map(|&key| scenario.cells[cell].places[key]).collect_vec();
     let groups = cells.iter().copied().into_group_map_by(places);
-    groups
-        .into_iter()
-        .sorted()
-        .map(|(_, cells)| cells)
-        .collect()
+    groups.into_iter().sorted().map(|(_, cells)| cells).collect()
 }
 
 /// The output of this name in each variant that has one.
 fn outputs<'s>(scenario: &'s Scenario, name: &'s str) -> impl Iterator<Item = &'s Output> {
-    let all = scenario
-        .variants
-        .iter()
-        .flat_map(|variant| &variant.rule.outputs);
+    let all = scenario.variants.iter().flat_map(|variant| &variant.rule.outputs);
     all.filter(move |output| output.name == name)
 }

@@ -30,12 +30,7 @@ pub struct Shown<'a> {
 }
 
 impl<'a> Shown<'a> {
-    pub fn new(
-        scenario: &Scenario,
-        study: Option<&Study>,
-        request: &Request,
-        name: &'a str,
-    ) -> Self {
+    pub fn new(scenario: &Scenario, study: Option<&Study>, request: &Request, name: &'a str) -> Self {
         let mut shown = Self {
             name,
             tally: match request.asked.kind {
@@ -52,35 +47,18 @@ impl<'a> Shown<'a> {
         };
         let cells = &request.asked.cells;
         if outputs(scenario, name).any(|output| output.kind != Kind::Number) {
-            let rows = cells
-                .iter()
-                .filter_map(|&cell| study.distribution(cell, name));
-            for row in
-                rows.dedup_by(|a, b| a.iter().map(|r| &r.value).eq(b.iter().map(|r| &r.value)))
-            {
-                merge(
-                    &mut shown.values,
-                    row.into_iter().map(|row| row.value).collect(),
-                );
+            let rows = cells.iter().filter_map(|&cell| study.distribution(cell, name));
+            for row in rows.dedup_by(|a, b| a.iter().map(|r| &r.value).eq(b.iter().map(|r| &r.value))) {
+                merge(&mut shown.values, row.into_iter().map(|row| row.value).collect());
             }
             return shown;
         }
 
-        let tallies: Vec<_> = cells
-            .iter()
-            .filter_map(|&cell| shown.tally_of(study, cell))
-            .collect();
-        let all: BTreeSet<i32> = tallies
-            .iter()
-            .flat_map(|tally| &tally.entries)
-            .map(|entry| entry.0)
-            .collect();
-        let lows = tallies
-            .iter()
-            .filter_map(|tally| past_tail(tally, tally.entries.iter()));
-        let highs = tallies
-            .iter()
-            .filter_map(|tally| past_tail(tally, tally.entries.iter().rev()));
+        let tallies: Vec<_> = cells.iter().filter_map(|&cell| shown.tally_of(study, cell)).collect();
+        let all: BTreeSet<i32> =
+            tallies.iter().flat_map(|tally| &tally.entries).map(|entry| entry.0).collect();
+        let lows = tallies.iter().filter_map(|tally| past_tail(tally, tally.entries.iter()));
+        let highs = tallies.iter().filter_map(|tally| past_tail(tally, tally.entries.iter().rev()));
         let (Some(&first), Some(&last), Some(low), Some(high)) =
             (all.first(), all.last(), lows.min(), highs.max())
         else {
@@ -99,10 +77,7 @@ impl<'a> Shown<'a> {
             let length = i64::from(to) - i64::from(from);
             length >= 3 && length * 12 > span
         };
-        shown.trimmed = (
-            worth(first, low).then_some(low),
-            worth(high, last).then_some(high),
-        );
+        shown.trimmed = (worth(first, low).then_some(low), worth(high, last).then_some(high));
         let kept = shown.trimmed.0.unwrap_or(first)..=shown.trimmed.1.unwrap_or(last);
         shown.values = all.range(kept).copied().map(Value::Number).collect();
         shown
@@ -117,11 +92,7 @@ impl<'a> Shown<'a> {
             let from = if from == low { all.0.into() } else { from };
             let to = if to >= high { all.1.into() } else { to };
             let (start, end) = (number(from as f64, 0), number(to as f64, 0));
-            self.values.push(Value::Label(if from == to {
-                start
-            } else {
-                format!("{start} to {end}")
-            }));
+            self.values.push(Value::Label(if from == to { start } else { format!("{start} to {end}") }));
             self.ranges.push((from, to));
         }
     }
@@ -134,28 +105,19 @@ impl<'a> Shown<'a> {
     /// Its share is the part of the trials that recorded the output, whatever the output's kind.
     pub fn mean(&self, study: &Study, cell: usize) -> Option<Estimate> {
         let tally = self.tally_of(study, cell)?;
-        Some(stats::estimate(
-            Statistic::Mean,
-            tally,
-            study.outcomes[cell].basis,
-        ))
+        Some(stats::estimate(Statistic::Mean, tally, study.outcomes[cell].basis))
     }
 
     /// One for each of its values.
     pub fn chances(&self, study: &Study, cell: usize) -> Vec<Option<Datum>> {
-        let (Some(rows), Some(tally)) = (
-            study.distribution(cell, self.name),
-            self.tally_of(study, cell),
-        ) else {
+        let (Some(rows), Some(tally)) = (study.distribution(cell, self.name), self.tally_of(study, cell))
+        else {
             return vec![None; self.values.len()];
         };
         let basis = study.outcomes[cell].basis;
         if !self.ranges.is_empty() {
             let within = |&(from, to): &(i64, i64)| {
-                let entries = tally
-                    .entries
-                    .iter()
-                    .filter(|entry| (from..=to).contains(&entry.0.into()));
+                let entries = tally.entries.iter().filter(|entry| (from..=to).contains(&entry.0.into()));
                 let estimate = match entries.clone().count() {
                     count if count > 0 && count == rows.len() => rows[0].at_least,
                     _ => stats::chance(entries.fold(0.0, |sum, entry| sum + entry.1), basis),
@@ -187,10 +149,7 @@ impl<'a> Shown<'a> {
 }
 
 /// The first value, from one end, at which the tail is no longer slight.
-fn past_tail<'e>(
-    tally: &Distribution,
-    mut entries: impl Iterator<Item = &'e (i32, f64)>,
-) -> Option<i32> {
+fn past_tail<'e>(tally: &Distribution, mut entries: impl Iterator<Item = &'e (i32, f64)>) -> Option<i32> {
     let (slight, mut so_far) = (tally.total() * TAIL, 0.0);
     let reached = entries.find(|entry| {
         so_far += entry.1;

@@ -8,9 +8,7 @@ use super::Request;
 use crate::error::Diagnostic;
 use crate::lang::{Kind, Output, Statistic, Value};
 use crate::report::chart::Form;
-use crate::scenario::{
-    self, ChartKind, KeyId, MeasureId, Reading, Role, Scenario, Subject, stem_from,
-};
+use crate::scenario::{self, ChartKind, KeyId, MeasureId, Reading, Role, Scenario, Subject, stem_from};
 
 /// Of the measures, and of the outputs, only so many are drawn.
 const MOST_SUBJECTS: usize = 6;
@@ -33,11 +31,7 @@ pub fn requests(scenario: &Scenario) -> (Vec<Request>, Option<Diagnostic>) {
         })
         .collect();
     let with_variant: Vec<KeyId> = axes.iter().copied().chain(variant).collect();
-    let mut chooser = Chooser {
-        scenario,
-        requests: Vec::new(),
-        held: Vec::new(),
-    };
+    let mut chooser = Chooser { scenario, requests: Vec::new(), held: Vec::new() };
 
     for (place, id) in measures(scenario).into_iter().enumerate() {
         let subject = || Subject::Measure(id);
@@ -56,12 +50,7 @@ pub fn requests(scenario: &Scenario) -> (Vec<Request>, Option<Diagnostic>) {
         }
         if variant.is_some() && !axes.is_empty() {
             let several = variant.filter(|_| scenario.variants.len() > 2);
-            chooser.add(
-                ChartKind::Difference,
-                subject(),
-                Some(axes[0]),
-                axes.get(1).copied().or(several),
-            );
+            chooser.add(ChartKind::Difference, subject(), Some(axes[0]), axes.get(1).copied().or(several));
         }
     }
 
@@ -69,14 +58,10 @@ pub fn requests(scenario: &Scenario) -> (Vec<Request>, Option<Diagnostic>) {
     let whole = |output: &Output| Subject::Output(output.name.clone());
     let only_truths = outputs().all(|output| output.kind == Kind::Truth);
     let series = with_variant.first().copied();
-    for output in outputs()
-        .filter(|output| only_truths || output.kind != Kind::Truth)
-        .take(MOST_SUBJECTS)
-    {
+    for output in outputs().filter(|output| only_truths || output.kind != Kind::Truth).take(MOST_SUBJECTS) {
         match (output.kind, series) {
             (Kind::Number, _)
-                if with_variant.len() > 1
-                    || series.is_some_and(|key| length(key) > 2 * MOST_LINES) => {}
+                if with_variant.len() > 1 || series.is_some_and(|key| length(key) > 2 * MOST_LINES) => {}
             (Kind::Number, _) => {
                 chooser.add(ChartKind::Distribution, whole(output), None, series);
                 chooser.add(ChartKind::AtLeast, whole(output), None, series);
@@ -87,9 +72,8 @@ pub fn requests(scenario: &Scenario) -> (Vec<Request>, Option<Diagnostic>) {
         }
     }
     let held = chooser.held.iter().unique().join(", ");
-    let warning = Diagnostic::warning(format!("some of the charts show only {held}")).hint(
-        "the sweep has more axes than they can show; add `[[charts]]` to choose what is drawn",
-    );
+    let warning = Diagnostic::warning(format!("some of the charts show only {held}"))
+        .hint("the sweep has more axes than they can show; add `[[charts]]` to choose what is drawn");
     (chooser.requests, (!held.is_empty()).then_some(warning))
 }
 
@@ -107,10 +91,7 @@ fn measures(scenario: &Scenario) -> Vec<MeasureId> {
     };
     let named: Vec<_> = scenario.named_measures().take(MOST_SUBJECTS).collect();
     match named.is_empty() {
-        true => (0..scenario.measures.len())
-            .filter(plain)
-            .take(MOST_SUBJECTS)
-            .collect(),
+        true => (0..scenario.measures.len()).filter(plain).take(MOST_SUBJECTS).collect(),
         false => named,
     }
 }
@@ -132,14 +113,9 @@ impl Chooser<'_> {
             match &subject {
                 &Subject::Measure(id) => {
                     let readings = &scenario.measures[id].readings;
-                    readings[variant].is_some()
-                        && (!difference || (variant > 0 && readings[0].is_some()))
+                    readings[variant].is_some() && (!difference || (variant > 0 && readings[0].is_some()))
                 }
-                Subject::Output(name) => scenario
-                    .rule_of(cell)
-                    .outputs
-                    .iter()
-                    .any(|o| o.name == *name),
+                Subject::Output(name) => scenario.rule_of(cell).outputs.iter().any(|o| o.name == *name),
             }
         };
         let mut cells: Vec<usize> = (0..scenario.cells.len()).filter(has_subject).collect();
@@ -158,8 +134,7 @@ impl Chooser<'_> {
                     let held = self.typical(key, &places);
                     cells.retain(|cell| place(cell) == held);
                     let key = &scenario.keys[key];
-                    self.held
-                        .push(format!("`{}={}`", key.name, key.values[held]));
+                    self.held.push(format!("`{}={}`", key.name, key.values[held]));
                 }
             }
         }
@@ -196,20 +171,11 @@ impl Chooser<'_> {
         // A line would suggest that names lie on a scale.
         if kind == ChartKind::Line && x.is_some_and(|key| scenario.keys[key].kind != Kind::Number) {
             request.form = Form::Bars;
-            request.asked.name =
-                request.asked.name.trim_end_matches(kind.name()).to_owned() + "bars";
+            request.asked.name = request.asked.name.trim_end_matches(kind.name()).to_owned() + "bars";
         }
         // Charts that nobody asked for never bring a run to its limit.
-        let panels =
-            |request: &Request| request.groups(scenario).iter().map(Vec::len).sum::<usize>();
-        if self
-            .requests
-            .iter()
-            .chain([&request])
-            .map(panels)
-            .sum::<usize>()
-            <= crate::limits::PANELS
-        {
+        let panels = |request: &Request| request.groups(scenario).iter().map(Vec::len).sum::<usize>();
+        if self.requests.iter().chain([&request]).map(panels).sum::<usize>() <= crate::limits::PANELS {
             self.requests.push(request);
         }
     }
@@ -217,16 +183,9 @@ impl Chooser<'_> {
     /// The place of the parameter's default if that is swept, or else the middle one.
     fn typical(&self, key: KeyId, places: &[usize]) -> usize {
         let key = &self.scenario.keys[key];
-        let param = self
-            .scenario
-            .rule()
-            .params
-            .iter()
-            .find(|param| param.name == key.name);
+        let param = self.scenario.rule().params.iter().find(|param| param.name == key.name);
         let default: Option<&Value> = param.map(|param| &param.default);
-        let found = places
-            .iter()
-            .find(|&&place| Some(&key.values[place]) == default);
+        let found = places.iter().find(|&&place| Some(&key.values[place]) == default);
         *found.unwrap_or(&places[places.len() / 2])
     }
 }

@@ -15,8 +15,7 @@ pub fn pixels(width: f64, height: f64, dpi: u32) -> Result<(u32, u32), Diagnosti
         return Ok((across, down));
     }
     let (across, down, limit) = (grouped(across), grouped(down), grouped(limits::PIXELS));
-    let message =
-        format!("the image would be {across} by {down} pixels, and the limit is {limit} in all");
+    let message = format!("the image would be {across} by {down} pixels, and the limit is {limit} in all");
     Err(Diagnostic::error(message)
         .hint("lower `dpi`, `width` or `height`, or leave \"png\" out of `formats`"))
 }
@@ -28,15 +27,9 @@ impl Drawing {
         let mut image = Pixmap::new(across, down).ok_or_else(|| self.failed("it is too large"))?;
         // The paper is the first shape, and its edges must not show as half-covered pixels.
         let paper = self.paper;
-        image.fill(resvg::tiny_skia::Color::from_rgba8(
-            paper.0, paper.1, paper.2, 255,
-        ));
+        image.fill(resvg::tiny_skia::Color::from_rgba8(paper.0, paper.1, paper.2, 255));
         let scale = across as f32 / tree.size().width();
-        resvg::render(
-            &tree,
-            Transform::from_scale(scale, scale),
-            &mut image.as_mut(),
-        );
+        resvg::render(&tree, Transform::from_scale(scale, scale), &mut image.as_mut());
 
         // Opaque, as a printer wants it: the alpha is squeezed out in place.
         let mut bytes = image.take();
@@ -54,11 +47,7 @@ impl Drawing {
         encoder.set_deflate_compression(DeflateCompression::Level(3));
         encoder.set_filter(Filter::NoFilter);
         let per_metre = (f64::from(self.dpi) / 0.0254).round() as u32;
-        encoder.set_pixel_dims(Some(PixelDimensions {
-            xppu: per_metre,
-            yppu: per_metre,
-            unit: Unit::Meter,
-        }));
+        encoder.set_pixel_dims(Some(PixelDimensions { xppu: per_metre, yppu: per_metre, unit: Unit::Meter }));
         let written = encoder.write_header().and_then(|mut writer| {
             writer.write_image_data(&bytes[..3 * count])?;
             writer.finish()

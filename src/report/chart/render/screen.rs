@@ -25,13 +25,11 @@ impl Drawing {
                     "<path fill=\"{colour}\" transform=\"{start} scale({scale:.6} -{scale:.6})\" d=\""
                 );
                 for glyph in &run.glyphs {
-                    let outline = outlines
-                        .entry((run.face.data.as_ptr(), glyph.id.0))
-                        .or_insert_with(|| {
-                            let mut steps = Steps::default();
-                            run.face.tables.outline_glyph(glyph.id, &mut steps);
-                            steps.path
-                        });
+                    let outline = outlines.entry((run.face.data.as_ptr(), glyph.id.0)).or_insert_with(|| {
+                        let mut steps = Steps::default();
+                        run.face.tables.outline_glyph(glyph.id, &mut steps);
+                        steps.path
+                    });
                     let _ = write!(paths, "M{} {}{outline}", glyph.x, glyph.y);
                 }
                 paths += "\"/>\n";

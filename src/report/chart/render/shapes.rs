@@ -38,20 +38,16 @@ pub fn elements(shapes: &[Shape], size: (f64, f64)) -> String {
             Shape::Line(points, pen) => {
                 let stroke = paint(&pen.colour).stroke_width(units(pen.width) as u32);
                 match pen.dash.as_ref().map(place) {
-                    Some((on, off)) => {
-                        sheet.draw(&DashedPathElement::new(places(points), on, off, stroke))
-                    }
+                    Some((on, off)) => sheet.draw(&DashedPathElement::new(places(points), on, off, stroke)),
                     None => sheet.draw(&PathElement::new(places(points), stroke)),
                 }
             }
             Shape::Polygon(points, colour) => {
                 sheet.draw(&Polygon::new(places(points), paint(colour).filled()))
             }
-            Shape::Disc(centre, radius, colour) => sheet.draw(&Circle::new(
-                place(centre),
-                units(*radius),
-                paint(colour).filled(),
-            )),
+            Shape::Disc(centre, radius, colour) => {
+                sheet.draw(&Circle::new(place(centre), units(*radius), paint(colour).filled()))
+            }
         };
         drawn.expect("drawing into a string cannot fail");
     }

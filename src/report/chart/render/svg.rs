@@ -46,30 +46,19 @@ impl Drawing {
             for run in self.font.runs(&text.words, text.style.weight) {
                 let scale = text.style.size * UNITS / run.face.units_per_em();
                 let (colour, start) = (text.style.colour, start(text, pen));
-                let _ = write!(
-                    uses,
-                    "<g fill=\"{colour}\" transform=\"{start} scale({scale:.6} -{scale:.6})\">"
-                );
+                let _ =
+                    write!(uses, "<g fill=\"{colour}\" transform=\"{start} scale({scale:.6} -{scale:.6})\">");
                 // A font's first bytes hold its checksums, so charts that share a page share only like outlines.
-                let face =
-                    FxBuildHasher.hash_one(&run.face.data[..run.face.data.len().min(256)]) as u16;
+                let face = FxBuildHasher.hash_one(&run.face.data[..run.face.data.len().min(256)]) as u16;
                 for glyph in &run.glyphs {
                     let id = glyph.id.0;
                     if known.insert((face, id)) {
                         let mut outline = Outline(String::new());
                         run.face.tables.outline_glyph(glyph.id, &mut outline);
-                        let path = if outline.0.is_empty() {
-                            "M0 0"
-                        } else {
-                            &outline.0
-                        };
+                        let path = if outline.0.is_empty() { "M0 0" } else { &outline.0 };
                         let _ = writeln!(outlines, "<path id=\"g{face:x}-{id}\" d=\"{path}\"/>");
                     }
-                    let _ = write!(
-                        uses,
-                        "<use xlink:href=\"#g{face:x}-{id}\" x=\"{}\"",
-                        glyph.x
-                    );
+                    let _ = write!(uses, "<use xlink:href=\"#g{face:x}-{id}\" x=\"{}\"", glyph.x);
                     if glyph.y != 0 {
                         let _ = write!(uses, " y=\"{}\"", glyph.y);
                     }
@@ -85,11 +74,7 @@ impl Drawing {
     fn unseen_text(&self) -> String {
         let mut markup = String::from("<g fill-opacity=\"0\" font-family=\"sans-serif\">\n");
         for text in &self.texts {
-            let length = if text.turned {
-                text.area.height()
-            } else {
-                text.area.width()
-            };
+            let length = if text.turned { text.area.height() } else { text.area.width() };
             let _ = writeln!(
                 markup,
                 "<text transform=\"{}\" font-size=\"{:.0}\" textLength=\"{:.0}\">{}</text>",
@@ -107,11 +92,7 @@ impl Drawing {
 pub(super) fn start(text: &Text, along: f64) -> String {
     let (x, y) = text.origin();
     match text.turned {
-        true => format!(
-            "translate({:.0} {:.0}) rotate(-90)",
-            x * UNITS,
-            (y - along) * UNITS
-        ),
+        true => format!("translate({:.0} {:.0}) rotate(-90)", x * UNITS, (y - along) * UNITS),
         false => format!("translate({:.0} {:.0})", (x + along) * UNITS, y * UNITS),
     }
 }

@@ -11,11 +11,7 @@ use crate::scenario::{POINTS_PER_MM, Theme};
 fn faults(drawing: &Drawing) -> Vec<String> {
     let sheet = Area::between((0.0, 0.0), (drawing.width, drawing.height));
     let mut faults = Vec::new();
-    let texts: Vec<_> = drawing
-        .texts
-        .iter()
-        .sorted_by(|a, b| a.area.top.total_cmp(&b.area.top))
-        .collect();
+    let texts: Vec<_> = drawing.texts.iter().sorted_by(|a, b| a.area.top.total_cmp(&b.area.top)).collect();
     for (place, text) in texts.iter().enumerate() {
         let words = &text.words;
         if text.style.size < 7.0 {
@@ -24,9 +20,7 @@ fn faults(drawing: &Drawing) -> Vec<String> {
         if !sheet.holds(&text.area) {
             faults.push(format!("`{words}` is clipped"));
         }
-        let level = texts[place + 1..]
-            .iter()
-            .take_while(|other| other.area.top < text.area.bottom);
+        let level = texts[place + 1..].iter().take_while(|other| other.area.top < text.area.bottom);
         for other in level.filter(|other| other.area.meets(&text.area.grown(-0.01, -0.01))) {
             faults.push(format!("`{words}` overlaps `{}`", other.words));
         }
@@ -34,9 +28,7 @@ fn faults(drawing: &Drawing) -> Vec<String> {
     for shape in &drawing.shapes {
         let inside = match shape {
             Shape::Block(area, _) => sheet.holds(area),
-            Shape::Disc(at, radius, _) => {
-                sheet.holds(&Area::between(*at, *at).grown(*radius, *radius))
-            }
+            Shape::Disc(at, radius, _) => sheet.holds(&Area::between(*at, *at).grown(*radius, *radius)),
             Shape::Line(points, _) | Shape::Polygon(points, _) => {
                 points.iter().all(|&at| sheet.holds(&Area::between(at, at)))
             }
@@ -55,10 +47,7 @@ pub fn check(name: &str, drawing: &Drawing) -> Vec<String> {
         let path = std::path::Path::new(&folder).join(format!("{name}.svg"));
         std::fs::write(path, drawing.svg()).unwrap();
     }
-    faults(drawing)
-        .iter()
-        .map(|fault| format!("{name}: {fault}"))
-        .collect()
+    faults(drawing).iter().map(|fault| format!("{name}: {fault}")).collect()
 }
 
 #[test]
@@ -71,10 +60,7 @@ fn every_kind_fits_at_both_widths_in_every_theme() {
             (chart.style.width, chart.style.theme) = (f64::from(mm) * POINTS_PER_MM, theme);
             let drawing = chart.draw().unwrap();
             assert_eq!(drawing.width, chart.style.width);
-            found.extend(check(
-                &format!("{kind}_{}_{mm}_{theme:?}", strain.name),
-                &drawing,
-            ));
+            found.extend(check(&format!("{kind}_{}_{mm}_{theme:?}", strain.name), &drawing));
         }
     }
     assert!(found.is_empty(), "{}", found.join("\n"));
@@ -88,16 +74,10 @@ fn a_given_height_is_kept_or_else_warned_of() {
         let height = f64::from(mm) * POINTS_PER_MM;
         chart.style.height = Some(height);
         let drawing = chart.draw().unwrap();
-        let warned = drawing
-            .warnings
-            .iter()
-            .any(|warning| warning.message.contains("does not fit its `height`"));
+        let warned =
+            drawing.warnings.iter().any(|warning| warning.message.contains("does not fit its `height`"));
         assert_eq!(drawing.height != height, warned, "{kind} {}", strain.name);
-        assert!(
-            !warned || mm == 40 || strain.across >= 40 || strain.panels > 1,
-            "{kind} {}",
-            strain.name
-        );
+        assert!(!warned || mm == 40 || strain.across >= 40 || strain.panels > 1, "{kind} {}", strain.name);
         found.extend(check(&format!("{kind}_{}_high{mm}", strain.name), &drawing));
     }
     assert!(found.is_empty(), "{}", found.join("\n"));

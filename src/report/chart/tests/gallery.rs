@@ -9,10 +9,7 @@ use crate::source::Source;
 fn each_scenario_in_the_gallery_makes_the_chart_that_it_shows() {
     let page = std::fs::read_to_string(in_project("docs/gallery.md")).unwrap();
     let redraw = std::env::var_os("REDRAW_GALLERY").is_some();
-    let flags = Flags {
-        trials: (!redraw).then_some(300),
-        ..Flags::default()
-    };
+    let flags = Flags { trials: (!redraw).then_some(300), ..Flags::default() };
     let blocks: Vec<_> = page.split("```toml").skip(1).collect();
     assert!(blocks.len() >= 7, "one for each kind");
     for block in blocks {

@@ -24,12 +24,7 @@ fn scenario(rule: &str, rest: &str) -> Result<Scenario> {
 
 fn charts_of(scenario: Scenario) -> Vec<Chart> {
     let plan = Plan::new(&scenario).unwrap();
-    plan.charts(
-        &Runner::new(Some(1))
-            .unwrap()
-            .run(Arc::new(scenario))
-            .unwrap(),
-    )
+    plan.charts(&Runner::new(Some(1)).unwrap().run(Arc::new(scenario)).unwrap())
 }
 
 fn charts(rule: &str, rest: &str) -> Vec<Chart> {
@@ -42,11 +37,7 @@ fn exact(rule: &str, rest: &str) -> Vec<Chart> {
 }
 
 fn words(drawing: &Drawing) -> Vec<&str> {
-    drawing
-        .texts
-        .iter()
-        .map(|text| text.words.as_str())
-        .collect()
+    drawing.texts.iter().map(|text| text.words.as_str()).collect()
 }
 
 fn in_project(path: &str) -> std::path::PathBuf {

@@ -33,91 +33,23 @@ pub struct Strain {
     pub trials: u64,
 }
 
-pub const PLAIN: Strain = Strain {
-    name: "plain",
-    across: 9,
-    series: 4,
-    panels: 1,
-    wordy: false,
-    flat: None,
-    trials: 1_000_000,
-};
+pub const PLAIN: Strain =
+    Strain { name: "plain", across: 9, series: 4, panels: 1, wordy: false, flat: None, trials: 1_000_000 };
 
 pub const STRAINS: [Strain; 13] = [
     PLAIN,
-    Strain {
-        name: "single",
-        across: 16,
-        series: 1,
-        ..PLAIN
-    },
-    Strain {
-        name: "one",
-        across: 1,
-        series: 1,
-        ..PLAIN
-    },
-    Strain {
-        name: "forty",
-        across: 40,
-        series: 1,
-        ..PLAIN
-    },
-    Strain {
-        name: "forty-square",
-        across: 40,
-        series: 40,
-        ..PLAIN
-    },
-    Strain {
-        name: "twelve",
-        across: 16,
-        series: 12,
-        ..PLAIN
-    },
-    Strain {
-        name: "wordy",
-        across: 5,
-        series: 3,
-        panels: 2,
-        wordy: true,
-        ..PLAIN
-    },
-    Strain {
-        name: "wordy-many",
-        across: 40,
-        series: 12,
-        wordy: true,
-        ..PLAIN
-    },
-    Strain {
-        name: "panels",
-        series: 3,
-        panels: 5,
-        ..PLAIN
-    },
-    Strain {
-        name: "rough",
-        series: 3,
-        trials: 300,
-        ..PLAIN
-    },
-    Strain {
-        name: "dense",
-        across: 120,
-        series: 1,
-        ..PLAIN
-    },
-    Strain {
-        name: "flat",
-        flat: Some(0.25),
-        ..PLAIN
-    },
-    Strain {
-        name: "zero",
-        flat: Some(0.0),
-        ..PLAIN
-    },
+    Strain { name: "single", across: 16, series: 1, ..PLAIN },
+    Strain { name: "one", across: 1, series: 1, ..PLAIN },
+    Strain { name: "forty", across: 40, series: 1, ..PLAIN },
+    Strain { name: "forty-square", across: 40, series: 40, ..PLAIN },
+    Strain { name: "twelve", across: 16, series: 12, ..PLAIN },
+    Strain { name: "wordy", across: 5, series: 3, panels: 2, wordy: true, ..PLAIN },
+    Strain { name: "wordy-many", across: 40, series: 12, wordy: true, ..PLAIN },
+    Strain { name: "panels", series: 3, panels: 5, ..PLAIN },
+    Strain { name: "rough", series: 3, trials: 300, ..PLAIN },
+    Strain { name: "dense", across: 120, series: 1, ..PLAIN },
+    Strain { name: "flat", flat: Some(0.25), ..PLAIN },
+    Strain { name: "zero", flat: Some(0.0), ..PLAIN },
 ];
 
 const NAMES: [&str; 5] = [
@@ -135,11 +67,7 @@ fn axis(name: &str, count: usize, first: i32, wordy: bool) -> Axis {
     };
     Axis {
         name: name.to_lowercase(),
-        label: if wordy {
-            format!("{name}, as the storyteller's long list has it")
-        } else {
-            name.into()
-        },
+        label: if wordy { format!("{name}, as the storyteller's long list has it") } else { name.into() },
         values: (0..count).map(value).collect(),
     }
 }
@@ -149,20 +77,12 @@ fn chance(value: f64, trials: u64) -> Estimate {
 }
 
 pub fn sample(form: Form, signed: bool, strain: Strain) -> Chart {
-    let Strain {
-        across,
-        series,
-        wordy,
-        trials,
-        ..
-    } = strain;
-    let peak = |row: usize, panel: usize| {
-        0.25 + 0.5 * (row as f64 + 0.5) / series as f64 + 0.03 * panel as f64
-    };
+    let Strain { across, series, wordy, trials, .. } = strain;
+    let peak =
+        |row: usize, panel: usize| 0.25 + 0.5 * (row as f64 + 0.5) / series as f64 + 0.03 * panel as f64;
     // An S-shaped curve for each series, each a little to the right of the last.
-    let curve = |x: f64, row: usize, panel: usize| {
-        1.0 / (1.0 + (9.0 * (x / across as f64 - peak(row, panel))).exp())
-    };
+    let curve =
+        |x: f64, row: usize, panel: usize| 1.0 / (1.0 + (9.0 * (x / across as f64 - peak(row, panel))).exp());
     let datum = |column: usize, row: usize, panel: usize| {
         let x = column as f64;
         let above = |row: usize| {
@@ -183,11 +103,8 @@ pub fn sample(form: Form, signed: bool, strain: Strain) -> Chart {
         if !signed {
             return Some(Datum::from(chance(value, trials)));
         }
-        let base = if strain.flat.is_some() {
-            0.0
-        } else {
-            curve(x * 0.8 + 0.1 * across as f64, series / 2, 0)
-        };
+        let base =
+            if strain.flat.is_some() { 0.0 } else { curve(x * 0.8 + 0.1 * across as f64, series / 2, 0) };
         let estimate = stats::difference(&chance(base, trials), &chance(value, trials));
         let noise = (value - base).abs() <= 2.0 * estimate.error().unwrap();
         Some(Datum { estimate, noise })
@@ -206,32 +123,20 @@ pub fn sample(form: Form, signed: bool, strain: Strain) -> Chart {
     let facet = axis("Equilibrium", strain.panels, 4, wordy);
     let panel = |(panel, value): (usize, &Value)| Panel {
         name: (strain.panels > 1).then(|| (value.clone(), format!("Equilibrium {value}"))),
-        rows: (0..series)
-            .map(|row| {
-                (0..across)
-                    .map(|column| datum(column, row, panel))
-                    .collect()
-            })
-            .collect(),
+        rows: (0..series).map(|row| (0..across).map(|column| datum(column, row, panel)).collect()).collect(),
         means: (0..series)
             .filter(|_| form == Form::Spread(Tally::Exactly))
             .map(|row| mean(row, panel))
             .collect(),
     };
     let panels: Vec<_> = facet.values.iter().enumerate().map(panel).collect();
-    let figures = panels
-        .iter()
-        .flat_map(Panel::data)
-        .map(|datum| &datum.estimate);
+    let figures = panels.iter().flat_map(Panel::data).map(|datum| &datum.estimate);
     let (subject, rounding) = match signed {
         true => (
             "Change in the chance of success, in percentage points",
             Rounding::of_changes(Statistic::Chance, figures),
         ),
-        false => (
-            "Chance of success",
-            Rounding::of(Statistic::Chance, figures),
-        ),
+        false => ("Chance of success", Rounding::of(Statistic::Chance, figures)),
     };
     let needs_series = series > 1 || matches!(form, Form::Heatmap | Form::Stacked);
     Chart {

@@ -19,11 +19,7 @@ fn colour(shape: &Shape) -> Colour {
 
 #[test]
 fn grayscale_has_no_colour_and_no_two_lines_alike() {
-    let twelve = Strain {
-        series: 12,
-        wordy: true,
-        ..PLAIN
-    };
+    let twelve = Strain { series: 12, wordy: true, ..PLAIN };
     let draw = |form, signed| {
         let mut chart = sample(form, signed, twelve);
         chart.style.theme = Theme::Grayscale;
@@ -32,14 +28,7 @@ fn grayscale_has_no_colour_and_no_two_lines_alike() {
     for (_, form, signed) in KINDS {
         let drawing = draw(form, signed);
         let inks = drawing.texts.iter().map(|text| text.style.colour);
-        assert!(
-            drawing
-                .shapes
-                .iter()
-                .map(colour)
-                .chain(inks)
-                .all(|c| c.0 == c.1 && c.1 == c.2)
-        );
+        assert!(drawing.shapes.iter().map(colour).chain(inks).all(|c| c.0 == c.1 && c.1 == c.2));
     }
     // A series is its line, and then the marker that is drawn next.
     let looks = draw(Form::Lines, false)
@@ -47,15 +36,13 @@ fn grayscale_has_no_colour_and_no_two_lines_alike() {
         .iter()
         .tuple_windows()
         .filter_map(|pair| match pair {
-            (Shape::Line(points, pen), marker) if points.len() == twelve.across => {
-                Some(match marker {
-                    Shape::Polygon(corners, _) => {
-                        let side = (corners[1].0 - corners[0].0, corners[1].1 - corners[0].1);
-                        format!("{:?} {side:.1?}", pen.dash)
-                    }
-                    _ => format!("{:?} disc", pen.dash),
-                })
-            }
+            (Shape::Line(points, pen), marker) if points.len() == twelve.across => Some(match marker {
+                Shape::Polygon(corners, _) => {
+                    let side = (corners[1].0 - corners[0].0, corners[1].1 - corners[0].1);
+                    format!("{:?} {side:.1?}", pen.dash)
+                }
+                _ => format!("{:?} disc", pen.dash),
+            }),
             _ => None,
         })
         .unique()
@@ -67,31 +54,14 @@ fn grayscale_has_no_colour_and_no_two_lines_alike() {
 fn every_figure_reads_on_its_cell() {
     let themes = [Theme::Print, Theme::Grayscale, Theme::Parchment];
     for (theme, signed) in iproduct!(themes, [false, true]) {
-        let mut chart = sample(
-            Form::Heatmap,
-            signed,
-            Strain {
-                across: 16,
-                series: 12,
-                ..PLAIN
-            },
-        );
+        let mut chart = sample(Form::Heatmap, signed, Strain { across: 16, series: 12, ..PLAIN });
         chart.style.theme = theme;
         let drawing = chart.draw().unwrap();
         for spot in drawing.spots.iter().filter(|spot| !spot.datum.noise) {
-            let text = drawing
-                .texts
-                .iter()
-                .find(|text| spot.area.holds(&text.area))
-                .unwrap();
-            let cell =
-                |shape: &&Shape| matches!(shape, Shape::Block(area, _) if spot.area.holds(area));
+            let text = drawing.texts.iter().find(|text| spot.area.holds(&text.area)).unwrap();
+            let cell = |shape: &&Shape| matches!(shape, Shape::Block(area, _) if spot.area.holds(area));
             let fill = colour(drawing.shapes.iter().find(cell).unwrap());
-            assert!(
-                text.style.colour.contrast(fill) >= 3.6,
-                "{theme:?}: {} on {fill}",
-                text.words
-            );
+            assert!(text.style.colour.contrast(fill) >= 3.6, "{theme:?}: {} on {fill}", text.words);
         }
     }
 }
@@ -100,11 +70,8 @@ fn every_figure_reads_on_its_cell() {
 fn a_heat_scale_darkens_all_the_way_so_that_it_needs_no_colour_vision() {
     for theme in [Theme::Print, Theme::Grayscale, Theme::Parchment] {
         let palette = crate::report::chart::Palette::of(theme);
-        let darkness = (0..=20).map(|step| {
-            palette
-                .heat(f64::from(step) / 20.0)
-                .contrast(Colour(255, 255, 255))
-        });
+        let darkness =
+            (0..=20).map(|step| palette.heat(f64::from(step) / 20.0).contrast(Colour(255, 255, 255)));
         assert!(darkness.tuple_windows().all(|(a, b)| a < b), "{theme:?}");
     }
 }
@@ -119,17 +86,9 @@ fn lines_that_end_apart_are_named_at_their_ends() {
     let drawing = chart.draw().unwrap();
     for series in 4..8 {
         let label = format!("presence {series}, aspect 7");
-        let (x, y) = drawing
-            .spots
-            .iter()
-            .find(|spot| spot.label == label)
-            .unwrap()
-            .area
-            .middle();
-        let beside = drawing
-            .texts
-            .iter()
-            .find(|text| text.area.left > x && (text.area.middle().1 - y).abs() < 1.0);
+        let (x, y) = drawing.spots.iter().find(|spot| spot.label == label).unwrap().area.middle();
+        let beside =
+            drawing.texts.iter().find(|text| text.area.left > x && (text.area.middle().1 - y).abs() < 1.0);
         assert_eq!(beside.unwrap().words, series.to_string());
     }
 }
@@ -137,14 +96,8 @@ fn lines_that_end_apart_are_named_at_their_ends() {
 #[test]
 fn bands_are_drawn_where_they_can_be_seen() {
     let bands = |trials| {
-        let drawing: Drawing = sample(Form::Lines, false, Strain { trials, ..PLAIN })
-            .draw()
-            .unwrap();
-        let count = drawing
-            .shapes
-            .iter()
-            .filter(|shape| matches!(shape, Shape::Polygon(..)))
-            .count();
+        let drawing: Drawing = sample(Form::Lines, false, Strain { trials, ..PLAIN }).draw().unwrap();
+        let count = drawing.shapes.iter().filter(|shape| matches!(shape, Shape::Polygon(..))).count();
         (count, words(&drawing).join(" ").contains("95% intervals"))
     };
     assert_eq!((bands(1_000), bands(100_000_000)), ((4, true), (0, false)));
@@ -184,9 +137,6 @@ fn a_ranking_keeps_its_order_and_its_bars_are_to_scale() {
     let (rise, fall) = bars.collect_tuple().unwrap();
     assert!(rise.bottom < fall.top && rise.left == fall.right);
     assert!((rise.width() - 2.0 * fall.width()).abs() < 1e-9);
-    assert!(
-        words(&drawing).contains(&"−10.00")
-            && words(&drawing).contains(&"Change, in percentage points")
-    );
+    assert!(words(&drawing).contains(&"−10.00") && words(&drawing).contains(&"Change, in percentage points"));
     assert!(ranking(&[]).draw().unwrap().spots.is_empty());
 }
