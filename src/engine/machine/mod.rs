@@ -160,17 +160,18 @@ impl<'p, T: Lane> Machine<'p, T> {
     #[inline]
     pub fn work(&self, step: &Step) -> Result<(), Stop> {
         match &step.op {
-            Op::Arith(op) => self.arith(*op, &step.ins, step.outs[0]),
-            Op::Select if self.is_pool(step.outs[0]) => Ok(self.select_pools(&step.ins, step.outs[0])),
-            Op::Select => Ok(self.select(&step.ins, step.outs[0])),
-            Op::Fail(fault) if self.any(step.ins[0]) => Err(Stop::Fault(*fault)),
-            Op::Fail(_) => Ok(()),
-            Op::Pool(op) => Ok(self.make_pools(*op, step)),
-            Op::Read { reading, .. } => self.read_pools(reading, step),
+            Op::Arith(op) => self.arith(*op, &step.ins, step.outs[0])?,
+            Op::Select if self.is_pool(step.outs[0]) => self.select_pools(&step.ins, step.outs[0]),
+            Op::Select => self.select(&step.ins, step.outs[0]),
+            Op::Fail(fault) if self.any(step.ins[0]) => return Err(Stop::Fault(*fault)),
+            Op::Fail(_) => {}
+            Op::Pool(op) => self.make_pools(*op, step),
+            Op::Read { reading, .. } => self.read_pools(reading, step)?,
             Op::Tally(_) | Op::Roll(_) | Op::Deal | Op::Turn(_) => {
                 unreachable!("the engine takes these steps")
             }
         }
+        Ok(())
     }
 
     #[inline]

@@ -76,7 +76,10 @@ impl<'s, T: Lane> Player<'s, T> {
                 // Short lanes give up on any overflow, reached or not.
                 _ if T::IS_SHORT && shared.plan.only_for_checks[place] => Ok(()),
                 Op::Arith(_) | Op::Select | Op::Fail(_) => self.machine.work(step),
-                Op::Tally(tally) => Ok(self.tally(*tally, step)),
+                Op::Tally(tally) => {
+                    self.tally(*tally, step);
+                    Ok(())
+                }
                 Op::Turn(turn) => {
                     place = self.turn(turn, step)?;
                     continue;
@@ -86,7 +89,10 @@ impl<'s, T: Lane> Player<'s, T> {
                     shared.progress.check()?;
                     match op {
                         Op::Roll(recipe) => self.roller.roll(&self.machine, place, recipe, step),
-                        Op::Deal => Ok(self.roller.deal(&self.machine, step)),
+                        Op::Deal => {
+                            self.roller.deal(&self.machine, step);
+                            Ok(())
+                        }
                         _ => self.machine.work(step),
                     }
                 }
