@@ -1,5 +1,6 @@
 //! Two ways for a purpose-written simulator to roll: die by die, and from alias tables.
 
+use rand::distr::{Distribution, Uniform};
 use rand::{Rng, RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use sortilege::{Engine, Options, Scenario};
@@ -20,13 +21,21 @@ impl DieByDie {
     pub fn new() -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(1))
     }
+
+    /// This folds to a multiplication. `random_range` does not, and takes three times as long.
+    #[inline(always)]
+    fn roll<const SIDES: u32>(&mut self) -> i32 {
+        Uniform::new_inclusive(1, SIDES).unwrap().sample(&mut self.0) as i32
+    }
 }
 
 impl Dice for DieByDie {
+    #[inline(always)]
     fn two_d10(&mut self) -> i32 {
-        self.0.random_range(1..=10) + self.0.random_range(1..=10)
+        self.roll::<10>() + self.roll::<10>()
     }
 
+    #[inline(always)]
     fn open_d6(&mut self) -> i32 {
         let mut total = 0;
         loop {
@@ -38,16 +47,19 @@ impl Dice for DieByDie {
         }
     }
 
+    #[inline(always)]
     fn d6(&mut self) -> i32 {
-        self.0.random_range(1..=6)
+        self.roll::<6>()
     }
 
+    #[inline(always)]
     fn coin(&mut self) -> bool {
         self.0.random()
     }
 
+    #[inline(always)]
     fn successes(&mut self, dice: usize) -> i32 {
-        let faces = (0..dice).map(|_| self.0.random_range(1..=10));
+        let faces = (0..dice).map(|_| self.roll::<10>());
         faces.map(|face: i32| i32::from(face >= 7) + i32::from(face == 10)).sum()
     }
 }
@@ -106,22 +118,27 @@ impl FromTables {
 }
 
 impl Dice for FromTables {
+    #[inline(always)]
     fn two_d10(&mut self) -> i32 {
         self.two_d10.draw(&mut self.plain.0)
     }
 
+    #[inline(always)]
     fn open_d6(&mut self) -> i32 {
         self.open_d6.draw(&mut self.plain.0)
     }
 
+    #[inline(always)]
     fn d6(&mut self) -> i32 {
         self.plain.d6()
     }
 
+    #[inline(always)]
     fn coin(&mut self) -> bool {
         self.plain.coin()
     }
 
+    #[inline(always)]
     fn successes(&mut self, dice: usize) -> i32 {
         self.pools[usize::from(dice == 10)].draw(&mut self.plain.0)
     }

@@ -16,11 +16,14 @@ const JOBS: [(&str, &str, &[&str], &str); 5] = [
 /// From the rule's text to its figures, on one thread.
 pub fn time_here(job: &str) -> Timed {
     let (_, rule, settings, measure) = JOBS.into_iter().find(|(name, ..)| *name == job).expect("a known job");
+    let options = Options::default().engine(Engine::Exact).threads(1);
+    // A coin flip loads the program's code, as icepool's import does. No odds are kept from it.
+    Scenario::from_rule("d2").run(&options).unwrap();
     Timed::of(|| {
         let scenario = settings
             .iter()
             .fold(Scenario::from_rule(rule), |scenario, setting| scenario.set(setting).unwrap());
-        let results = scenario.run(&Options::default().engine(Engine::Exact).threads(1)).unwrap();
+        let results = scenario.run(&options).unwrap();
         results.cells().map(|cell| cell.estimate(measure).unwrap().value().unwrap()).sum()
     })
 }

@@ -45,6 +45,7 @@ def shared() -> float:
 
 def main() -> None:
     job = {"keep": keep, "best": best, "sets": sets, "grid": grid, "shared": shared}[sys.argv[1]]
+    Die([1, 2]).mean()
     start = time.perf_counter()
     figure = job()
     print(time.perf_counter() - start, figure)

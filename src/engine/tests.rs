@@ -48,6 +48,12 @@ fn means_worked_out_on_paper() {
         ("let a = d2; output x = if a == 1 { a * 2000000000 } else { 0 }", 1e9),
         ("let p = (d2 - 1)d6; output x = if count(p) > 0 { max(p) } else { 0 }", 1.75),
         ("let p = (d2 - 1)d6; output x = count(f == max(p) for f in p)", 0.5),
+        (
+            "let a = d[2, 50000]; let p = 3d6; if a < 10 { output x = sum(f + min(a * a, 10) for f in p) }",
+            22.5,
+        ),
+        ("let p = 2d[2000000000, 1]; let n = 0; while max(p) < 5 and n < 1 { n = sum(p) }; output n", 0.5),
+        ("let p = 2d[2000000000, 1]; for i in 1..2 { p = 2d6 }; output x = sum(p)", 7.0),
         // Variables that trade places, and ones that wait while others loop.
         ("let a = d4; let b = 10; for i in 1..d2 { let c = a; a = b; b = c }; output a", 6.25),
         ("let a = d6; let n = 0; while n < a { n += 1 }; output x = n * a", 91.0 / 6.0),
@@ -86,6 +92,10 @@ fn faults_name_their_line() {
         ("let a = d6\nlet b = a * 1000000000\noutput a", Fault::Overflow),
         ("let a = d6\noutput x = 6 % (a - 1)", Fault::DivisionByZero),
         ("let a = d6\noutput x = sum(6 / (f - 1) for f in 3d6)", Fault::DivisionByZero),
+        (
+            "let a = d3 - 1; let c = d6\nlet b = 2000000000 % a\noutput x = sum(1..b) + c",
+            Fault::DivisionByZero,
+        ),
         ("let a = d6\noutput x = d(a - 1)", Fault::NoSides),
         ("let a = d6\noutput x = count([1..a * 2000])", Fault::TooManyFaces),
         ("let a = d20\nwhile a == 1 { a = d1 }\noutput a", Fault::EndlessLoop),
@@ -147,6 +157,19 @@ fn the_remainder_is_what_the_odds_lack() {
         assert!((outcome.outputs[0].weight(3) - 4.0 / 27.0).abs() < 1e-13);
         assert!((outcome.outputs[0].total() + remainder - 1.0).abs() < 1e-15);
     });
+}
+
+#[test]
+fn a_figure_that_rests_on_rare_runs_is_followed_further() {
+    // Past any point, a run of coin flips goes on for one more on average, with a variance of 2.
+    let seldom = "let n = 0; while d2 == 1 { n += 1 }; if n >= 42 { output n }";
+    let outcome = ask(seldom, |job, _| solved(&engines()[0], job));
+    assert!((moment(&outcome, 1) - 43.0).abs() < 1e-8 && (moment(&outcome, 2) - 1851.0).abs() < 1e-6);
+
+    let growing = "let x = 1; while d6 == 6 { x = min(x * 3, 700000000) }; output x";
+    let squares = (0..99).map(|n| 3_f64.powi(n).min(7e8).powi(2) * 5.0 / 6_f64.powi(n + 1));
+    let outcome = ask(growing, |job, _| solved(&engines()[0], job));
+    assert!((moment(&outcome, 2) / squares.sum::<f64>() - 1.0).abs() < 1e-8);
 }
 
 #[test]

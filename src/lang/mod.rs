@@ -17,3 +17,4 @@ pub use formula::{Formula, Input};
 pub use load::{Loader, load};
 pub use measure::{Measure, Probe, Statistic};
 pub use rule::{Allowed, Kind, Output, Param, Rule, Signature, Value};
+pub use stack::ROOMY;

@@ -5,7 +5,13 @@ use std::{panic, thread};
 use crate::error::{Diagnostic, Error, Result};
 use crate::limits::STACK_BYTES;
 
+/// The name of every thread that is started with [`STACK_BYTES`] and may load a rule.
+pub const ROOMY: &str = "sortilege";
+
 pub fn with_room<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    if thread::current().name() == Some(ROOMY) {
+        return work();
+    }
     thread::scope(|scope| {
         let roomy = thread::Builder::new().stack_size(STACK_BYTES);
         let worker = roomy.spawn_scoped(scope, work).map_err(|error| {

@@ -70,7 +70,9 @@ pub fn estimate(statistic: Statistic, distribution: &Distribution, basis: Basis)
     let covered = distribution.total();
     let trials = trials_of(basis);
     let share = share(distribution, basis);
-    if distribution.entries.is_empty() {
+    // Whatever the highest value found, a remainder may hold a higher.
+    let open_ended = statistic == Statistic::Percentile(100.0) && trials.is_none() && basis != WHOLLY_EXACT;
+    if distribution.entries.is_empty() || open_ended {
         return Estimate { value: None, interval: None, share, trials, settled: false };
     }
     let (value, interval) = match statistic {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::{Study, idle};
 use crate::engine::{BLOCK, Engine, Job, Outcome, Progress, Solution, Stream};
 use crate::error::{Diagnostic, Error, Result, brief};
-use crate::lang::{Probe, Statistic};
+use crate::lang::{Probe, ROOMY, Statistic};
 use crate::limits::{self, grouped};
 use crate::scenario::{Cell, EngineChoice, Figure, Reading, Scenario};
 
@@ -96,8 +96,10 @@ impl Runner {
             let message = format!("threads must be from 1 to {}, the limit", grouped(limits::THREADS));
             return Err(Diagnostic::error(message).hint("leave it out to use every processor").into());
         }
-        let builder =
-            ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(limits::STACK_BYTES);
+        let builder = ThreadPoolBuilder::new()
+            .num_threads(threads.unwrap_or(0))
+            .stack_size(limits::STACK_BYTES)
+            .thread_name(|_| ROOMY.into());
         let pool = builder.build().map_err(|error| {
             Error::system(
                 Diagnostic::error(format!("the threads cannot be started: {error}"))

@@ -6,8 +6,6 @@ use crate::dice::Rows;
 use crate::engine::Fault;
 use crate::engine::plan::{Id, Step, Turn};
 
-/// The share of what entered a loop that may be left in it, and goes to the remainder.
-const CUT: f64 = 1e-13;
 /// Steps charged for one pass, however few rows take it.
 const PASS_STEPS: u64 = 200;
 
@@ -58,7 +56,7 @@ impl Solver<'_> {
             open.entered = weight;
         }
         // A capped loop is played out, so that reaching its cap is rare and not impossible.
-        let cut = if turn.capped { 0.0 } else { CUT * open.entered };
+        let cut = if turn.capped { 0.0 } else { self.cut * open.entered };
         let (any_leave, goes_on) = (std::mem::take(&mut open.any_leave), weight > cut);
         self.passes.turn(any_leave, goes_on).map_err(endless)?;
 

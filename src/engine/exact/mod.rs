@@ -7,15 +7,15 @@ mod loops;
 mod rolls;
 mod store;
 mod stretch;
+mod tally;
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
+use self::tally::Tally;
 use super::machine::{Machine, Passes};
 use super::plan::{Id, Op, Plan, Purpose};
 use super::vector::Vector;
-use super::{Basis, Distribution, Job, Outcome, Progress, Solution};
+use super::{Basis, Job, Outcome, Progress, Solution};
 use crate::dice::Rows;
 use crate::dice::odds::{Budget, TooLarge};
 use crate::error::{Diagnostic, Error, Result};
@@ -23,6 +23,10 @@ use crate::limits::{AUTO_STEPS, EXACT_ROWS, grouped};
 
 /// Rows that the machine works together.
 const BATCH: usize = 1024;
+
+/// The share of what enters a loop that may be left in it, and goes to the remainder. An exploding
+/// roll may leave a tenth of that. Each is tried in turn, until the remainder could move no figure.
+const CUTS: [f64; 4] = [1e-13, 1e-26, 1e-60, 1e-200];
 
 enum Halt {
     Error(Error),
@@ -41,20 +45,12 @@ impl From<TooLarge> for Halt {
     }
 }
 
-#[derive(Clone, Default)]
-struct Tally {
-    weights: FxHashMap<i32, f64>,
-    /// The weight of the rows that did not record it.
-    unrecorded: f64,
-    /// The remainder when it was recorded.
-    remainder: f64,
-}
-
 struct Solver<'p> {
     job: Job<'p>,
     plan: &'p Plan<'p>,
     progress: &'p Progress,
     budget: Budget,
+    cut: f64,
     batch: usize,
     machine: Machine<'p, i32>,
     /// The weight of the row in each lane.
@@ -86,44 +82,56 @@ fn solve_for(purpose: Purpose, job: Job, steps: u64, tables: bool, progress: &Pr
         Ok(plan) => plan,
         Err(mut too_long) => return Ok(Solution::TooLarge(too_long.diagnostics.remove(0))),
     };
-    let batch = plan.batch(BATCH);
-    let mut solver = Solver {
-        job,
-        plan: &plan,
-        progress,
-        budget: Budget { steps },
-        batch,
-        machine: Machine::new(&plan, batch, Vector::chosen()).expect("every constant fits 32 bits"),
-        weights: Vec::with_capacity(batch),
-        stretch: 0..0,
-        waiting: Rows::default(),
-        waiting_holds: Vec::new(),
-        merger: store::Merger::default(),
-        loops: Vec::new(),
-        passes: Passes::default(),
-        odds: rolls::Known::default(),
-        tallies: vec![Tally::default(); plan.tally_count()],
-        remainder: 0.0,
-        blamed: 0,
+    let too_large = |why: String, span| {
+        let advice = "use `--engine simulate`, which gives each figure with its margin of error";
+        Ok(Solution::TooLarge(job.naming_cell(Diagnostic::error(why).at(span).hint(advice))))
     };
-    let limit = match solver.run() {
-        Ok(()) => return Ok(Solution::Solved(solver.outcome())),
-        Err(Halt::Error(error)) => return Err(error),
-        Err(Halt::TooLarge(TooLarge::Steps)) => {
-            format!("it would take more than {} steps", grouped(steps))
-        }
-        Err(Halt::TooLarge(TooLarge::Rows)) => {
-            format!("it would hold more than {} rows", grouped(EXACT_ROWS))
-        }
-    };
-    let diagnostic =
-        Diagnostic::error(format!("this has too many outcomes to work out exactly: {limit}, the limit"))
-            .at(plan.steps[solver.blamed].span)
-            .hint("use `--engine simulate`, which gives each figure with its margin of error");
-    Ok(Solution::TooLarge(job.naming_cell(diagnostic)))
+    let (mut budget, mut unsettled) = (Budget { steps }, 0);
+    for cut in CUTS {
+        let mut solver = Solver::new(job, &plan, progress, budget, cut);
+        let limit = match solver.run() {
+            Ok(()) => match solver.tallies.iter().position(|tally| !tally.is_settled()) {
+                None => return Ok(Solution::Solved(solver.outcome())),
+                Some(tally) => {
+                    (budget, unsettled) = (solver.budget, tally);
+                    continue;
+                }
+            },
+            Err(Halt::Error(error)) => return Err(error),
+            Err(Halt::TooLarge(TooLarge::Steps)) => format!("take more than {} steps", grouped(steps)),
+            Err(Halt::TooLarge(TooLarge::Rows)) => format!("hold more than {} rows", grouped(EXACT_ROWS)),
+        };
+        let why = format!("this has too many outcomes to work out exactly: it would {limit}, the limit");
+        return too_large(why, plan.steps[solver.blamed].span);
+    }
+    too_large("this depends on runs too long and rare to work out exactly".into(), plan.tally_span(unsettled))
 }
 
-impl Solver<'_> {
+impl<'p> Solver<'p> {
+    fn new(job: Job<'p>, plan: &'p Plan<'p>, progress: &'p Progress, budget: Budget, cut: f64) -> Self {
+        let batch = plan.batch(BATCH);
+        Self {
+            job,
+            plan,
+            progress,
+            budget,
+            cut,
+            batch,
+            machine: Machine::new(plan, batch, Vector::chosen()).expect("every constant fits 32 bits"),
+            weights: Vec::with_capacity(batch),
+            stretch: 0..0,
+            waiting: Rows::default(),
+            waiting_holds: Vec::new(),
+            merger: store::Merger::default(),
+            loops: Vec::new(),
+            passes: Passes::default(),
+            odds: rolls::Known::default(),
+            tallies: vec![Tally::default(); plan.tally_count()],
+            remainder: 0.0,
+            blamed: 0,
+        }
+    }
+
     fn run(&mut self) -> Result<(), Halt> {
         self.resume(0, &[], &Rows::certain(&[]))?;
         while let Some(step) = self.plan.steps.get(self.stretch.end) {
@@ -137,15 +145,7 @@ impl Solver<'_> {
     }
 
     fn outcome(&self) -> Outcome {
-        let distribution = |tally: &Tally| {
-            let mut entries: Vec<_> = tally.weights.iter().map(|(&code, &weight)| (code, weight)).collect();
-            entries.sort_unstable_by_key(|&(code, _)| code);
-            // Rounding must not leave what is certain a hair away from 1.
-            let whole = entries.iter().fold(tally.unrecorded, |sum, &(_, weight)| sum + weight);
-            entries.iter_mut().for_each(|(_, weight)| *weight = *weight / whole * (1.0 - tally.remainder));
-            Distribution { entries }
-        };
-        let tallies: Vec<_> = self.tallies.iter().map(distribution).collect();
+        let tallies: Vec<_> = self.tallies.iter().map(Tally::distribution).collect();
         Outcome::of_tallies(
             Basis::Exact { remainder: self.remainder },
             &tallies,

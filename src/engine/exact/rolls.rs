@@ -11,8 +11,6 @@ use crate::dice::{Rows, Throw, Words};
 use crate::engine::Fault;
 use crate::engine::plan::{Id, Op, Register, Step};
 
-/// The share of a roll, its longest explosions, that goes to the remainder.
-const CUT: f64 = 1e-14;
 /// Words of odds that are kept for later passes, and that one roll may need at once.
 const KEPT: usize = 16_000_000;
 
@@ -111,7 +109,7 @@ impl Solver<'_> {
             Op::Roll(recipe) => {
                 let throw = Throw::new(recipe, arguments)
                     .map_err(|flaw| Fault::from(flaw).at(step.span, self.job))?;
-                throw.odds(CUT, &mut self.budget)?
+                throw.odds(self.cut / 10.0, &mut self.budget)?
             }
             _ => {
                 let mut words = Words(arguments);

@@ -95,7 +95,8 @@ impl Solver<'_> {
                     };
                     (0..machine.lanes).map(|lane| LANE_STEPS + size(lane) / 2).sum()
                 }
-                Op::Pool(_) | Op::Tally(_) => lanes * LANE_STEPS + faces() / 2,
+                Op::Pool(_) => lanes * LANE_STEPS + faces() / 2,
+                Op::Tally(_) => lanes,
                 _ => lanes / 16 + faces() / 2,
             }
     }
@@ -103,14 +104,9 @@ impl Solver<'_> {
     fn tally(&mut self, tally: usize, step: &Step) -> Result<(), Stop> {
         let (guard, values) = (self.machine.numbers(step.ins[0]), self.machine.numbers(step.ins[1]));
         let (guard, values, tally) = (guard.read(), values.read(), &mut self.tallies[tally]);
-        for (lane, &weight) in self.weights.iter().enumerate().filter(|&(_, &weight)| weight > 0.0) {
-            match guard.holds(lane) {
-                true => *tally.weights.entry(values.at(lane)).or_default() += weight,
-                false => tally.unrecorded += weight,
-            }
-        }
+        tally.add(guard, values, &self.weights, self.machine.vector);
         tally.remainder = self.remainder;
-        if tally.weights.len() > OUTPUT_VALUES {
+        if tally.len() > OUTPUT_VALUES {
             return Err(Stop::Fault(Fault::TooManyValues));
         }
         Ok(())

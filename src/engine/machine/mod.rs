@@ -178,27 +178,32 @@ impl<'p, T: Lane> Machine<'p, T> {
     fn arith(&self, op: Arith, ins: &[Id], out: Id) -> Result<(), Stop> {
         let (a, b, mut out) = (self.numbers(ins[1]), self.numbers(ins[2]), self.numbers_mut(out));
         let (a, b) = (a.read(), b.read());
-        let overflows = if let (Operand::Same(a), Operand::Same(b)) = (a, b) {
-            let result = op.apply(a.into(), b.into());
-            out.same = Some(T::wrap(result as i32));
-            T::try_from(result).is_err()
-        } else {
-            let out = &mut out.write()[..self.padded()];
-            self.vector.run(
-                #[inline(always)]
-                || plain::arith(op, a, b, out),
-            )
-        };
-        if overflows { self.find_overflow(op, ins[0], a, b) } else { Ok(()) }
+        if let (Operand::Same(_), Operand::Same(_)) = (a, b) {
+            out.same = Some(Self::settle(op.apply(a.at(0), b.at(0)), || self.any(ins[0]))?);
+            return Ok(());
+        }
+        let out = &mut out.write()[..self.padded()];
+        if self.vector.run(
+            #[inline(always)]
+            || plain::arith(op, a, b, out),
+        ) {
+            // The overflow may be only in the padding.
+            let checked = self.numbers(ins[0]);
+            for (lane, out) in out[..self.lanes].iter_mut().enumerate() {
+                *out = Self::settle(op.apply(a.at(lane), b.at(lane)), || checked.read().holds(lane))?;
+            }
+        }
+        Ok(())
     }
 
-    /// An overflow may be in the padding, or in a trial that never reaches the step. Short lanes
-    /// give up on the second too, since such steps are not told which trials reach them.
-    #[cold]
-    fn find_overflow(&self, op: Arith, checked: Id, a: Operand<T>, b: Operand<T>) -> Result<(), Stop> {
-        let checked = self.numbers(checked);
-        let mut lanes = (0..self.lanes).filter(|&lane| T::IS_SHORT || checked.read().holds(lane));
-        lanes.try_for_each(|lane| fit::<T>(op.apply(a.at(lane), b.at(lane))).map(drop))
+    /// A result that may overflow. In a trial that never reaches the step, it stops at the lowest or
+    /// highest number, and so keeps to its bounds. Short lanes are not told which trials those are.
+    #[inline]
+    fn settle(result: i64, is_reached: impl FnOnce() -> bool) -> Result<T, Stop> {
+        match fit(result) {
+            Err(_) if !T::IS_SHORT && !is_reached() => fit(result.clamp(i32::MIN.into(), i32::MAX.into())),
+            fitted => fitted,
+        }
     }
 
     #[inline]

@@ -22,6 +22,7 @@ use crate::source::Span;
 
 const MANY_FACES: usize = 2_000;
 const SMALL_BATCH: usize = 128;
+const BATCH_FACES: usize = 16_000_000;
 
 /// What a plan is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,7 +70,7 @@ impl<'a> Plan<'a> {
 
     /// How many trials to work together: the usual number, unless their pools could fill the memory.
     pub fn batch(&self, usual: usize) -> usize {
-        if self.faces > MANY_FACES { SMALL_BATCH } else { usual }
+        if self.faces > MANY_FACES { (BATCH_FACES / self.faces).clamp(1, SMALL_BATCH) } else { usual }
     }
 
     pub fn tally_count(&self) -> usize {

@@ -21,10 +21,12 @@ pub fn tabulate(steps: &mut Vec<Step>, values: &[Value]) {
     }
 
     let mut made_at = vec![0; values.len()];
+    let mut turns = Vec::new();
     let mut uses: Vec<(Id, usize)> = Vec::new();
     for (place, step) in steps.iter().enumerate() {
         let pools = step.ins.iter().filter(|&&id| values[id].pool.is_some());
         uses.extend(pools.map(|&id| (id, place)));
+        turns.extend(matches!(step.op, Op::Turn(_)).then_some(place));
         let new = match step.op {
             Op::Turn(turn) if !turn.begins => &step.outs[turn.carried..],
             _ => &step.outs[..],
@@ -42,10 +44,11 @@ pub fn tabulate(steps: &mut Vec<Step>, values: &[Value]) {
         let (guard, pool) = (steps[place].ins[0], steps[place].outs[0]);
         let uses = &uses[uses.partition_point(|&(id, _)| id < pool)..];
         let uses = &uses[..uses.partition_point(|&(id, _)| id == pool)];
+        let next_turn = turns.get(turns.partition_point(|&turn| turn < place)).unwrap_or(&usize::MAX);
         let mergeable = |&(_, user): &(Id, usize)| {
             let Step { op, ins, .. } = &steps[user];
             // An overflow is a fault only in the trials that ask for the sum.
-            matches!(op, Op::Read { risky, .. } if !risky || ins[0] == guard)
+            matches!(op, Op::Read { risky, .. } if !risky || ins[0] == guard && user < *next_turn)
                 && ins[2..].iter().all(|&id| made_at[id] <= place)
         };
         if uses.len() <= READINGS && uses.iter().all(mergeable) {

@@ -9,8 +9,8 @@ use crate::engine::vector::{Lane, Vector, plain};
 
 /// Up to this many different values, a vector pass for each beats visiting the trials one by one.
 const FEW: i64 = 12;
-/// The widest stretch of values that is counted in an array.
-const WINDOW: i64 = 1 << 16;
+/// The values that all of a plan's tallies together may count in arrays.
+const WINDOWS: usize = 1 << 18;
 const BYTE: usize = 256;
 /// Neighbouring trials count in different copies, so that none waits for the one before.
 const COPIES: usize = 4;
@@ -20,10 +20,16 @@ pub struct Counts {
     /// The value that the window starts at.
     first: i64,
     window: Vec<[u32; COPIES]>,
+    widest: i64,
     outside: FxHashMap<i32, u32>,
 }
 
 impl Counts {
+    pub fn for_each_of(tallies: usize) -> Vec<Self> {
+        let widest = (WINDOWS / tallies.max(4)).max(2 * BYTE) as i64;
+        vec![Self { widest, ..Self::default() }; tallies]
+    }
+
     pub fn add(&mut self, value: i32, count: usize) {
         match self.cover(value.into(), value.into()) {
             true => self.window[(i64::from(value) - self.first) as usize][0] += count as u32,
@@ -69,7 +75,7 @@ impl Counts {
             self.first = low;
         }
         let (first, end) = (self.first.min(low), (self.first + self.window.len() as i64).max(high + 1));
-        if end - first > WINDOW {
+        if end - first > self.widest {
             return false;
         }
         if (end - first) as usize > self.window.len() {

@@ -51,7 +51,7 @@ impl<'s, T: Lane> Player<'s, T> {
             split: Split::new(),
             loops: Loops::default(),
             passes: Passes::default(),
-            counts: vec![Counts::default(); plan.tally_count()],
+            counts: Counts::for_each_of(plan.tally_count()),
             turns: 0,
             scout_at: 0,
         })

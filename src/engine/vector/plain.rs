@@ -52,7 +52,7 @@ pub fn arith<T: Lane>(op: Arith, a: Operand<T>, b: Operand<T>, out: &mut [T]) ->
             b,
             out,
             #[inline(always)]
-            |a, b| (a.minus(b.times(divide(a, b, f64::floor)).0), fine),
+            |a, b| (unless_zero(b, a.minus(b.times(divide(a, b, f64::floor)).0)), fine),
         ),
         Arith::Halve => each(a, b, out, |a, b| (a.halve(b), fine)),
         Arith::Min => each(a, b, out, |a, b| (a.min(b), fine)),
@@ -74,7 +74,13 @@ fn divide<T: Lane>(a: T, b: T, round: impl Fn(f64) -> f64) -> T {
     // Adding this leaves a whole number in a double's low bits.
     const SHIFT: f64 = (3_u64 << 51) as f64;
     let quotient = round(f64::from(a.into()) / f64::from(b.into()));
-    T::wrap((quotient + SHIFT).to_bits() as i32)
+    unless_zero(b, T::wrap((quotient + SHIFT).to_bits() as i32))
+}
+
+/// A zero divisor gives zero, which is within the bounds that the planner counts on.
+#[inline(always)]
+fn unless_zero<T: Lane>(divisor: T, result: T) -> T {
+    if divisor == T::default() { divisor } else { result }
 }
 
 #[inline(always)]

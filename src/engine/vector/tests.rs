@@ -80,8 +80,7 @@ fn check_arithmetic<T: Lane>(most: i32) {
             AtMost,
         ] {
             for (a, b) in itertools::iproduct!(edges, edges) {
-                let undefined = matches!(op, Divide | DivideUp | Remainder) && b == 0
-                    || op == Halve && !(0..31).contains(&b);
+                let undefined = op == Halve && !(0..31).contains(&b);
                 let (left, right, mut out) = ([T::wrap(a); 128], [T::wrap(b); 128], [T::default(); 128]);
                 let (left, right) = (Operand::Lanes(&left), Operand::Lanes(&right));
                 let overflows = vector.run(

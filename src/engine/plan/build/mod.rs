@@ -35,6 +35,7 @@ pub struct Builder<'a> {
     pub span: &'a Span,
     /// Faces held in constant pools, which count toward a rule's length.
     pub faces_held: usize,
+    terms_read: usize,
     constants: FxHashMap<i32, Id>,
     known: FxHashMap<Key, Id>,
     /// The keys of `known` that were added inside the open scopes, in order.
@@ -56,6 +57,7 @@ impl<'a> Builder<'a> {
             guard: TRUE,
             span,
             faces_held: 0,
+            terms_read: 0,
             constants: FxHashMap::with_capacity_and_hasher(48, Default::default()),
             known: FxHashMap::with_capacity_and_hasher(48, Default::default()),
             scoped: Vec::new(),

@@ -57,7 +57,7 @@ impl Builder<'_> {
         let bounds = Bounds::of(op, self.bounds(a), self.bounds(b));
         let checked = if bounds.fits() { FALSE } else { checked };
         if bounds.low == bounds.high && checked == FALSE {
-            return self.constant(bounds.low as i32);
+            return self.constant(bounds.clamped(Bounds::ANY).low as i32);
         }
         let mut value = Value::number(bounds);
         if bounds.fits() && matches!(op, Arith::Add | Arith::Subtract) {

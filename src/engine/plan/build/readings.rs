@@ -14,6 +14,8 @@ use crate::lang::tree::Keep;
 /// How far a reading is passed down, and how many stages it may gather on the way.
 const DEPTH: usize = 64;
 const STAGES: usize = 8;
+/// The terms of scores that one plan may copy while passing readings down.
+const TERMS: usize = 50_000;
 /// The different faces of a constant pool that are worth scoring one by one.
 const SCORED_APART: usize = 24;
 
@@ -77,8 +79,9 @@ impl Builder<'_> {
         ins.extend_from_slice(arguments);
         let reading = Arc::new(reading);
         self.once(Key::Read(Arc::clone(&reading), ins.clone()), |this| {
-            let passed =
-                (!risky && depth > 0).then(|| this.pass_down(source, &reading, arguments, depth - 1));
+            this.terms_read += reading.work();
+            let passed = (!risky && depth > 0 && this.terms_read < TERMS)
+                .then(|| this.pass_down(source, &reading, arguments, depth - 1));
             passed.flatten().unwrap_or_else(|| this.emit(Op::Read { reading, risky }, &ins, value))
         })
     }

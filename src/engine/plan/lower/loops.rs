@@ -121,7 +121,7 @@ impl<'a> Lowering<'a> {
         for variable in uses::assigned(body) {
             let (now, function) = (self.frame.variables[variable], self.frame.function);
             if now != UNSET {
-                let as_sum = self.build.is_pool(now)
+                let as_sum = self.build.values[now].pool.as_ref().is_some_and(|pool| pool.sum.fits())
                     && self.frame.only_summed.get_or_insert_with(|| uses::only_summed(function))[variable];
                 let mut each = Carried { variable, as_sum, first: now, id: UNSET };
                 each.first = self.as_carried(&each, now);
