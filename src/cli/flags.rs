@@ -162,6 +162,35 @@ pub fn draft(rule: &str, settings: &[String]) -> Result<Draft> {
     Ok(draft)
 }
 
+/// The same for a command that takes `--measure`, which is easily left out.
+pub fn draft_to_measure(rule: &str, settings: &[String]) -> Result<Draft> {
+    let is_measure = |word: &str| {
+        draft(rule, &[]).is_ok_and(|mut draft| {
+            draft.measures = vec![typed(word)];
+            draft.check(&Flags::default()).is_ok()
+        })
+    };
+    let Some(word) = settings.iter().find(|word| !is_setting(word)).filter(|word| is_measure(word)) else {
+        return draft(rule, settings);
+    };
+    let quote = match word.contains('"') {
+        true => "'",
+        false if word.contains(|letter: char| !letter.is_alphanumeric() && letter != '_') => "\"",
+        false => "",
+    };
+    let word = brief(word);
+    let mistake = Diagnostic::error(format!("`{word}` is a measure, not a setting"));
+    Err(mistake.hint(format!("write `--measure {quote}{word}{quote}`")).into())
+}
+
+/// Whether a word starts with `name=`, as no rule does.
+pub fn is_setting(word: &str) -> bool {
+    word.split_once('=').is_some_and(|(name, value)| {
+        let in_name = |letter: char| letter.is_alphanumeric() || "_-".contains(letter);
+        name.trim().chars().all(in_name) && !value.starts_with('=')
+    })
+}
+
 /// A rule named on the command line, as a draft whose paths start at its own folder must name it.
 pub fn seen_from(draft: &Draft, rule: &str) -> String {
     let moves = has_extension(rule, "rules") && !draft.folder.as_os_str().is_empty();

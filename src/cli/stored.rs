@@ -1,7 +1,7 @@
 //! Reads a folder of results back.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
@@ -14,6 +14,24 @@ use crate::stats::Estimate;
 
 pub fn holds_results(folder: &Path) -> bool {
     folder.join("run.json").is_file()
+}
+
+/// The folder itself, unless it is a batch and the other is one scenario's: then its folder of that name.
+pub fn counterpart(folder: &Path, other: &Path) -> Result<PathBuf> {
+    let first = visible_in(folder).into_iter().find(|path| holds_results(path));
+    let Some(first) = first.filter(|_| holds_results(other) && !holds_results(folder)) else {
+        return Ok(folder.into());
+    };
+    let whole = other.canonicalize().unwrap_or_else(|_| other.into());
+    let namesake = folder.join(other.file_name().or(whole.file_name()).unwrap_or_default());
+    if holds_results(&namesake) {
+        return Ok(namesake);
+    }
+    let message =
+        format!("`{}` is a batch, with no scenario named like `{}`", folder.display(), other.display());
+    Err(Diagnostic::error(message)
+        .hint(format!("name one of its folders, such as `{}`", first.display()))
+        .into())
 }
 
 /// One scenario's results, or else those of each scenario of a batch, with `scenario` for a first key.

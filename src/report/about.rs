@@ -10,7 +10,7 @@ use super::record::values_taken;
 use crate::balance::{self, Check, Difference, Verdict, Wording};
 use crate::lang::{Kind, Param, Statistic, Value};
 use crate::limits::grouped;
-use crate::scenario::{KeyId, MeasureId, Role, Scenario};
+use crate::scenario::{KeyId, MeasureId, Relation, Role, Scenario};
 use crate::stats::Estimate;
 use crate::study::Study;
 
@@ -177,6 +177,22 @@ fn extremes(study: &Study, measure: MeasureId, cells: Range<usize>) -> Option<[S
     Some([lowest, low_at, highest, high_at])
 }
 
+/// What a check asks for, as `3` or `at least 60%`, unless its goal says so in figures.
+pub fn wanted(scenario: &Scenario, check: &Check) -> Option<String> {
+    let target = &scenario.targets[check.target];
+    let measure = &scenario.measures[target.measure];
+    let bound = target.text.strip_prefix(&measure.text).unwrap_or(&target.text).trim_start();
+    let reads_a_name = bound.strip_prefix("in").unwrap_or(bound).contains(char::is_alphabetic);
+    let given = |value| Rounding::of(measure.statistic, [&check.estimate]).given(value);
+    let (low, high) = (check.bounds.low, check.bounds.high);
+    reads_a_name.then(|| match target.relation {
+        Relation::Equal => given(low),
+        Relation::AtLeast => format!("at least {}", given(low)),
+        Relation::AtMost => format!("at most {}", given(high)),
+        Relation::Within => format!("{} to {}", given(low), given(high)),
+    })
+}
+
 /// How each target fared, then its checks from the worst down.
 pub fn verdicts(scenario: &Scenario, checks: &[Check]) -> [Listing; 2] {
     let columns = [("Goal", false), ("Where", false), ("Met", true), ("Unsure", true), ("Missed", true)];
@@ -194,8 +210,14 @@ pub fn verdicts(scenario: &Scenario, checks: &[Check]) -> [Listing; 2] {
             "Unsure: the figure's 95% interval straddles the goal's bound. More trials may settle it.".into();
     }
 
-    let columns =
-        [("Goal", false), ("At", false), ("Figure", true), ("95% interval", true), ("Verdict", false)];
+    let columns = [
+        ("Goal", false),
+        ("At", false),
+        ("Wanted", true),
+        ("Figure", true),
+        ("95% interval", true),
+        ("Verdict", false),
+    ];
     let mut each = Listing::new("Cell by cell", &columns);
     each.labels += usize::from(!scenario.axes().is_empty());
     let worst_first = checks.iter().sorted_by_key(|check| std::cmp::Reverse(check.verdict));
@@ -206,6 +228,7 @@ pub fn verdicts(scenario: &Scenario, checks: &[Check]) -> [Listing; 2] {
         each.rows.push(vec![
             target.text.clone(),
             place(scenario, check.cell, 0),
+            wanted(scenario, check).unwrap_or_default(),
             covered(&check.estimate, rounding),
             figures::interval(&check.estimate, rounding).unwrap_or_default(),
             check.verdict.name().into(),
@@ -243,7 +266,8 @@ pub fn parameters(scenario: &Scenario) -> Listing {
     Listing { rows, ..Listing::new("", &columns) }.compact()
 }
 
-/// The parameters that differ from case to case. It has no rows if none does.
+/// The parameters that differ from case to case, then the other columns that are read. It has no
+/// rows if there are none.
 pub fn cases(scenario: &Scenario) -> Listing {
     let (rule, params) = (scenario.rule(), scenario.rule().params.iter().enumerate());
     let Some(axis) = scenario.keys.iter().position(|key| key.role == Role::Case) else {
@@ -255,15 +279,18 @@ pub fn cases(scenario: &Scenario) -> Listing {
         scenario.key(&param.name).is_none() && !cells().map(|cell| code(cell, place)).all_equal()
     };
     let params: Vec<_> = params.filter(differs).collect();
-    let row = |cell| {
+    let row = |(case, cell): (usize, usize)| {
         let values = params.iter().map(|&(place, param)| rule.decode(param.kind, code(cell, place)));
         let values = [scenario.value(cell, axis).clone()].into_iter().chain(values);
-        values.map(|value| words::value(&value)).collect()
+        let entries = scenario.columns.iter().map(|(_, entries)| entries[case].clone());
+        values.map(|value| words::value(&value)).chain(entries).collect()
     };
     let own = params.iter().map(|(_, param)| (&*param.name, param.kind == Kind::Number));
-    let columns: Vec<_> = [("Case", false)].into_iter().chain(own).collect();
+    let is_figure = |entry: &String| !entry.contains(char::is_alphabetic);
+    let read = scenario.columns.iter().map(|(name, entries)| (name.as_str(), entries.iter().all(is_figure)));
+    let columns: Vec<_> = [("Case", false)].into_iter().chain(own).chain(read).collect();
     Listing {
-        rows: cells().filter(|_| !params.is_empty()).map(row).collect(),
+        rows: cells().enumerate().filter(|_| columns.len() > 1).map(row).collect(),
         ..Listing::new("Cases", &columns)
     }
 }

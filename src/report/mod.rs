@@ -20,7 +20,7 @@ mod tables;
 mod workbook;
 mod write;
 
-pub use about::{covered, findings, method};
+pub use about::{covered, findings, method, wanted};
 pub use contents::Extras;
 pub use data::{differences, distributions, keyed, keyed_row, summary, targets, with_interval};
 pub use folder::{Folder, replace_file};

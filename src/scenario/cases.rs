@@ -107,6 +107,16 @@ impl CaseList {
         Ok(())
     }
 
+    /// The columns that are wanted, each with an entry for every case, if only an empty one.
+    pub fn entries(&self, wanted: impl Fn(&str) -> bool) -> Vec<(String, Vec<String>)> {
+        let texts = |column: &Column| {
+            let text = |case| column.entry(case).map(|entry| entry.text.clone()).unwrap_or_default();
+            (0..self.names.len()).map(text).collect()
+        };
+        let columns = self.columns.iter().filter(|(name, _)| wanted(name));
+        columns.map(|(name, column)| (name.clone(), texts(column))).collect()
+    }
+
     /// What to say of a column that nothing reads. A spreadsheet may well hold notes.
     pub fn unread(&self, name: &str, rules: &Rules) -> Option<Diagnostic> {
         let column = &self.columns[name];

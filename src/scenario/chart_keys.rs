@@ -129,6 +129,16 @@ impl Checker<'_> {
             style,
             span: typed.get("kind").or(typed.0.first().map(|first| &first.name)).cloned(),
         };
+        // On a grid of cells the reference is an outline, which needs no place on the scale.
+        if let (Some((low, high)), Some(reference), Some(text)) =
+            (chart.y_range, chart.reference, typed.get("reference"))
+            && !(low..=high).contains(&reference)
+            && kind != ChartKind::Heatmap
+            && chart.y.is_none()
+        {
+            let hidden = Diagnostic::warning("this `reference` lies outside `y_range`, so it is not drawn");
+            self.mistakes.add(hidden.at(text).hint("widen `y_range`, or leave one of them out"))?;
+        }
         Ok(Some(Request { chart, condition }))
     }
 

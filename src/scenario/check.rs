@@ -62,6 +62,7 @@ impl Draft {
         let goals: Vec<_> = self.targets.iter().map(|target| checker.goal(target)).try_collect()?;
         let requests = checker.charts(&style)?;
         checker.check_unread()?;
+        let columns = cases.entries(|name| checker.names.is_read(name));
         let Checker { rules, keys, mut measures, mut mistakes, .. } = checker;
         measures.add_usual(&rules.each);
         mistakes.take(check_volume(&steps, &rules, measures.all().len()))?;
@@ -93,6 +94,7 @@ impl Draft {
             variants: self.variants_of(rules, measures),
             keys,
             cells,
+            columns,
             measures: figures,
             targets,
             charts,

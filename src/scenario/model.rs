@@ -24,6 +24,8 @@ pub struct Scenario {
     pub keys: Vec<Key>,
     /// Every combination of the axes, with the last axis changing fastest.
     pub cells: Vec<Cell>,
+    /// The cases' columns that are read but set no parameter, with each case's entry as written.
+    pub columns: Vec<(String, Vec<String>)>,
     /// The named measures, then those of targets and charts, then the usual ones of each output.
     pub measures: Vec<Figure>,
     pub targets: Vec<Target>,

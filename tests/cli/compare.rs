@@ -99,3 +99,38 @@ fn another_seed_moves_nothing() {
         .ok()
         .prints(&["No figure moved beyond noise"]);
 }
+
+#[test]
+fn one_scenario_is_matched_with_its_namesake_in_a_batch() {
+    let folder = two_runs("1..3 d6", "1..3 d6");
+    folder.run("compare old/odds new").ok().prints(&["No figure moved beyond noise"]);
+    folder.run("compare old new/odds").ok().prints(&["No figure moved beyond noise"]);
+    std::fs::rename(folder.path("new/odds"), folder.path("new/evens")).unwrap();
+    folder.run("compare old/odds new").refused(&["`new` is a batch", "evens"]);
+}
+
+#[test]
+fn each_label_is_named_by_a_rule_that_has_it() {
+    let folder = Scratch::with(&[
+        ("a.rules", "output result = if d4 > 1 { \"hit\" } else { \"miss\" }"),
+        ("b.rules", "output result = if d4 > 3 { \"crit\" } else { \"hit\" }"),
+        (
+            "s.toml",
+            "rule = 'a.rules'\nengine = 'exact'\nstyle.formats = ['svg']\nvariants.b.rule = 'b.rules'",
+        ),
+    ]);
+    folder.run("compare a.rules b.rules").ok().prints(&["crit 0% 25.00%", "miss 25.00% 0%"]);
+    folder.run("odds s.toml").ok().prints(&["hit miss crit"]);
+    folder.run("run s.toml").ok();
+    run("compare ritual talisman --trials 100").ok();
+    run("compare shaping counterspell --trials 100").ok();
+}
+
+#[test]
+fn a_misplaced_sweep_or_measure_is_told_where_it_goes() {
+    let ran = run("compare ritual --to presence=9..10").refused(&["`--to` takes one value"]);
+    assert!(!ran.err.contains("[sweep]"));
+    run("odds ritual success").refused(&["`--measure success`"]);
+    run("odds 2d6 'chance(value >= 9)'").refused(&["`--measure \"chance(value >= 9)\"`"]);
+    run("odds ritual presence").refused(&["`presence` is not a setting"]);
+}

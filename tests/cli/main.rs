@@ -5,6 +5,7 @@ pub mod support;
 
 mod balance;
 mod batches;
+mod charts;
 mod compare;
 mod docs;
 #[cfg(unix)]

@@ -5,12 +5,12 @@ use std::path::Path;
 use indexmap::IndexSet;
 
 use crate::balance::{self, Drift};
-use crate::cli::flags::{self, Answering, all_typed, has_extension, is_bundled, typed};
+use crate::cli::flags::{self, Answering, all_typed, has_extension, is_bundled, is_setting, typed};
 use crate::cli::status::Status;
 use crate::cli::text::{Text, faint, strong};
 use crate::cli::view::{self, Engines};
 use crate::cli::{Context, stored};
-use crate::error::{Diagnostic, Result};
+use crate::error::{Diagnostic, Error, Result};
 use crate::report::figures::words;
 use crate::report::{self, Extras, Field, Holds, Table, with_interval};
 use crate::scenario::{Figure, Setting, VariantDraft};
@@ -74,7 +74,7 @@ impl Compare {
 
     fn rules(&self, context: &Context) -> Result<Status> {
         let terminal = &context.terminal;
-        let mut draft = flags::draft(&self.rule, &self.settings)?;
+        let mut draft = flags::draft_to_measure(&self.rule, &self.settings)?;
         if !self.measures.is_empty() {
             draft.measures = all_typed(&self.measures);
         }
@@ -89,7 +89,7 @@ impl Compare {
                 .hint("name a second rule, or change a parameter as in `--to name=value`")
                 .into());
         }
-        let mut scenario = draft.check(&self.how.effort.automatic())?;
+        let mut scenario = draft.check(&self.how.effort.automatic()).map_err(|error| self.about_to(error))?;
         let shared = |measure: &Figure| {
             measure.readings[0].is_some() && measure.readings[1..].iter().any(Option::is_some)
         };
@@ -122,6 +122,20 @@ impl Compare {
         Ok(Status::Done)
     }
 
+    /// A value after `--to` is checked as a variant's, but a scenario's advice is no use for it.
+    fn about_to(&self, mut error: Error) -> Error {
+        for mistake in &mut error.diagnostics {
+            let at = mistake.span.as_ref().map(|span| span.text());
+            if at.is_some_and(|value| self.to.iter().any(|to| to.trim_end().ends_with(value))) {
+                for hint in mistake.hints.iter_mut().filter(|hint| hint.contains("[sweep]")) {
+                    *hint =
+                        "`--to` takes one value; to sweep both sides, give the setting without `--to`".into();
+                }
+            }
+        }
+        error
+    }
+
     /// What the results call the second side.
     fn variant_name(&self) -> String {
         let rule = self.other.iter().filter(|other| **other != self.rule).map(|other| {
@@ -142,7 +156,10 @@ impl Compare {
                 .hint("to keep the differences, add `--format csv > moved.csv`")
                 .into());
         };
-        let (first, second) = (stored::read(Path::new(&self.rule))?, stored::read(Path::new(other))?);
+        let (from, to) = (Path::new(&self.rule), Path::new(other));
+        let (from, to) = (stored::counterpart(from, to)?, stored::counterpart(to, from)?);
+        let (first, second) = (stored::read(&from)?, stored::read(&to)?);
+        let [from, to] = [from, to].map(|folder| folder.display().to_string());
         let drift = balance::drift(&first, &second);
         if let Some(format) = self.how.printing.data() {
             terminal.data(&moved(&drift), format);
@@ -151,20 +168,12 @@ impl Compare {
         }
         let engines =
             Engines::among(first.figures.iter().chain(&second.figures).map(|row| row.estimate.trials));
-        terminal.say(Text::from("From ").then(strong(&self.rule)).then(" to ").then(strong(other)));
-        view::drift(terminal, &drift, [&self.rule, other], engines);
+        terminal.say(Text::from("From ").then(strong(&from)).then(" to ").then(strong(&to)));
+        view::drift(terminal, &drift, [&from, &to], engines);
         terminal.gap();
         terminal.say(faint(engines.sentence(None)));
         Ok(Status::Done)
     }
-}
-
-/// Whether a word starts with `name=`, as no rule does.
-fn is_setting(word: &str) -> bool {
-    word.split_once('=').is_some_and(|(name, value)| {
-        let in_name = |letter: char| letter.is_alphanumeric() || "_-".contains(letter);
-        name.trim().chars().all(in_name) && !value.starts_with('=')
-    })
 }
 
 fn moved(drift: &Drift) -> Table {

@@ -35,7 +35,7 @@ pub struct Odds {
 impl Odds {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let terminal = &context.terminal;
-        let mut draft = flags::draft(&self.rule, &self.settings)?;
+        let mut draft = flags::draft_to_measure(&self.rule, &self.settings)?;
         if !self.measures.is_empty() {
             draft.measures = all_typed(&self.measures);
         }

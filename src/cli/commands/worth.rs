@@ -81,7 +81,7 @@ impl Worth {
     }
 
     fn scenario(&self) -> Result<Scenario> {
-        let mut draft = flags::draft(&self.rule, &self.settings)?;
+        let mut draft = flags::draft_to_measure(&self.rule, &self.settings)?;
         draft.measures.splice(..0, self.measure.as_deref().map(typed));
         draft.measures.truncate(1);
         if draft.measures.is_empty() {

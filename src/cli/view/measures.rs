@@ -42,13 +42,18 @@ pub fn short_name(scenario: &Scenario, measure: MeasureId) -> String {
 
 /// The label whose chance a measure is, with its output's name if another output has labels too.
 fn label(scenario: &Scenario, measure: MeasureId) -> Option<String> {
-    let Reading::Code(output, code) = scenario.measures[measure].readings[0]? else {
-        return None;
-    };
-    let rule = scenario.rule();
-    let output = Some(&rule.outputs[output]).filter(|output| output.kind == Kind::Label)?;
-    let label = rule.decode(Kind::Label, code);
-    Some(match rule.outputs.iter().filter(|output| output.kind == Kind::Label).count() {
+    // A code means something only to its own rule, which may not have this label at all.
+    let mut readings = scenario.variants.iter().zip(&scenario.measures[measure].readings);
+    let (output, label) = readings.find_map(|(variant, reading)| {
+        let Reading::Code(output, code) = (*reading)? else {
+            return None;
+        };
+        let output = &variant.rule.outputs[output];
+        (output.kind == Kind::Label && code >= 0).then(|| (output, variant.rule.decode(Kind::Label, code)))
+    })?;
+    let outputs = scenario.variants.iter().flat_map(|variant| &variant.rule.outputs);
+    let labelled = outputs.filter(|output| output.kind == Kind::Label).unique_by(|output| &output.name);
+    Some(match labelled.count() {
         1 => label.to_string(),
         _ => format!("{}: {label}", output.name),
     })

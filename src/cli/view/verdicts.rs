@@ -7,8 +7,8 @@ use crate::balance::{Check, Verdict};
 use crate::cli::columns::{Align, Columns};
 use crate::cli::terminal::Terminal;
 use crate::cli::text::{BAD, DOUBTFUL, GOOD, Text, counted, faint, strong};
-use crate::report::Listing;
 use crate::report::figures::Rounding;
+use crate::report::{Listing, wanted};
 use crate::study::Study;
 
 /// Cells shown for a target that is not met. `targets.csv` has them all.
@@ -44,11 +44,13 @@ pub fn verdicts(terminal: &Terminal, study: &Study, checks: &[Check]) {
         let mut table = Columns::default().left("").left("").right("").left("");
         for check in shown.iter().take(MOST) {
             let rounding = Rounding::of(statistic, [&check.estimate]);
+            let bound = wanted(scenario, check).map(|bound| format!("wanted {bound}"));
+            let about = bound.into_iter().chain([remarks(&check.estimate, statistic)]);
             table.push([
                 scenario.describe(check.cell).into(),
                 coloured(check.verdict),
                 engines.figure(&check.estimate, rounding).into(),
-                faint(remarks(&check.estimate, statistic)),
+                faint(about.filter(|part| !part.is_empty()).join("; ")),
             ]);
         }
         if !table.is_empty() {

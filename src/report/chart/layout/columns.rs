@@ -7,7 +7,7 @@ use super::panels::{Heights, Panels};
 use super::scale::Scale;
 use super::sheet::{BOTTOM, Room, Sheet, value};
 use crate::report::chart::drawing::{Pen, Shape};
-use crate::report::chart::{Area, Colour};
+use crate::report::chart::{Area, Colour, Form, Tally};
 
 pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
     let chart = sheet.chart;
@@ -40,12 +40,20 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
         let (first, plot) = (plot.first, plot.area);
         let y = |figure: f64| scale.y(plot, scale.held(figure));
         scale.grid(sheet, plot, true);
-        let columns: Vec<_> = (panel.rows[0].iter().zip(&foot.places))
+        let mut columns: Vec<_> = (panel.rows[0].iter().zip(&foot.places))
             .map(|(datum, place)| {
                 let top = value(datum).map_or(plot.bottom, y);
                 Area::between((plot.left + place - half, top), (plot.left + place + half, plot.bottom))
             })
             .collect();
+        // A running total holds level from one value to the next.
+        for next in (1..columns.len()).filter(|_| joined) {
+            match chart.form {
+                Form::Spread(Tally::AtLeast) => columns[next].left = columns[next - 1].right,
+                Form::Spread(Tally::AtMost) => columns[next - 1].right = columns[next].left,
+                _ => {}
+            }
+        }
         for run in columns.chunk_by(|a, b| joined && b.left - a.right < 0.01) {
             sheet.shapes.push(skyline(run, sheet.palette.bar()));
         }

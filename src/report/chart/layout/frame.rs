@@ -91,23 +91,39 @@ impl Frame<'_> {
         course
     }
 
+    /// A band's lower and upper edges, cut off where they leave the plot.
+    fn edges(&self, stretch: &[(f64, Datum)]) -> Vec<[Point; 2]> {
+        let (top, bottom) = (self.plot.top, self.plot.bottom);
+        let ends = |&(x, datum): &(f64, Datum)| {
+            let (low, high) = datum.extent().minmax().into_option().unwrap_or_default();
+            [low, high].map(|figure| (x, self.scale.y(self.plot, figure)))
+        };
+        let mut edges = Vec::from_iter(stretch.first().map(ends));
+        for (from, to) in stretch.iter().map(ends).tuple_windows() {
+            let crossings = (0..2).cartesian_product([top, bottom]);
+            let parts = crossings.map(|(edge, y)| (y - from[edge].1) / (to[edge].1 - from[edge].1));
+            let parts = parts.filter(|&part| 0.0 < part && part < 1.0).sorted_by(f64::total_cmp);
+            edges.extend(parts.map(|part| [0, 1].map(|edge| between(from[edge], to[edge], part))));
+            edges.push(to);
+        }
+        edges.iter().map(|ends| ends.map(|(x, y)| (x, y.clamp(top, bottom)))).collect()
+    }
+
     pub fn band(&self, sheet: &mut Sheet, track: &Track, stroke: &Stroke) {
         let tint = stroke.tint(sheet);
+        let depth = |[low, high]: &[Point; 2]| low.1 - high.1;
         for stretch in track {
-            let ends = |&(x, datum): &(f64, Datum)| {
-                let y = |figure: f64| self.scale.y(self.plot, self.scale.held(figure));
-                let (low, high) = datum.extent().minmax().into_option().unwrap_or_default();
-                ((x, y(low)), (x, y(high)))
-            };
-            let (lows, highs): (Vec<_>, Vec<_>) = stretch.iter().map(ends).unzip();
-            // A band that the line would hide is left out, for a cleaner file.
-            if lows.iter().zip(&highs).all(|(low, high)| low.1 - high.1 <= stroke.pen.width) {
-                continue;
+            for part in self.edges(stretch).chunk_by(|a, b| depth(a).max(depth(b)) > 1e-6) {
+                // A band that the line would hide is left out, for a cleaner file.
+                if part.iter().all(|ends| depth(ends) <= stroke.pen.width) {
+                    continue;
+                }
+                let (lows, highs) = (part.iter().map(|ends| ends[0]), part.iter().map(|ends| ends[1]));
+                sheet.shapes.push(match part {
+                    &[[low, high]] => Shape::Block(Area::between(low, high).grown(3.0, 0.0), tint),
+                    _ => Shape::Polygon(highs.chain(lows.rev()).collect(), tint),
+                });
             }
-            sheet.shapes.push(match stretch.len() {
-                1 => Shape::Block(Area::between(lows[0], highs[0]).grown(3.0, 0.0), tint),
-                _ => Shape::Polygon(highs.into_iter().chain(lows.into_iter().rev()).collect(), tint),
-            });
         }
     }
 

@@ -17,6 +17,8 @@ use crate::study::{Row, Study};
 const TAIL: f64 = 0.001;
 /// A stacked bar of numbers has at most this many parts, each a range if it must be.
 const MOST_PARTS: i64 = 8;
+/// The gaps in a running total are filled at no more than so many steps.
+const MOST_STEPS: i64 = 200;
 
 /// One request's values, which all its files share.
 pub struct Shown<'a> {
@@ -79,7 +81,11 @@ impl<'a> Shown<'a> {
         };
         shown.trimmed = (worth(first, low).then_some(low), worth(high, last).then_some(high));
         let kept = shown.trimmed.0.unwrap_or(first)..=shown.trimmed.1.unwrap_or(last);
-        shown.values = all.range(kept).copied().map(Value::Number).collect();
+        let mut values: BTreeSet<i32> = all.range(kept).copied().collect();
+        if shown.tally != Tally::Exactly {
+            fill_gaps(&mut values);
+        }
+        shown.values = values.into_iter().map(Value::Number).collect();
         shown
     }
 
@@ -127,7 +133,10 @@ impl<'a> Shown<'a> {
             return self.ranges.iter().map(within).collect();
         }
         let chance = |value: &Value| {
+            let alike = rows.first().is_none_or(|row| row.value.kind() == value.kind());
             let row: Option<&Row> = match (value, self.tally) {
+                // In this variant the output is of another kind, with an order of its own.
+                (_, Tally::AtLeast | Tally::AtMost) if !alike => return None,
                 (Value::Number(_), Tally::AtMost) => {
                     rows[..rows.partition_point(|row| row.value <= *value)].last()
                 }
@@ -145,6 +154,28 @@ impl<'a> Shown<'a> {
             Some(estimate.into())
         };
         self.values.iter().map(chance).collect()
+    }
+}
+
+/// A value that cannot be rolled can still be reached or passed, so each that an axis may mark is
+/// added: every multiple of the values' common step, or round numbers where those are too many.
+fn fill_gaps(values: &mut BTreeSet<i32>) {
+    let (Some(&first), Some(&last)) = (values.first(), values.last()) else {
+        return;
+    };
+    let (first, last) = (i64::from(first), i64::from(last));
+    let common = values.iter().fold(0, |mut step: i64, &value| {
+        let mut rest = i64::from(value).abs();
+        while rest != 0 {
+            (step, rest) = (rest, step % rest);
+        }
+        step
+    });
+    let round = (0..10).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i64.pow(power)));
+    let mut steps = [common.max(1)].into_iter().chain(round);
+    if let Some(step) = steps.find(|step| (last - first) / step <= MOST_STEPS) {
+        let multiples = first.div_euclid(step) + 1..=last.div_euclid(step);
+        values.extend(multiples.map(|count| (count * step) as i32));
     }
 }
 
