@@ -30,11 +30,24 @@ pub struct Unreadable {
     pub hint: &'static str,
 }
 
+/// The remedy for a file that was saved as `name.rules.txt`.
+pub(crate) const TXT_ADDED: &str = "Notepad added `.txt` to the file's name, and Windows may hide it: rename the file, or save it again with the type \"All files\"";
+
+/// Whether there is a file of this name with `.txt` after it.
+pub(crate) fn has_txt_added(path: &Path) -> bool {
+    let mut name = path.as_os_str().to_owned();
+    name.push(".txt");
+    fs::symlink_metadata(name).is_ok()
+}
+
 /// Reads a user's text file, less any byte-order mark. The source is named by its path.
 pub fn read(path: &Path) -> Result<Arc<Source>, Unreadable> {
     let name = path.display().to_string();
     let refuse = |why: String, hint| Unreadable { message: format!("`{name}` {why}"), hint };
     let failed = |error: io::Error| match error.kind() {
+        io::ErrorKind::NotFound if has_txt_added(path) => {
+            refuse(format!("does not exist, but `{name}.txt` does"), TXT_ADDED)
+        }
         io::ErrorKind::NotFound => refuse("does not exist".into(), "check its name and its folder"),
         _ => refuse(format!("cannot be read: {error}"), "check its name, and that you may open it"),
     };

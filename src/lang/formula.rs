@@ -11,6 +11,9 @@ use super::tree::{Action, Function, Stmt};
 use crate::error::Result;
 use crate::source::{self, Span};
 
+/// How a goal gets a bound that is not a whole number.
+pub(super) const FRACTIONAL_BOUND: &str = "for a fraction, multiply the measure instead, as in `mean(turns * 2) <= tier * 3`, or put the bounds in a column of the cases";
+
 /// A name that a formula may read.
 #[derive(Clone, Debug)]
 pub struct Input {
@@ -37,15 +40,28 @@ pub struct Formula {
 
 impl Formula {
     pub fn parse(text: &Span, inputs: &[Input]) -> Result<Self> {
-        Self::new(text, inputs, false)
+        Self::new(text, inputs, Question::Formula, false)
     }
 
     /// A formula that must give a truth.
     pub fn condition(text: &Span, inputs: &[Input]) -> Result<Self> {
-        Self::new(text, inputs, true)
+        Self::new(text, inputs, Question::Formula, true)
     }
 
-    fn new(text: &Span, inputs: &[Input], is_test: bool) -> Result<Self> {
+    /// A goal's bound. The measure beside it has fractions, so rounding could change the verdict.
+    pub fn bound(text: &Span, inputs: &[Input]) -> Result<Self> {
+        Self::new(text, inputs, Question::Bound, false).map_err(|mut error| {
+            let is_decimal = |span: &Span| span.text().contains('.') && span.text().parse::<f64>().is_ok();
+            for mistake in &mut error.diagnostics {
+                if mistake.span.as_ref().is_some_and(is_decimal) {
+                    mistake.hints = vec![FRACTIONAL_BOUND.into()];
+                }
+            }
+            error
+        })
+    }
+
+    fn new(text: &Span, inputs: &[Input], question: Question, is_test: bool) -> Result<Self> {
         source::check_size(text)?;
         let span = text.trim();
         let mut rule = Rule {
@@ -64,7 +80,7 @@ impl Formula {
         let checked = with_room(|| {
             let mut mistakes = Mistakes::default();
             match parse_expression(&span, &mut mistakes) {
-                Ok(written) => Question::Formula.check(&rule, &written, is_test, None, mistakes),
+                Ok(written) => question.check(&rule, &written, is_test, None, mistakes),
                 Err(mistake) => Err(mistakes.ending_with(mistake)),
             }
         })?;

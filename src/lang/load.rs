@@ -198,6 +198,10 @@ impl Loader {
         let names: Vec<_> = bundled::rules().iter().map(|rule| rule.name).collect();
         if self.confine(&file).is_ok() && file.is_file() {
             unknown.hint(format!("for the file, write its whole name: `{name}.rules`"))
+        } else if name.to_lowercase().ends_with(".rules.txt")
+            || (self.confine(&file).is_ok() && source::has_txt_added(&file))
+        {
+            unknown.hint(source::TXT_ADDED)
         } else if name.to_lowercase().ends_with(".toml") {
             unknown.hint("that is a scenario: use `sortilege run` on it")
         } else if bundled::parts().iter().any(|part| part.name == name) {

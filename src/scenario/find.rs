@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::error::{Diagnostic, Result, brief};
+use crate::source::{TXT_ADDED, has_txt_added};
 
 /// Room for what is added to a stem, within the 255 bytes that a file's name may have.
 const STEM_BYTES: usize = 120;
@@ -50,6 +51,10 @@ pub fn find(paths: &[PathBuf]) -> Vec<(PathBuf, Result<()>)> {
 
 fn files_at(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     let name = path.display();
+    if !path.exists() && has_txt_added(path) {
+        let renamed = Diagnostic::error(format!("`{name}` does not exist, but `{name}.txt` does"));
+        return Err(renamed.hint(TXT_ADDED));
+    }
     if !path.exists() {
         let siblings = path.parent().map(|folder| entries(&Path::new(".").join(folder)));
         let siblings = siblings.and_then(Result::ok).unwrap_or_default();

@@ -92,7 +92,8 @@ impl Checker<'_> {
         if let Some(Origin::Column(column)) = self.names.read(text).map(|name| name.origin) {
             return Ok(End::Column(column));
         }
-        let question = self.names.formula(typed)?;
+        let question = self.names.bound(typed)?;
+        question.formula.rule.warnings.iter().try_for_each(|warning| self.mistakes.add(warning.clone()))?;
         if question.formula.kind != Kind::Number {
             let mistake = Diagnostic::error(format!("`{}` is not a number", brief(text))).at(typed);
             return Err(mistake

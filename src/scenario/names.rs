@@ -112,6 +112,10 @@ impl<'a> Names<'a> {
         self.parse(text, Formula::parse)
     }
 
+    pub fn bound(&mut self, text: &Span) -> Result<Question> {
+        self.parse(text, Formula::bound)
+    }
+
     pub fn condition(&mut self, text: &Span) -> Result<Question> {
         self.parse(text, Formula::condition)
     }

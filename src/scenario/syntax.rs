@@ -14,6 +14,9 @@ use crate::source::{Source, Span};
 /// After these, the parser is mostly reporting its own confusion.
 const MOST_ERRORS: usize = 10;
 
+const BACKSLASH: &str = "a backslash has a special meaning between double quotes";
+const FORWARD_SLASH: &str = "in a path, write `/` in its place";
+
 pub type Table = Vec<(Span, Node)>;
 
 pub enum Node {
@@ -31,11 +34,32 @@ pub fn parse(source: &Arc<Source>) -> Result<Table> {
         let one_a_line = placed.unique_by(line).sorted_by_key(line);
         return Err(Error::input(one_a_line.take(MOST_ERRORS).collect()));
     }
+    if let Some(path) = escaped_path(source, table.get_ref()) {
+        return Err(Diagnostic::error(BACKSLASH).at(&path).hint(FORWARD_SLASH).into());
+    }
     let mut unescaped = source.text.clone().into_bytes();
     unescape_table(table.get_ref(), &mut unescaped);
     let texts =
         Texts { typed: source, unescaped: &Source::new(&source.name, String::from_utf8_lossy(&unescaped)) };
     Ok(texts.table(table.get_ref()))
+}
+
+/// A path such as `"rules\new.rules"`, whose backslash TOML has taken for an escape.
+fn escaped_path(source: &Arc<Source>, table: &DeTable) -> Option<Span> {
+    table.iter().find_map(|(key, value)| match value.get_ref() {
+        DeValue::Table(table) => escaped_path(source, table),
+        DeValue::String(text) => {
+            let key: &str = key.get_ref();
+            let is_path = match key {
+                // A rule may also be written out, line ends and all.
+                "rule" => text.to_lowercase().ends_with(".rules") && !text.contains('#'),
+                _ => ["cases", "font"].contains(&key),
+            };
+            let typed = Span::new(source, value.span());
+            (is_path && text.contains(char::is_control) && typed.text().contains('\\')).then_some(typed)
+        }
+        _ => None,
+    })
 }
 
 /// A span's text is its value, so a string with escapes points into a copy of the file in which
@@ -149,10 +173,7 @@ fn slip(line: &str, complaint: &str) -> Option<(String, String)> {
         );
     }
     if value.starts_with('"') && complaint.contains("escape") {
-        return said(
-            "a backslash has a special meaning between double quotes",
-            "in a path, write `/` in its place",
-        );
+        return said(BACKSLASH, FORWARD_SLASH);
     }
     if value.trim_start_matches(['[', ' ']).starts_with('"') && value.contains("== \"") {
         return said(
@@ -162,6 +183,13 @@ fn slip(line: &str, complaint: &str) -> Option<(String, String)> {
     }
     let bare = value.split('#').next().unwrap_or_default().trim();
     let (key, shown) = (brief(key), brief(bare));
+    let listed = bare.strip_prefix('[').unwrap_or_default().trim_end_matches(']').split(',').map(str::trim);
+    for item in listed.filter(|item| !item.contains(['"', '\''])) {
+        if let Some(range) = mend_range(item).or_else(|| item.contains("..").then(|| brief(item))) {
+            let hint = format!("a range has two dots, and goes in quotes: `\"{range}\"`");
+            return said(&format!("`{}` is not how a range is written", brief(item)), &hint);
+        }
+    }
     if !unquoted || bare.is_empty() || bare.starts_with(['[', '{']) || key.contains([' ', '[']) {
         None
     } else if let Some(range) = mend_range(bare) {

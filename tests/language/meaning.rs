@@ -210,6 +210,12 @@ fn house_rules_on_the_bundled_rules() {
         "chance(turns == 1)",
         0.64 - 0.06,
     );
+    // A lone 1 is still a botch when it takes the total below none.
+    assert_figure(
+        "extends \"occult\"\noverride param pool = 1\noverride fn total_successes(dice) = base(dice) - count(face == 1 for face in dice)",
+        "chance(result == \"botch\")",
+        0.1,
+    );
 }
 
 #[test]

@@ -78,14 +78,19 @@ impl<'a> Checker<'a> {
                 (Op::Clamp(Box::new([x, low, high].map(|part| *self.number(part)))), Ty::Number)
             }
             ("div_up", [a, b]) => (Op::Binary(Binary::DivideUp, self.number(a), self.number(b)), Ty::Number),
-            ("nth", [pool, place]) => (Op::Nth(self.pool(pool), self.number(place)), Ty::Number),
+            ("nth", [pool, place]) => {
+                let (pool, place) = self.pool_and_number("nth", [pool, place], true);
+                (Op::Nth(pool, place), Ty::Number)
+            }
             ("highest", [pool, count]) => self.keep(Keep::Highest, pool, count),
             ("lowest", [pool, count]) => self.keep(Keep::Lowest, pool, count),
             ("sets", [pool]) => (Op::Sets(self.pool(pool)), POOL),
             ("without", [pool, removed]) => (Op::Without(self.pool(pool), self.faces(removed).into()), POOL),
             ("deal", [count, deck]) => {
                 self.refuse_in_question(span);
-                (Op::Deal(self.number(count), self.pool(deck)), Ty::Pool { several: !is_at_most_one(count) })
+                let several = !is_at_most_one(count);
+                let (deck, count) = self.pool_and_number("deal", [count, deck], false);
+                (Op::Deal(count, deck), Ty::Pool { several })
             }
             ("explode" | "compound" | "reroll" | "reroll_once", [_, _]) => {
                 return self.roll(written);
@@ -105,7 +110,9 @@ impl<'a> Checker<'a> {
 
     pub fn keep(&mut self, which: Keep, pool: &'a ast::Expr, count: &'a ast::Expr) -> (Op, Ty) {
         let several = !(matches!(which, Keep::Highest | Keep::Lowest) && is_at_most_one(count));
-        (Op::Keep(which, self.pool(pool), self.number(count)), Ty::Pool { several })
+        let name = if matches!(which, Keep::Lowest) { "lowest" } else { "highest" };
+        let (pool, count) = self.pool_and_number(name, [pool, count], true);
+        (Op::Keep(which, pool, count), Ty::Pool { several })
     }
 
     fn fold(&mut self, fold: Fold, written: &'a ast::Expr) -> Op {

@@ -85,9 +85,11 @@ impl<'a> Checker<'a> {
 
     /// `subject in among`.
     pub fn membership(&mut self, subject: Typed, among: &'a ast::Expr) -> Op {
+        self.refuse_dashed_range(among);
         let pool = match (&subject.ty, &among.form) {
             (Ty::Label(_) | Ty::Unknown, Form::List(items)) => {
                 self.spend(items.len(), &among.span);
+                items.iter().for_each(|item| self.refuse_dashed_range(item));
                 let items = items.iter().map(|item| self.expression(item)).collect_vec();
                 items.iter().for_each(|item| self.compare(&subject, item));
                 Typed::new(Op::List(items.into_iter().map(Typed::expr).collect()), POOL, &among.span)
@@ -114,6 +116,7 @@ impl<'a> Checker<'a> {
 
     /// The test of one arm of a `match`.
     pub fn fits(&mut self, subject: Typed, written: &'a ast::Expr) -> Expr {
+        self.refuse_dashed_range(written);
         let test = if matches!(written.form, Form::List(_)) {
             self.membership(subject, written)
         } else {

@@ -6,6 +6,7 @@ use super::frame::Role;
 use super::kinds::{POOL, Ty, Typed};
 use super::{Checker, Question};
 use crate::error::Diagnostic;
+use crate::lang::formula::FRACTIONAL_BOUND;
 use crate::lang::syntax::ast::{self, Form, Infix};
 use crate::lang::tree::{Binary, Each, Expr, Op, Unary};
 use crate::lang::{Kind, Value};
@@ -48,6 +49,7 @@ impl<'a> Checker<'a> {
             }
             Form::Match(subject, arms, otherwise) => self.matching(subject, arms, otherwise.as_deref(), span),
             Form::List(items) => {
+                items.iter().for_each(|item| self.refuse_dashed_range(item));
                 let items = items.iter().map(|item| self.expression(item)).collect_vec();
                 if let Some(odd) = items.iter().find(|item| matches!(item.ty, Ty::Truth | Ty::Label(_))) {
                     self.admit_face(odd);
@@ -71,6 +73,7 @@ impl<'a> Checker<'a> {
     fn infix(&mut self, operator: Infix, left: &'a ast::Expr, right: &'a ast::Expr, span: &Span) -> (Op, Ty) {
         use Binary::{AtLeast, AtMost, Divide, Equal, Greater, Less, NotEqual};
         match operator {
+            Infix::Or if self.refuse_bare_choices(left, right) => (Op::Const(0), Ty::Truth),
             Infix::Or => (Op::Or(self.condition(left).into(), self.condition(right).into()), Ty::Truth),
             Infix::And => (Op::And(self.condition(left).into(), self.condition(right).into()), Ty::Truth),
             Infix::Range => (Op::Range(self.number(left), self.number(right)), POOL),
@@ -88,6 +91,10 @@ impl<'a> Checker<'a> {
                         Diagnostic::warning("`/` rounds down in each trial, before the measure is taken")
                             .at(span);
                     self.note(rounded.hint("for a fraction, measure the whole number and divide the answer"));
+                }
+                if binary == Divide && self.question == Some(Question::Bound) {
+                    let rounded = Diagnostic::warning("`/` rounds down, so this bound loses any fraction");
+                    self.note(rounded.at(span).hint(FRACTIONAL_BOUND));
                 }
                 let compares = matches!(binary, Less | AtMost | Greater | AtLeast);
                 (

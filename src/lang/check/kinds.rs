@@ -183,12 +183,14 @@ impl<'a> Checker<'a> {
     }
 
     pub fn pool(&mut self, written: &'a ast::Expr) -> Box<Expr> {
+        self.refuse_dashed_range(written);
         let value = self.expression(written);
         Box::new(self.as_pool(value))
     }
 
     /// A pool, or a number that stands for one face.
     pub fn faces(&mut self, written: &'a ast::Expr) -> Expr {
+        self.refuse_dashed_range(written);
         let value = self.expression(written);
         if value.ty != Ty::Number {
             return self.as_pool(value);

@@ -10,6 +10,7 @@ mod declarations;
 mod dice;
 mod expressions;
 mod frame;
+mod habits;
 mod kinds;
 mod names;
 mod outputs;

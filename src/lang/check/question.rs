@@ -14,6 +14,8 @@ use crate::lang::{Kind, Rule};
 pub enum Question {
     Measure,
     Formula,
+    /// A formula that a measure is compared with.
+    Bound,
 }
 
 pub struct Checked {
@@ -52,14 +54,14 @@ impl Question {
     pub(super) fn noun(self) -> &'static str {
         match self {
             Self::Measure => "a measure",
-            Self::Formula => "a formula",
+            Self::Formula | Self::Bound => "a formula",
         }
     }
 
     pub(super) fn names(self) -> &'static str {
         match self {
             Self::Measure => "an output or a parameter",
-            Self::Formula => "a parameter or an axis",
+            Self::Formula | Self::Bound => "a parameter or an axis",
         }
     }
 

@@ -81,6 +81,22 @@ fn a_file_that_is_not_utf8_is_named_as_such() {
 }
 
 #[test]
+fn a_bound_that_rounds_down_draws_a_warning() {
+    let warnings = |goal: &str| {
+        check_with(&format!("rule = 'ritual'\n[[targets]]\ngoal = '{goal}'"), &[]).unwrap().warnings
+    };
+    assert!(warnings("margin <= presence * 3 / 2")[0].message.contains("rounds down"));
+    assert!(warnings("mean(margin * 2) <= presence * 3").is_empty());
+}
+
+#[test]
+fn an_ending_that_notepad_added_is_named_as_such() {
+    let folder = folder(&[("y.toml.txt", b"rule = 'ritual'")]);
+    let error = find(&[folder.path().join("y.toml")]).remove(0).1.unwrap_err();
+    assert!(error.to_string().contains("Notepad added `.txt`"), "{error}");
+}
+
+#[test]
 fn old_line_ends_are_named_as_such() {
     assert_refused(check_with("rule = 'ritual'\rseed = 1\r", &[]), &["carriage return"]);
 }
