@@ -28,7 +28,7 @@ pub fn time_here(rule: &str) -> Timed {
 fn has_width(width: &str) -> bool {
     match width {
         #[cfg(target_arch = "x86_64")]
-        "avx512" => is_x86_feature_detected!("avx512vbmi2"),
+        "avx512" => is_x86_feature_detected!("avx512bw"),
         #[cfg(target_arch = "x86_64")]
         "avx2" => is_x86_feature_detected!("avx2"),
         _ => width == "plain",

@@ -9,7 +9,6 @@ use crate::dice::{SMALL_TABLE, SmallTable};
 pub fn is_available() -> bool {
     is_x86_feature_detected!("avx512bw")
         && is_x86_feature_detected!("avx512vl")
-        && is_x86_feature_detected!("avx512vbmi2")
         && is_x86_feature_detected!("popcnt")
 }
 
@@ -54,8 +53,19 @@ pub fn masks(truths: &[i16], masks: &mut [u32]) {
     }
 }
 
-#[target_feature(enable = "avx512bw,avx512vbmi2,popcnt")]
+/// Early AVX-512 processors cannot compress 16-bit lanes, so they use the narrower kernel.
+#[target_feature(enable = "avx512bw,popcnt")]
 pub fn compress(values: &[i16], masks: &[u32], out: &mut [i16]) {
+    if is_x86_feature_detected!("avx512vbmi2") {
+        // SAFETY: the one further feature that it needs was just found.
+        unsafe { compress_whole_chunks(values, masks, out) }
+    } else {
+        super::avx2::compress(values, masks, out)
+    }
+}
+
+#[target_feature(enable = "avx512bw,avx512vbmi2,popcnt")]
+fn compress_whole_chunks(values: &[i16], masks: &[u32], out: &mut [i16]) {
     let mut kept = 0;
     for (&values, &mask) in values.as_chunks().0.iter().zip(masks) {
         // Compressing straight to memory is very slow on some processors.
