@@ -1,10 +1,13 @@
 //! Timing work here and in other processes.
 
+use std::ops::RangeInclusive;
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-/// Each figure is the best of this many, taken in turns so that a busy moment hurts all alike.
-pub const ROUNDS: usize = 5;
+/// Each figure is the best of some rounds, taken in turns so that a busy moment hurts all alike.
+const ROUNDS: RangeInclusive<usize> = 5..=40;
+/// Quick work gets more rounds, until this much time is spent.
+const ENOUGH: Duration = Duration::from_secs(30);
 
 /// How long some work took, and one figure that it found, which shows that it did the same job.
 #[derive(Clone, Copy)]
@@ -41,7 +44,8 @@ impl Timed {
 /// The best time of each contender. One that cannot run gives `None`.
 pub fn best_of_each(contenders: &[&dyn Fn() -> Option<Timed>]) -> Vec<Option<Timed>> {
     let mut best: Vec<Option<Timed>> = vec![None; contenders.len()];
-    for _ in 0..ROUNDS {
+    let start = Instant::now();
+    for _ in (0..*ROUNDS.end()).take_while(|round| round < ROUNDS.start() || start.elapsed() < ENOUGH) {
         for (best, contender) in best.iter_mut().zip(contenders) {
             *best = best.iter().copied().chain(contender()).min_by(|a, b| a.seconds.total_cmp(&b.seconds));
         }

@@ -4,11 +4,10 @@ use std::ops::IndexMut;
 
 use rustc_hash::FxHashMap;
 
+use super::BATCH;
 use crate::engine::Distribution;
-use crate::engine::vector::{Lane, Vector, plain};
+use crate::engine::vector::{Bytes, Lane, Vector, plain};
 
-/// Up to this many different values, a vector pass for each beats visiting the trials one by one.
-const FEW: i64 = 12;
 /// The values that all of a plan's tallies together may count in arrays.
 const WINDOWS: usize = 1 << 18;
 const BYTE: usize = 256;
@@ -43,17 +42,16 @@ impl Counts {
             || plain::ends(values),
         );
         let (low, high): (i32, i32) = (low.into(), high.into());
-        if i64::from(high) - i64::from(low) < FEW {
-            let mut left = values.len();
-            for value in low..high {
-                let count = vector.run(
-                    #[inline(always)]
-                    || plain::count(values, T::wrap(value)),
-                );
-                self.add(value, count);
-                left -= count;
-            }
-            self.add(high, left);
+        if low == high {
+            self.add(low, values.len());
+        } else if i64::from(high) - i64::from(low) < vector.few_values()
+            && self.cover(low.into(), high.into())
+        {
+            let window = &mut self.window[(i64::from(low) - self.first) as usize..][..=(high - low) as usize];
+            vector.run(
+                #[inline(always)]
+                || count_few(values, T::wrap(low), window),
+            );
         } else if self.cover(low.into(), i64::from(high).max(i64::from(low) + BYTE as i64)) {
             let window = &mut self.window[(i64::from(low) - self.first) as usize..];
             match window.first_chunk_mut::<BYTE>() {
@@ -98,6 +96,22 @@ impl Counts {
     }
 }
 
+/// Makes a pass for each value of the window but the last, which gets the trials that are left.
+#[inline(always)]
+fn count_few<T: Lane>(values: &[T], lowest: T, window: &mut [[u32; COPIES]]) {
+    let mut rows = [Bytes::EMPTY; BATCH / Bytes::ROW];
+    let rows = &mut rows[..values.len().div_ceil(Bytes::ROW)];
+    plain::narrow(values, lowest, rows);
+    let (last, others) = window.split_last_mut().expect("the window holds every value");
+    let mut left = values.len();
+    for (above, copies) in others.iter_mut().enumerate() {
+        let count = plain::count_bytes(rows, above as u8);
+        copies[0] += count as u32;
+        left -= count;
+    }
+    last[0] += left as u32;
+}
+
 #[inline(never)]
 fn count_each<T: Lane, W>(values: &[T], window: &mut W, place: impl Fn(i32) -> usize)
 where
@@ -110,4 +124,31 @@ where
         }
     }
     rest.iter().for_each(|&value| window[place(value.into())][0] += 1);
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::{Itertools, iproduct};
+
+    use super::*;
+
+    #[test]
+    fn every_way_of_counting_agrees_with_sorting() {
+        let spreads = [1, 2, 19, 20, 21, 47, 48, 49, 255, 256, 257, 3000];
+        for ((name, vector), spread, trials) in
+            iproduct!(Vector::available(), spreads, [1, 63, 64, 65, BATCH])
+        {
+            let mut counts = Counts::for_each_of(1).remove(0);
+            let mut all = Vec::new();
+            for lowest in [i16::MIN, -7, i16::MAX - (spread - 1)] {
+                let values =
+                    (0..trials).map(|trial| lowest + (trial * 7919 % spread as usize) as i16).collect_vec();
+                counts.add_all(&values, vector);
+                all.extend(values);
+            }
+            let sorted = all.into_iter().sorted().dedup_with_count();
+            let expected = sorted.map(|(count, value)| (value.into(), count as f64)).collect_vec();
+            assert_eq!(counts.take().entries, expected, "{name}, {spread} values in {trials} trials");
+        }
+    }
 }

@@ -4,20 +4,26 @@
 use std::ops::Range;
 
 use super::BATCH;
-use super::split::{Split, whole, whole_mut};
+use super::split::Split;
+use super::swaps::Swaps;
 use crate::engine::machine::{Machine, Numbers, Pools};
 use crate::engine::plan::{Id, Live, Step, Turn};
-use crate::engine::vector::{Lane, Operand};
+use crate::engine::vector::{Lane, Operand, Vector};
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Loops<T> {
     /// For each open loop, how many trials were being worked before it.
     outer: Vec<usize>,
     /// Carried values wait here until all are ready, since one may be read from another's register.
     spares: Vec<(Numbers<T>, Pools)>,
+    swaps: Swaps<T>,
 }
 
 impl<T: Lane> Loops<T> {
+    pub fn new(vector: Vector) -> Self {
+        Self { outer: Vec::new(), spares: Vec::new(), swaps: Swaps::new(vector) }
+    }
+
     pub fn follow_one(&mut self) {
         self.outer.fill(1);
     }
@@ -36,12 +42,14 @@ impl<T: Lane> Loops<T> {
         }
         let staying = split.count(machine, machine.numbers(step.ins[0]).read());
         let (sources, (carried, results)) = (&step.ins[1..], step.outs.split_at(turn.carried));
+        self.swaps.clear();
         if staying < machine.lanes {
             if staying > 0 {
-                split.find_swaps(machine.vector, staying);
+                let moves_pools = step.outs.iter().copied().chain(live.all()).any(|id| machine.is_pool(id));
+                self.swaps.find(split.masks(), staying, moves_pools);
             }
             for (&from, &to) in sources[carried.len()..].iter().zip(results) {
-                self.leave_behind(machine, split, from, to, staying..machine.lanes);
+                self.leave_behind(machine, from, to, staying..machine.lanes);
             }
         }
         if staying == 0 {
@@ -50,35 +58,32 @@ impl<T: Lane> Loops<T> {
         }
 
         machine.lanes = staying;
-        self.carry(machine, split, sources, carried);
+        self.carry(machine, sources, carried);
         for register in live.all() {
             if machine.is_pool(register) {
                 let mut pools = machine.pools_mut(register);
-                split.swaps().for_each(|(hole, filler)| pools.swap(hole, filler));
+                self.swaps.pairs().for_each(|(hole, filler)| pools.swap(hole, filler));
             } else if machine.numbers(register).same.is_none() {
-                let mut numbers = machine.numbers_mut(register);
-                let lanes = whole_mut(numbers.write());
-                split.swaps().for_each(|(hole, filler)| lanes.swap(hole, filler));
+                self.swaps.exchange(machine.numbers_mut(register).write());
             }
         }
         staying
     }
 
-    fn carry(&mut self, machine: &Machine<T>, split: &Split<T>, sources: &[Id], carried: &[Id]) {
+    fn carry(&mut self, machine: &Machine<T>, sources: &[Id], carried: &[Id]) {
         if self.spares.len() < carried.len() {
             self.spares.resize_with(carried.len(), || (Numbers::new(BATCH), Pools::default()));
         }
         for ((numbers, pools), &from) in self.spares.iter_mut().zip(&sources[..carried.len()]) {
             if machine.is_pool(from) {
                 pools.clone_from(&machine.pools(from));
-                split.swaps().for_each(|(hole, filler)| pools.swap(hole, filler));
+                self.swaps.pairs().for_each(|(hole, filler)| pools.swap(hole, filler));
                 continue;
             }
             let from = machine.numbers(from);
             numbers.copy(from.read(), machine.padded());
             if let Operand::Lanes(from) = from.read() {
-                let (from, to) = (whole(from), whole_mut(numbers.write()));
-                split.swaps().for_each(|(hole, filler)| to[hole] = from[filler]);
+                self.swaps.bring_forward(from, numbers.write());
             }
         }
         for ((numbers, pools), &to) in self.spares.iter_mut().zip(carried) {
@@ -90,7 +95,7 @@ impl<T: Lane> Loops<T> {
     }
 
     /// Puts what the leaving trials hold in one register at their new places in another.
-    fn leave_behind(&self, machine: &Machine<T>, split: &Split<T>, from: Id, to: Id, places: Range<usize>) {
+    fn leave_behind(&mut self, machine: &Machine<T>, from: Id, to: Id, places: Range<usize>) {
         let left_before = places.end..self.outer[self.outer.len() - 1];
         if machine.is_pool(to) {
             let (from, mut to) = (machine.pools(from), machine.pools_mut(to));
@@ -98,7 +103,7 @@ impl<T: Lane> Loops<T> {
                 to.clear();
                 to.push(&[], places.end);
             }
-            let mut swaps = split.swaps().peekable();
+            let mut swaps = self.swaps.pairs().peekable();
             for place in places {
                 let lane = swaps.next_if(|&(_, filler)| filler == place).map_or(place, |(hole, _)| hole);
                 to.set(place, from.at(lane));
@@ -113,13 +118,12 @@ impl<T: Lane> Loops<T> {
         if let Some(same) = to.same {
             to.write()[left_before].fill(same);
         }
-        let to = whole_mut(to.write());
+        let to = to.write();
         match from.read() {
             Operand::Same(same) => to[places].fill(same),
             Operand::Lanes(from) => {
-                let from = whole(from);
                 to[places.clone()].copy_from_slice(&from[places]);
-                split.swaps().for_each(|(hole, filler)| to[filler] = from[hole]);
+                self.swaps.send_back(from, to);
             }
         }
     }

@@ -6,6 +6,7 @@ mod loops;
 mod player;
 mod rolls;
 mod split;
+mod swaps;
 mod tables;
 
 use std::ops::Range;

@@ -49,7 +49,7 @@ impl<'s, T: Lane> Player<'s, T> {
             machine: Machine::new(plan, BATCH, shared.vector)?,
             roller: Roller::new(shared),
             split: Split::new(),
-            loops: Loops::default(),
+            loops: Loops::new(shared.vector),
             passes: Passes::default(),
             counts: Counts::for_each_of(plan.tally_count()),
             turns: 0,

@@ -12,6 +12,11 @@ pub fn is_available() -> bool {
         && is_x86_feature_detected!("popcnt")
 }
 
+/// Early AVX-512 processors can neither compress nor expand 16-bit lanes.
+pub fn moves_short_lanes() -> bool {
+    is_x86_feature_detected!("avx512vbmi2")
+}
+
 #[target_feature(enable = "avx512bw,avx512vl,popcnt")]
 pub fn run<R>(work: impl FnOnce() -> R) -> R {
     work()
@@ -53,10 +58,9 @@ pub fn masks(truths: &[i16], masks: &mut [u32]) {
     }
 }
 
-/// Early AVX-512 processors cannot compress 16-bit lanes, so they use the narrower kernel.
 #[target_feature(enable = "avx512bw,popcnt")]
 pub fn compress(values: &[i16], masks: &[u32], out: &mut [i16]) {
-    if is_x86_feature_detected!("avx512vbmi2") {
+    if moves_short_lanes() {
         // SAFETY: the one further feature that it needs was just found.
         unsafe { compress_whole_chunks(values, masks, out) }
     } else {
@@ -71,6 +75,16 @@ fn compress_whole_chunks(values: &[i16], masks: &[u32], out: &mut [i16]) {
         // Compressing straight to memory is very slow on some processors.
         out[kept..kept + CHUNK].copy_from_slice(&lanes(_mm512_maskz_compress_epi16(mask, vector(values))));
         kept += mask.count_ones() as usize;
+    }
+}
+
+#[target_feature(enable = "avx512bw,avx512vbmi2,popcnt")]
+pub fn expand(values: &[i16], masks: &[u32], out: &mut [i16]) {
+    let mut used = 0;
+    for (out, &mask) in out.as_chunks_mut().0.iter_mut().zip(masks) {
+        let next = values[used..].first_chunk().expect("there is a chunk to spare");
+        *out = lanes(_mm512_mask_expand_epi16(vector(*out), mask, vector(*next)));
+        used += mask.count_ones() as usize;
     }
 }
 

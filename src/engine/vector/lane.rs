@@ -121,6 +121,26 @@ impl<T: Lane> Operand<'_, T> {
     }
 }
 
+/// A small number in each of a row of trials, so that a vector compares twice as many at once.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Bytes(pub [u8; Self::ROW]);
+
+impl Bytes {
+    pub const ROW: usize = 64;
+    /// Holds only a number that nothing counts.
+    pub const EMPTY: Self = Self([u8::MAX; Self::ROW]);
+
+    #[inline(always)]
+    pub fn above<T: Lane>(values: &[T], lowest: T) -> Self {
+        let mut row = Self::EMPTY;
+        for (byte, value) in row.0.iter_mut().zip(values) {
+            *byte = value.minus(lowest).into() as u8;
+        }
+        row
+    }
+}
+
 /// Lanes that start on a cache line, so that no vector straddles two.
 #[derive(Clone, Default)]
 pub struct Aligned<T> {

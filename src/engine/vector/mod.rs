@@ -15,7 +15,7 @@ mod random;
 
 use std::sync::LazyLock;
 
-pub use lane::{Aligned, Lane, Operand};
+pub use lane::{Aligned, Bytes, Lane, Operand};
 pub use random::{Bits, Generator};
 
 use crate::dice::Sampler;
@@ -101,6 +101,30 @@ impl Vector {
             }
             _ => plain::compress(values, masks, out),
         }
+    }
+
+    /// Whether this width has an instruction for [`Self::expand`].
+    pub fn expands<T: Lane>(self) -> bool {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Width::Avx512 => T::IS_SHORT && avx512::moves_short_lanes(),
+            _ => false,
+        }
+    }
+
+    /// Copies `values`, which needs a chunk to spare, in order to the lanes whose bits are set.
+    pub fn expand<T: Lane>(self, values: &[T], masks: &[u32], out: &mut [T]) {
+        match (T::as_short(values), T::as_short_mut(out)) {
+            // SAFETY: `expands` finds the features that the kernel needs.
+            #[cfg(target_arch = "x86_64")]
+            (Some(values), Some(out)) if self.expands::<T>() => unsafe { avx512::expand(values, masks, out) },
+            _ => plain::expand(values, masks, out),
+        }
+    }
+
+    /// Up to this many different values, a pass for each counts them sooner than a visit to each trial.
+    pub fn few_values(self) -> i64 {
+        if self.0 == Width::Plain { 20 } else { 48 }
     }
 
     /// Draws one reading for each sixteen bits, and sets a bit for each draw that escapes.

@@ -1,7 +1,7 @@
 //! Kernels in plain Rust, for any processor.
 
 use super::random::GENERATORS;
-use super::{Bits, CHUNK, Generator, Lane, Operand};
+use super::{Bits, Bytes, CHUNK, Generator, Lane, Operand};
 use crate::dice::{Arith, Sampler};
 
 /// Works an operation in each lane of `out`, and says whether it overflowed in any.
@@ -158,6 +158,30 @@ pub fn count<T: Lane>(values: &[T], wanted: T) -> usize {
     count.into() as usize
 }
 
+/// How many bytes equal one, in fewer than 256 rows.
+#[inline(always)]
+pub fn count_bytes(rows: &[Bytes], wanted: u8) -> usize {
+    let mut counts = [0_u8; Bytes::ROW];
+    for Bytes(row) in rows {
+        for (count, &byte) in counts.iter_mut().zip(row) {
+            *count += u8::from(byte == wanted);
+        }
+    }
+    counts.iter().map(|&count| u32::from(count)).sum::<u32>() as usize
+}
+
+/// Writes how far each value is above the lowest.
+#[inline(always)]
+pub fn narrow<T: Lane>(values: &[T], lowest: T, rows: &mut [Bytes]) {
+    let (whole, rest) = values.as_chunks::<{ Bytes::ROW }>();
+    for (row, values) in rows.iter_mut().zip(whole) {
+        *row = Bytes::above(values, lowest);
+    }
+    if !rest.is_empty() {
+        rows[whole.len()] = Bytes::above(rest, lowest);
+    }
+}
+
 pub fn fill(generator: &mut Generator, chunks: &mut [Bits]) {
     for place in 0..GENERATORS {
         let [mut a, mut b, mut c, mut d] = generator.state.map(|words| words[place]);
@@ -186,6 +210,11 @@ pub fn compress<T: Lane>(values: &[T], masks: &[u32], out: &mut [T]) {
             kept += (mask >> lane & 1) as usize;
         }
     }
+}
+
+pub fn expand<T: Lane>(values: &[T], masks: &[u32], out: &mut [T]) {
+    let set = (0..masks.len() * CHUNK).filter(|lane| masks[lane / CHUNK] >> (lane % CHUNK) & 1 == 1);
+    set.zip(values).for_each(|(lane, &value)| out[lane] = value);
 }
 
 pub fn draw<T: Lane>(sampler: &Sampler, reading: usize, bits: &[Bits], out: &mut [T], escapes: &mut [u32]) {

@@ -50,6 +50,22 @@ fn masks_and_compress_keep_the_lanes_that_a_filter_would() {
 }
 
 #[test]
+fn expand_writes_only_the_lanes_that_are_set() {
+    let mut rng = rng();
+    let masks: Vec<u32> = (0..20).map(|_| rng.random()).chain([0, u32::MAX, 1 << 31]).collect();
+    let values: Vec<i16> = (0..24 * CHUNK as i16).collect();
+    let mut next = 0..;
+    let expected: Vec<i16> = itertools::iproduct!(&masks, 0..CHUNK)
+        .map(|(mask, lane)| if mask >> lane & 1 == 1 { next.next().unwrap() } else { -1 })
+        .collect();
+    for (name, vector) in Vector::available() {
+        let mut out = vec![-1; expected.len()];
+        vector.expand(&values, &masks, &mut out);
+        assert_eq!(out, expected, "{name}");
+    }
+}
+
+#[test]
 fn every_sixteen_bits_draw_the_same_on_each_width() {
     let word = |first: u64| (0..4).fold(0, |word, lane| word | (first + lane) << (16 * lane));
     let bits: Vec<_> =
