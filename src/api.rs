@@ -44,8 +44,7 @@ impl Scenario {
     /// Checks the scenario, then plays or solves every cell.
     pub fn run(&self, options: &Options) -> Result<Results, Error> {
         let runner = Runner::new(options.threads)?;
-        let scenario = runner.install(|| self.0.check(&options.flags))?;
-        let study = runner.run(Arc::new(scenario))?;
+        let study = runner.install(|| runner.run(Arc::new(self.0.check(&options.flags)?)))?;
         Ok(Results { study, runner })
     }
 }

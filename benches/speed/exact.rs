@@ -38,7 +38,7 @@ pub fn compare() {
         let ours = best[0].expect("it always runs");
         let theirs = best[1].map_or([String::new(), String::new()], |theirs| {
             assert!((theirs.figure / ours.figure - 1.0).abs() < 1e-9, "icepool disagrees on {rule}");
-            [format!("{:.2}", theirs.seconds * 1e3), format!("{:.0}×", theirs.seconds / ours.seconds)]
+            [format!("{:.2}", theirs.seconds * 1e3), format!("{:.1}×", theirs.seconds / ours.seconds)]
         });
         let name = format!("{job}: `{}`", [&[rule], settings].concat().join(" "));
         print_row([name, format!("{:.2}", ours.seconds * 1e3)].into_iter().chain(theirs));
