@@ -43,7 +43,7 @@ impl Scenario {
 
     /// Checks the scenario, then plays or solves every cell.
     pub fn run(&self, options: &Options) -> Result<Results, Error> {
-        let runner = Runner::new(options.threads)?;
+        let runner = Runner::reusing_threads(options.threads)?;
         let study = runner.install(|| runner.run(Arc::new(self.0.check(&options.flags)?)))?;
         Ok(Results { study, runner })
     }

@@ -17,7 +17,7 @@ const JOBS: [(&str, &str, &[&str], &str); 5] = [
 pub fn time_here(job: &str) -> Timed {
     let (_, rule, settings, measure) = JOBS.into_iter().find(|(name, ..)| *name == job).expect("a known job");
     let options = Options::default().engine(Engine::Exact).threads(1);
-    // A coin flip loads the program's code, as icepool's import does. No odds are kept from it.
+    // A coin flip loads the code and starts the thread, as icepool's import does. No odds are kept from it.
     Scenario::from_rule("d2").run(&options).unwrap();
     Timed::of(|| {
         let scenario = settings

@@ -1,5 +1,6 @@
 //! Plays or solves cells on a pool of threads.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
@@ -107,6 +108,20 @@ impl Runner {
             )
         })?;
         Ok(Self::on(Arc::new(pool)))
+    }
+
+    /// As `new`, but on the threads of this caller's last such runner if it asked for as many.
+    /// Starting them takes longer than solving a small rule.
+    pub fn reusing_threads(threads: Option<usize>) -> Result<Self> {
+        thread_local! {
+            static LAST: RefCell<Option<(Option<usize>, Arc<ThreadPool>)>> = const { RefCell::new(None) };
+        }
+        let runner = match LAST.take() {
+            Some((last, pool)) if last == threads => Self::on(pool),
+            _ => Self::new(threads)?,
+        };
+        LAST.set(Some((threads, Arc::clone(&runner.pool))));
+        Ok(runner)
     }
 
     fn on(pool: Arc<ThreadPool>) -> Self {

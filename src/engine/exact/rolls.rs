@@ -9,7 +9,7 @@ use super::{Halt, Solver};
 use crate::dice::odds::{self, Odds, ROW_STEPS, Tail, TooLarge};
 use crate::dice::{Rows, Throw, Words};
 use crate::engine::Fault;
-use crate::engine::plan::{Id, Op, Register, Step};
+use crate::engine::plan::{Id, Op, Step};
 
 /// Words of odds that are kept for later passes, and that one roll may need at once.
 const KEPT: usize = 16_000_000;
@@ -69,9 +69,7 @@ impl Solver<'_> {
         if self.odds.words > KEPT {
             self.odds = Known::default();
         }
-        let is_constant =
-            |&id: &Id| matches!(self.plan.registers[id], Register::Constant(_) | Register::ConstantPool(_));
-        let varies = !step.ins.iter().all(is_constant);
+        let varies = !step.ins.iter().all(|&id| self.plan.registers[id].is_constant());
         let (mut all_odds, mut key) = (Vec::with_capacity(rows.len()), Vec::new());
         for (row, _) in rows.iter() {
             if !varies && let Some(first) = all_odds.first() {

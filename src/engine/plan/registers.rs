@@ -19,6 +19,10 @@ pub enum Register {
 }
 
 impl Register {
+    pub fn is_constant(&self) -> bool {
+        matches!(self, Self::Constant(_) | Self::ConstantPool(_))
+    }
+
     pub fn is_pool(&self) -> bool {
         matches!(self, Self::Pool | Self::ConstantPool(_))
     }

@@ -9,7 +9,7 @@ use super::Shared;
 use super::tables::Table;
 use crate::dice::{Flaw, Recipe, Sampler, Throw};
 use crate::engine::machine::Machine;
-use crate::engine::plan::{Id, Step};
+use crate::engine::plan::{Id, Plan, Step};
 use crate::engine::vector::{Lane, Operand, plain};
 
 /// What one block may spend on the tables of a roll whose dice differ from trial to trial.
@@ -24,9 +24,16 @@ pub struct Used {
     tables: Vec<Arc<Table>>,
     steps: u64,
     arguments: Vec<i32>,
+    /// Its arguments are all constants, so it only ever uses one.
+    is_fixed: bool,
 }
 
 impl Used {
+    pub fn new(plan: &Plan, step: &Step) -> Self {
+        let is_fixed = step.ins.iter().skip(1).all(|&id| plan.registers[id].is_constant());
+        Self { is_fixed, ..Self::default() }
+    }
+
     pub fn clear(&mut self) {
         self.places.clear();
         self.tables.clear();
@@ -82,6 +89,12 @@ impl<T: Lane> Lookup<'_, T> {
             used.places.insert(used.arguments.clone(), place);
         }
         Ok(&used.tables[place])
+    }
+
+    /// The table of a roll whose dice never differ, once it has been found.
+    #[inline]
+    pub fn fixed(&self) -> Option<&Arc<Table>> {
+        self.used.tables.first().filter(|_| self.used.is_fixed)
     }
 
     /// `None` if the dice differ in other ways, or some have no table.

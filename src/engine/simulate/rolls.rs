@@ -37,7 +37,7 @@ impl<'s> Roller<'s> {
             rng,
             bits: vec![Bits::default(); BATCH / CHUNK],
             escapes: vec![0; BATCH / CHUNK],
-            used: vec![Used::default(); shared.plan.steps.len()],
+            used: shared.plan.steps.iter().map(|step| Used::new(&shared.plan, step)).collect(),
             faces: Vec::new(),
             scratch: Vec::new(),
             row: Vec::new(),
@@ -66,7 +66,9 @@ impl<'s> Roller<'s> {
 
         let mut used = std::mem::take(&mut self.used[place]);
         let tables = &mut Lookup { used: &mut used, shared: self.shared, machine, recipe, step };
-        if machine.are_same(&step.ins[1..]) {
+        if let Some(table) = tables.fixed() {
+            self.roll_alike(machine, step, table)?;
+        } else if machine.are_same(&step.ins[1..]) {
             self.roll_alike(machine, step, tables.of(0)?)?;
         } else if let Some(by_number) = tables.by_number()? {
             self.draw_by_number(machine, step, &by_number)?;
