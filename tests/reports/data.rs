@@ -5,7 +5,7 @@ use std::fs::File;
 use polars::prelude::{AnyValue, DataType, ParquetReader, SerReader};
 use serde_json::{Value, json};
 
-use crate::support::{Row, Scratch, number};
+use crate::support::{Row, Scratch, number, rows};
 use crate::{AWKWARD, QUICK, RULE, awkward, leap, solved};
 
 fn header(folder: &Scratch, file: &str) -> String {
@@ -136,4 +136,13 @@ fn the_record_alone_repeats_a_run_whatever_flags_it_had() {
         let bytes = |folder: &Scratch| std::fs::read(folder.path("reports/leap").join(file)).unwrap();
         assert!(bytes(&folder) == bytes(&elsewhere), "{file}");
     }
+}
+
+/// A seed gives the same figures on every processor, so a change here means that it gives other dice.
+#[test]
+fn the_sample_results_are_what_their_scenario_gives() {
+    let scratch = Scratch::with(&[("preparation.toml", include_str!("../../scenarios/preparation.toml"))]);
+    scratch.run("run preparation.toml").ok();
+    let sample = rows(include_str!("../../reports/samples/summary.csv"));
+    assert!(scratch.rows("reports/preparation/summary.csv") == sample);
 }
