@@ -7,7 +7,7 @@ use std::{fs, io};
 use super::Disk;
 use crate::error::{Diagnostic, Result};
 use crate::files::TXT_ADDED;
-use crate::scenario::stem_of;
+use crate::scenario::{is_style_file, stem_of};
 
 /// Other tools' files, which a folder of rules may well hold.
 const NOT_SCENARIOS: [&str; 2] = ["Cargo.toml", "pyproject.toml"];
@@ -86,7 +86,8 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
 /// A folder's own files, then its subfolders'. Links to folders are left alone, since they can loop.
 fn walk(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
     let (folders, others): (Vec<_>, Vec<_>) = entries(folder)?.into_iter().partition(|path| path.is_dir());
-    files.extend(others.into_iter().filter(|path| has_extension(path, "toml")));
+    let is_scenario = |path: &PathBuf| has_extension(path, "toml") && !is_style_file(&*Disk::whole(), path);
+    files.extend(others.into_iter().filter(is_scenario));
     let mut real = folders.iter().filter(|folder| !folder.is_symlink());
     real.try_for_each(|folder| walk(folder, files))
 }

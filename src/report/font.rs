@@ -23,6 +23,8 @@ const FONT_BYTES: u64 = 64 << 20;
 pub enum Weight {
     Regular,
     Bold,
+    /// Bold, or the style's `heading_font`: for titles and the heads of tables.
+    Heading,
 }
 
 /// One font file.
@@ -122,6 +124,7 @@ static FALLBACK: Family =
 #[derive(Clone, Copy, Default)]
 pub struct Font {
     own: Option<&'static Face>,
+    heading: Option<&'static Face>,
     serif: bool,
 }
 
@@ -130,24 +133,27 @@ impl Font {
     pub fn of(style: &Style) -> Result<Self, Diagnostic> {
         Ok(Self {
             own: style.font.as_ref().map(Self::load).transpose()?,
+            heading: style.heading_font.as_ref().map(Self::load).transpose()?,
             serif: style.theme == Theme::Parchment,
         })
     }
 
     /// A user's TrueType or OpenType file, which then sets both weights.
-    fn load(FontFile { files, path }: &FontFile) -> Result<&'static Face, Diagnostic> {
+    fn load(FontFile { files, path, named }: &FontFile) -> Result<&'static Face, Diagnostic> {
         // Each distinct file is kept for the life of the process, so that redrawing is quick.
         static LOADED: Mutex<Vec<&'static Face>> = Mutex::new(Vec::new());
 
         let name = path.display();
         let not_a_font = || {
             Diagnostic::error(format!("`{name}` is not a TrueType or OpenType font"))
+                .at(named)
                 .hint("use a .ttf or .otf file; a web font (.woff, .woff2) must be converted first")
         };
         let data = files.bytes(path, FONT_BYTES).map_err(|error| match error {
             ReadError::Io(error) => Diagnostic::error(format!("cannot read the font `{name}`: {error}"))
-                .hint("`font` is the path of a .ttf or .otf file, from the scenario's folder"),
-            ReadError::Fenced(why) => why,
+                .at(named)
+                .hint("check that you may open it"),
+            ReadError::Fenced(why) => why.at(named),
             ReadError::NotAFile | ReadError::TooLarge => not_a_font(),
         })?;
         let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
@@ -170,8 +176,8 @@ impl Font {
     /// The faces to try for a character, in order.
     fn faces(&self, weight: Weight) -> impl Iterator<Item = &'static Face> + use<> {
         let bundled = [self.family(), &FALLBACK].into_iter();
-        let bundled = bundled.map(move |family| &family[weight as usize]);
-        self.own.into_iter().chain(bundled)
+        let bundled = bundled.map(move |family| &family[usize::from(weight != Weight::Regular)]);
+        self.heading.filter(|_| weight == Weight::Heading).into_iter().chain(self.own).chain(bundled)
     }
 
     fn family(&self) -> &'static Family {
@@ -180,7 +186,7 @@ impl Font {
 
     /// One line, already [`tidy`], cut wherever the face changes. Set the runs end to end.
     pub fn runs<'t>(&self, line: &'t str, weight: Weight) -> Vec<Run<'t>> {
-        let first = self.own.unwrap_or(&self.family()[weight as usize]);
+        let first = self.faces(weight).next().expect("there is always the bundled type");
         let mut runs = Vec::new();
         let (mut start, mut current) = (0, first);
         for (at, character) in line.char_indices() {
@@ -274,13 +280,26 @@ impl Font {
 
     /// A warning if the texts hold characters that the font lacks.
     pub fn warning<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> Option<Diagnostic> {
+        self.lacking("font", self.own, &mut texts.into_iter())
+    }
+
+    /// The same for headings, if they have a font of their own.
+    pub fn heading_warning<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> Option<Diagnostic> {
+        self.lacking("heading_font", Some(self.heading?), &mut texts.into_iter())
+    }
+
+    fn lacking(
+        &self,
+        key: &str,
+        own: Option<&Face>,
+        texts: &mut dyn Iterator<Item = &str>,
+    ) -> Option<Diagnostic> {
         let in_any = |c: char| self.faces(Weight::Regular).any(|face| face.has(c));
         let lacking: Vec<char> = texts
-            .into_iter()
             .flat_map(str::chars)
             .filter(|c| !c.is_whitespace() && !c.is_control())
             .unique()
-            .filter(|&c| !self.own.map_or_else(|| in_any(c), |own| own.has(c)))
+            .filter(|&c| !own.map_or_else(|| in_any(c), |own| own.has(c)))
             .sorted()
             .collect();
         if lacking.is_empty() {
@@ -295,8 +314,9 @@ impl Font {
             true => "the bundled font stands in for what is missing",
             false => "what no font has is drawn as an empty box",
         };
-        let warning = Diagnostic::warning(format!("the font lacks {list}")).hint(outcome);
-        Some(warning.hint("set `font` in [style] to a font file that has them all"))
+        let warning =
+            Diagnostic::warning(format!("the {} lacks {list}", key.replace('_', " "))).hint(outcome);
+        Some(warning.hint(format!("set `{key}` in [style] to a font file that has them all")))
     }
 }
 

@@ -232,8 +232,8 @@ fn shade(
     let ranges =
         rows.iter().map(|&(top, bottom)| rust_xlsxwriter::utility::cell_range(top, left, bottom, right));
     let ranges = ranges.collect::<Vec<_>>().join(" ");
-    let palette = Palette::of(chart.style.theme);
-    let colour = |Colour(red, green, blue)| Color::RGB(u32::from_be_bytes([0, red, green, blue]));
+    let palette = Palette::of(&chart.style);
+    let colour = |colour: Colour| Color::RGB(colour.code());
     if chart.rounding.signed {
         let sizes = chart.data().filter_map(|datum| datum.estimate.value).map(f64::abs);
         let reach = sizes.fold(1e-9, f64::max) * if chart.rounding.chance { 100.0 } else { 1.0 };

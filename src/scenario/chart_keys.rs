@@ -138,7 +138,7 @@ impl Checker<'_> {
 
     /// Its style. Any key that is neither a style's nor a chart's is a mistake.
     fn chart_style(&mut self, typed: ChartKeys, style: &Style) -> Result<Style> {
-        let mut style = style.clone();
+        let mut own = Vec::new();
         for setting in typed.0 {
             let checked = match setting.name.text() {
                 "y_range" | "measures" | "outputs" | "average" => Ok(()),
@@ -149,7 +149,10 @@ impl Checker<'_> {
                     }
                     list
                 }),
-                key if style::KEYS.contains(&key) => style.set(setting, self.draft),
+                key if style::KEYS.contains(&key) => {
+                    own.push(setting.clone());
+                    Ok(())
+                }
                 _ => {
                     let mistake = unknown(&setting.name, "a key of a chart", KEYS.iter().chain(&style::KEYS));
                     Err(misplaced(mistake, &setting.name))
@@ -157,7 +160,7 @@ impl Checker<'_> {
             };
             self.mistakes.take(checked)?;
         }
-        Ok(style)
+        style.clone().with(&own, self.draft, &mut self.mistakes)
     }
 }
 

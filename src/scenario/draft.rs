@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::OptionsDraft;
 use super::names::reads;
+use super::style::PATH_KEYS;
 use super::sweep::masked;
 use crate::error::{Diagnostic, Result, brief};
 use crate::files::Files;
@@ -47,6 +48,8 @@ pub struct Draft {
     /// Each chart's keys.
     pub charts: Vec<Vec<Setting>>,
     pub style: Vec<Setting>,
+    /// Whether the fonts that its styles name are passed over, unread.
+    pub bundled_type: bool,
     /// The names that a command line gave, which beat the cases too.
     pub(super) given: Vec<String>,
     /// How many of the last axes hold values to try, of which a goal can ask for the best.
@@ -169,6 +172,7 @@ impl Draft {
             targets: Vec::new(),
             charts: Vec::new(),
             style: Vec::new(),
+            bundled_type: false,
             given: Vec::new(),
             varied: 0,
             mistakes: Mistakes::default(),
@@ -302,13 +306,11 @@ impl Draft {
             // The loader remembers what it looked for, whether or not the rule is sound.
             let _ = loader.load(reference);
         }
-        let settings = self.charts.iter().flatten().chain(&self.style);
-        let fonts = settings.filter(|s| s.name.text() == "font").flat_map(|s| &s.values);
         let cases = match &self.cases {
-            Cases::File(path) => Some(path),
+            Cases::File(path) => Some(self.folder.join(path.text())),
             Cases::Listed(_) => None,
         };
-        let named = cases.into_iter().chain(fonts).map(|path| self.folder.join(path.text()));
+        let named = cases.into_iter().chain(self.style_paths(&PATH_KEYS));
         let all = self.path.iter().cloned().chain(loader.tried).chain(named);
         all.unique().collect()
     }

@@ -20,6 +20,7 @@ mod chart_cells;
 mod chart_keys;
 mod chart_subjects;
 mod check;
+mod colour;
 mod column;
 mod derive;
 mod goal;
@@ -34,12 +35,14 @@ mod rules;
 mod sheet;
 mod spelling;
 mod style;
+mod style_file;
 mod sweep;
 
 #[cfg(test)]
 pub mod tests;
 
 pub use chart::{Across, Chart, ChartKind, Subject};
+pub use colour::{Colour, ColourSpace};
 pub use draft::{BASE, Cases, Draft, Setting, TargetDraft, VariantDraft};
 pub use goal::{Bounds, Relation, Target};
 pub use key::{Cell, Key, KeyId, Role};
@@ -50,3 +53,4 @@ pub use options::{CheckedOptions, EngineChoice, OptionsDraft, parse_precision, p
 pub use sheet::{CaseSheet, Content, WORKBOOKS, column_name, ending};
 pub use stem::{check_stem, stem_from, stem_of};
 pub use style::{FontFile, Format, POINTS_PER_MM, Style, Theme};
+pub use style_file::is_style_file;

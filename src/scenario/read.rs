@@ -7,7 +7,7 @@ use super::draft::{CaseDraft, Cases, Draft, Setting, TargetDraft, VariantDraft};
 use super::options::{both_trials_and_precision, parse_precision, parse_trials};
 use super::spelling::{PLAIN_KEYS, misplaced, unknown};
 use super::syntax::{self, Node, TomlTable};
-use super::{chart_keys, stem_of, style};
+use super::{chart_keys, stem_of, style, style_file};
 use crate::error::{Diagnostic, Result, brief};
 use crate::files::Files;
 use crate::hint::Hint;
@@ -15,7 +15,7 @@ use crate::limits::{FILE_BYTES, grouped};
 use crate::mistakes::Mistakes;
 use crate::source::{Source, Span};
 
-const HEADINGS: [&str; 9] =
+pub(super) const HEADINGS: [&str; 9] =
     ["set", "sweep", "derive", "cases", "sheet", "variants", "targets", "charts", "style"];
 
 impl Draft {
@@ -43,6 +43,11 @@ impl Draft {
         let mut reader =
             Reader { draft: Self::new(files, Span::new(source, 0..0)), mistakes: Mistakes::default() };
         let table = syntax::parse(source)?;
+        if style_file::is_style(&table) {
+            let mistake = Diagnostic::error("this is a style, not a scenario: it names no rule");
+            let hint = format!("a scenario uses it with `from = \"{}\"` under `[style]`", source.file_name());
+            return Err(mistake.at(&table[0].0).hint(hint).hint(Hint::NameRule).into());
+        }
         for (key, node) in &table {
             let read = reader.top(key, node);
             reader.mistakes.take(read)?;
@@ -265,7 +270,7 @@ fn text<'n>(key: &Span, node: &'n Node) -> Result<&'n Span, Diagnostic> {
     }
 }
 
-fn setting(key: &Span, node: &Node) -> Result<Setting, Diagnostic> {
+pub(super) fn setting(key: &Span, node: &Node) -> Result<Setting, Diagnostic> {
     let items = match node {
         Node::List(items) => items.as_slice(),
         single => std::slice::from_ref(single),

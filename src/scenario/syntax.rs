@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::amount::mend_range;
 use super::spelling::{CURLY_QUOTES, has_curly_quotes};
+use super::style::PATH_KEYS;
 use crate::error::{Diagnostic, Error, Result, brief};
 use crate::source::{Source, Span};
 
@@ -52,7 +53,7 @@ fn escaped_path(source: &Arc<Source>, table: &DeTable) -> Option<Span> {
             let is_path = match key {
                 // A rule may also be written out, line ends and all.
                 "rule" => text.to_lowercase().ends_with(".rules") && !text.contains('#'),
-                _ => ["cases", "font"].contains(&key),
+                _ => key == "cases" || PATH_KEYS.contains(&key),
             };
             let typed = Span::new(source, value.span());
             (is_path && text.contains(char::is_control) && typed.text().contains('\\')).then_some(typed)
@@ -175,6 +176,11 @@ fn slip(line: &str, complaint: &str) -> Option<(String, String)> {
             "the inner double quotes end this text early",
             "put single quotes round the whole, as in 'chance(result == \"bound\")'",
         );
+    }
+    let first = value.trim_start_matches(['[', ' ']);
+    let is_code = |rest: &str| rest.chars().take_while(char::is_ascii_hexdigit).count() == 6;
+    if first.strip_prefix('#').is_some_and(is_code) || first.starts_with("cmyk(") {
+        return said("a colour needs quotes", "write each like \"#8a1c1c\" or \"cmyk(0, 80, 80, 46)\"");
     }
     let bare = value.split('#').next().unwrap_or_default().trim();
     let (key, shown) = (brief(key), brief(bare));

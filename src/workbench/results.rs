@@ -93,7 +93,7 @@ enum Download {
 fn run(root: &Root, view: &View, runner: &Runner) -> Result<(Study, Plan)> {
     let mut draft = view.draft(root)?;
     let reworded = cautions::drop_outdated_words(root, view, &mut draft)?;
-    let has_font = draft.charts.iter().flatten().chain(&draft.style).any(|key| key.name.text() == "font");
+    let has_font = draft.names_a_font();
     let question = Odds { draft: without_fonts(draft), measures: Vec::new() };
     let scenario = within_limits(question.scenario(&OptionsDraft::default())?)?;
     let mut plan = Plan::new(&scenario)?;

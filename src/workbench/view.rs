@@ -47,11 +47,9 @@ pub fn setting(name: &str, values: &[impl AsRef<str>]) -> Setting {
     Setting { name: typed(name), values: values.iter().map(|value| typed(value.as_ref())).collect() }
 }
 
-/// The workbench reads no file but rules, scenarios and cases, so it draws in the bundled type.
+/// The workbench reads no file but rules, scenarios, styles and cases, so it draws in the bundled type.
 pub fn without_fonts(mut draft: Draft) -> Draft {
-    for settings in draft.charts.iter_mut().chain([&mut draft.style]) {
-        settings.retain(|setting| setting.name.text() != "font");
-    }
+    draft.bundled_type = true;
     draft
 }
 

@@ -8,10 +8,11 @@ use crate::cli::flags::Printing;
 use crate::cli::sources::{self, is_rule};
 use crate::cli::status::Status;
 use crate::cli::text::{BAD, DOUBTFUL, GOOD, Text, counted, faint};
+use crate::disk::Disk;
 use crate::error::{Diagnostic, Result, Severity};
 use crate::questions::{self, Contents};
 use crate::report::{FieldType, Row, Table};
-use crate::scenario::Draft;
+use crate::scenario::{Draft, is_style_file};
 use crate::source::Span;
 
 /// Report the mistakes in rules and scenarios, without running them
@@ -21,7 +22,7 @@ Examples:
   sortilege check capped.rules
   sortilege check scenarios rules")]
 pub struct Check {
-    /// Rule files, scenario files, or folders of them
+    /// Rule, scenario or style files, or folders of them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 
@@ -36,8 +37,13 @@ impl Check {
         let (mut table, mut rows) = (Columns::default().left("").left("").left(""), Vec::new());
         for (path, draft) in self.drafts() {
             context.progress.check()?;
-            let question =
-                draft.map(if is_rule(&path) { questions::Check::Rule } else { questions::Check::Scenario });
+            let question = match draft {
+                _ if is_rule(&path) => draft.map(questions::Check::Rule),
+                Err(_) if is_style_file(&*Disk::whole(), &path) => {
+                    Ok(questions::Check::Style(Disk::whole(), path.clone()))
+                }
+                _ => draft.map(questions::Check::Scenario),
+            };
             let (verdict, about, diagnostics) = match question.and_then(|question| question.answer()) {
                 Ok((contents, warnings)) if !warnings.iter().any(is_warning) => {
                     terminal.warn(&warnings);
@@ -92,6 +98,7 @@ fn described(contents: Contents) -> String {
             format!("{}, {}", counted(params, "parameter"), counted(outputs, "output"))
         }
         Contents::Scenario { cells } => counted(cells, "cell"),
+        Contents::Style => "a style".into(),
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{Colour, Datum};
 use crate::error::Diagnostic;
 use crate::report::font::{Font, Weight};
+use crate::scenario::ColourSpace;
 
 pub type Point = (f64, f64);
 
@@ -150,7 +151,11 @@ pub struct Drawing {
     pub(super) title: String,
     pub(super) dpi: u32,
     pub(super) font: Font,
-    pub(super) paper: Colour,
+    /// `None` is see-through.
+    pub(super) paper: Option<Colour>,
+    pub(super) space: ColourSpace,
+    /// The same chart for its PDF, where that has other inks than a screen.
+    pub(super) in_inks: Option<Box<Drawing>>,
     /// From the back to the front. Every text lies on top of them.
     pub(super) shapes: Vec<Shape>,
     pub(super) texts: Vec<Text>,

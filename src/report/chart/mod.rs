@@ -18,4 +18,7 @@ pub use data::{Axis, BottomScale, ChanceOf, Chart, Cloud, Datum, Dot, Form, Pane
 pub use drawing::{Area, Drawing, Hotspot};
 pub use plan::{Plan, caption};
 pub use ranking::Ranking;
-pub use theme::{Colour, Palette};
+pub use render::ink;
+pub use theme::Palette;
+
+pub use crate::scenario::Colour;

@@ -39,7 +39,7 @@ pub fn report(contents: &Contents, progress: &Progress) -> Result<(Vec<u8>, Vec<
     sources(&mut flow, scenario);
     flow.number_pages(scenario.heading());
 
-    let bytes = paint::document(&flow, &drawings, scenario.heading(), style.theme, progress)?;
+    let bytes = paint::document(&flow, &drawings, scenario.heading(), style, progress)?;
     let own_words = [scenario.heading()].into_iter().chain(scenario.notes.as_deref());
     Ok((bytes, font.warning(own_words).into_iter().collect()))
 }
@@ -52,7 +52,7 @@ pub fn tables(heading: &str, lead: &str, listings: &[Listing], progress: &Progre
     flow.paragraph(lead, flow.body);
     listings.iter().for_each(|listing| flow.table(listing));
     flow.number_pages(heading);
-    paint::document(&flow, &[], heading, style.theme, progress)
+    paint::document(&flow, &[], heading, &style, progress)
 }
 
 fn abridged(text: &str) -> String {

@@ -4,6 +4,7 @@ mod mistakes;
 mod mutations;
 mod schema;
 mod spreadsheets;
+mod styles;
 mod workbooks;
 
 use std::path::Path;

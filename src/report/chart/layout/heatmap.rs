@@ -143,9 +143,11 @@ fn cells(
             if let Some(format) = format {
                 let text = format.write(datum);
                 let ink = match datum.noise || (signed && figure == 0.0) {
-                    true => palette.muted(),
+                    true => palette.quiet_on(palette.muted(), fill),
                     // Chances near zero are muted.
-                    false if text.starts_with('<') && scale.level(figure) < 0.02 => palette.soft,
+                    false if text.starts_with('<') && scale.level(figure) < 0.02 => {
+                        palette.quiet_on(palette.soft, fill)
+                    }
                     false => palette.on(fill),
                 };
                 sheet.put(&text, format.style.coloured(ink), area.middle(), MIDDLE);

@@ -25,9 +25,9 @@ mod x_axis;
 use sheet::{Page, Room, Sheet, TOP_LEFT, WHOLE};
 
 use super::drawing::{Shape, TextStyle};
-use super::{Area, ChanceOf, Chart, Drawing, Form};
+use super::{Area, ChanceOf, Chart, Colour, Drawing, Form, Palette};
 use crate::error::{Diagnostic, Result};
-use crate::report::font::Font;
+use crate::report::font::{Font, Weight};
 use crate::scenario::{POINTS_PER_MM, Theme};
 
 /// A list that would take more pages than this is shrunk to fit them.
@@ -36,7 +36,10 @@ const MOST_PAGES: usize = 24;
 impl Chart {
     pub fn draw(&self) -> Result<Drawing> {
         let font = Font::of(&self.style)?;
-        let mut drawing = self.lay_out(font, self.style.width, self.style.height, WHOLE);
+        let draw = |palette| self.lay_out(font, palette, self.style.width, self.style.height, WHOLE);
+        let (palette, inks) = (Palette::of(&self.style), Palette::for_pdf(&self.style));
+        let mut drawing = draw(&palette);
+        drawing.in_inks = (inks != palette).then(|| Box::new(draw(&inks)));
         if self.style.height.is_some_and(|asked| drawing.height > asked) {
             let needed = (drawing.height / POINTS_PER_MM).ceil();
             let message =
@@ -48,16 +51,17 @@ impl Chart {
         Ok(drawing)
     }
 
-    /// Laid out afresh for pages with this much room, so that its text keeps its size. Sorted bars run
+    /// Laid out afresh for PDF pages with this much room, so that its text keeps its size. Sorted bars run
     /// on over as many as they need. Any other chart that cannot be made so short comes out taller.
     pub fn draw_within(&self, width: f64, height: f64) -> Result<Vec<Drawing>> {
         let font = Font::of(&self.style)?;
+        let palette = &Palette::for_pdf(&self.style);
         let own_height = self.style.height.filter(|_| width <= self.style.width);
         // Groups of bars lose their figures when they are squeezed, so they take another page.
         let squeezes = self.form != Form::Ranked || self.series_are_groups();
-        let draw = |page: Page| match self.lay_out(font, width, own_height, page) {
+        let draw = |page: Page| match self.lay_out(font, palette, width, own_height, page) {
             tall if tall.height > height && (squeezes || page.count == MOST_PAGES) => {
-                self.lay_out(font, width, Some(height), page)
+                self.lay_out(font, palette, width, Some(height), page)
             }
             drawing => drawing,
         };
@@ -70,11 +74,13 @@ impl Chart {
         Ok(pages)
     }
 
-    fn lay_out(&self, font: Font, width: f64, height: Option<f64>, page: Page) -> Drawing {
-        let mut sheet = Sheet::new(self, font, width, page);
+    fn lay_out(&self, font: Font, palette: &Palette, width: f64, height: Option<f64>, page: Page) -> Drawing {
+        let mut sheet = Sheet::new(self, font, palette, width, page);
         // On white the page supplies the margin. Tinted paper shows its edge, and needs its own.
         let framed = self.style.theme == Theme::Parchment;
-        let margin = if framed { (width * 0.035).clamp(10.0, 16.0) } else { 5.0 };
+        let paper = (!self.style.see_through).then_some(palette.paper);
+        let tinted = paper.is_some_and(|paper| paper.rgb != Colour::WHITE.rgb);
+        let margin = if framed || tinted { (width * 0.035).clamp(10.0, 16.0) } else { 5.0 };
         let mut room = Room { left: margin, right: width - margin, top: margin, bottom: None };
         self.head(&mut sheet, &mut room);
 
@@ -97,15 +103,21 @@ impl Chart {
         let height = height.filter(|asked| end + foot < asked + 0.01).unwrap_or(end + foot);
         sheet.block(&caption, small, (room.left, height - foot + gap), TOP_LEFT);
 
-        let (page, palette) = (Area::between((0.0, 0.0), (width, height)), sheet.palette);
+        let page = Area::between((0.0, 0.0), (width, height));
         if framed {
             sheet.outline(page.grown(-3.0, -3.0), palette.soft, 0.7);
             sheet.outline(page.grown(-4.6, -4.6), palette.soft, 0.25);
         }
-        sheet.shapes.insert(0, Shape::Block(page, palette.paper));
+        sheet.shapes.splice(..0, paper.map(|paper| Shape::Block(page, paper)));
+        for shape in &mut sheet.shapes {
+            if let Shape::Line(_, pen) = shape {
+                pen.width = pen.width.max(self.style.min_line);
+            }
+        }
 
         let words = sheet.texts.iter().map(|text| text.words.as_str());
         let mut warnings = Vec::from_iter(font.warning(words));
+        warnings.extend(font.heading_warning(self.titled.then_some(self.title.as_str())));
         if sheet.cramped.get() {
             let message = format!("some words on the chart `{}` are shortened or left out to fit", self.stem);
             warnings.push(self.warning(message).hint("give it more room, or use shorter or fewer names"));
@@ -118,16 +130,18 @@ impl Chart {
             title: self.heading(),
             dpi: self.style.dpi,
             font,
-            paper: palette.paper,
+            paper,
+            space: self.style.colour_space(),
+            in_inks: None,
             shapes: sheet.shapes,
             texts: sheet.texts,
         }
     }
 
     fn head(&self, sheet: &mut Sheet, room: &mut Room) {
-        let title = TextStyle { size: sheet.size * 1.4, ..sheet.body().bold() };
+        let title = TextStyle { size: sheet.size * 1.4, weight: Weight::Heading, ..sheet.body() };
         let title = match self.style.theme {
-            Theme::Parchment => title.coloured(sheet.palette.accent),
+            Theme::Parchment => title.coloured(sheet.palette.legible(sheet.palette.accent)),
             _ => title,
         };
         let subtitle = TextStyle { size: sheet.size * 1.1, ..sheet.body() };

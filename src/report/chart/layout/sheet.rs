@@ -47,7 +47,7 @@ pub const WHOLE: Page = Page { index: 0, count: 1 };
 #[derive(Clone)]
 pub struct Sheet<'c> {
     pub chart: &'c Chart,
-    pub palette: &'static Palette,
+    pub palette: &'c Palette,
     pub page: Page,
     font: Font,
     /// Of the ordinary text.
@@ -60,11 +60,11 @@ pub struct Sheet<'c> {
 }
 
 impl<'c> Sheet<'c> {
-    pub fn new(chart: &'c Chart, font: Font, width: f64, page: Page) -> Self {
+    pub fn new(chart: &'c Chart, font: Font, palette: &'c Palette, width: f64, page: Page) -> Self {
         let usual = if width < 340.0 { 8.0 } else { 9.0 };
         Self {
             chart,
-            palette: Palette::of(chart.style.theme),
+            palette,
             page,
             font,
             size: chart.style.font_size.unwrap_or(usual).max(SMALLEST),

@@ -1,6 +1,7 @@
 //! A drawing as a file. Plotters writes an SVG's shapes, and the texts are set over them here, since it can
 //! neither kern nor embed a font, and positions text by guesswork. A PDF or a PNG is painted directly.
 
+pub mod ink;
 mod paths;
 mod pdf;
 mod png;
@@ -17,7 +18,7 @@ use crate::scenario::Format;
 impl Drawing {
     pub fn file(&self, format: Format) -> Result<Vec<u8>> {
         match format {
-            Format::Pdf => self.pdf(),
+            Format::Pdf => self.in_inks.as_deref().unwrap_or(self).pdf(),
             Format::Svg => Ok(self.svg().into_bytes()),
             Format::Png => self.png(),
         }

@@ -28,7 +28,7 @@ impl Drawing {
         let (across, down) = pixels(self.width, self.height, self.dpi)?;
         let mut image = Pixmap::new(across, down).ok_or_else(|| self.failed("it is too large"))?;
         // The paper is the first shape, and its edges must not show as half-covered pixels.
-        image.fill(colour_of(self.paper));
+        self.paper.inspect(|&paper| image.fill(colour_of(paper)));
         let scale = across as f32 / self.width as f32;
         let to_pixels = Transform::from_scale(scale, scale);
         for (path, ink) in self.shapes.iter().filter_map(Shape::path) {
@@ -46,17 +46,10 @@ impl Drawing {
         }
         self.texts.iter().for_each(|text| self.letter(&mut image, text, to_pixels));
 
-        // Opaque, as a printer wants it: the alpha channel is dropped, with no second buffer.
-        let mut bytes = image.take();
-        let count = bytes.len() / 4;
-        for pixel in 0..count {
-            let rgb = [bytes[4 * pixel], bytes[4 * pixel + 1], bytes[4 * pixel + 2]];
-            bytes[3 * pixel..3 * pixel + 3].copy_from_slice(&rgb);
-        }
-
+        let bytes = if self.paper.is_some() { opaque(image) } else { image.take_demultiplied() };
         let mut file = Vec::new();
         let mut encoder = Encoder::new(&mut file, across, down);
-        encoder.set_color(ColorType::Rgb);
+        encoder.set_color(if self.paper.is_some() { ColorType::Rgb } else { ColorType::Rgba });
         encoder.set_depth(BitDepth::Eight);
         // Flat colour and type pack smaller unfiltered, and sooner.
         encoder.set_deflate_compression(DeflateCompression::Level(3));
@@ -64,7 +57,7 @@ impl Drawing {
         let per_metre = (f64::from(self.dpi) / 0.0254).round() as u32;
         encoder.set_pixel_dims(Some(PixelDimensions { xppu: per_metre, yppu: per_metre, unit: Unit::Meter }));
         let written = encoder.write_header().and_then(|mut writer| {
-            writer.write_image_data(&bytes[..3 * count])?;
+            writer.write_image_data(&bytes)?;
             writer.finish()
         });
         written.map_err(|why| self.failed(why))?;
@@ -91,7 +84,20 @@ impl Drawing {
     }
 }
 
-fn colour_of(Colour(red, green, blue): Colour) -> Color {
+/// Opaque, as a printer wants it: the alpha channel is dropped, with no second buffer.
+fn opaque(image: Pixmap) -> Vec<u8> {
+    let mut bytes = image.take();
+    let count = bytes.len() / 4;
+    for pixel in 0..count {
+        let rgb = [bytes[4 * pixel], bytes[4 * pixel + 1], bytes[4 * pixel + 2]];
+        bytes[3 * pixel..3 * pixel + 3].copy_from_slice(&rgb);
+    }
+    bytes.truncate(3 * count);
+    bytes
+}
+
+fn colour_of(colour: Colour) -> Color {
+    let [red, green, blue] = colour.rgb;
     Color::from_rgba8(red, green, blue, 255)
 }
 

@@ -17,7 +17,8 @@ fn point_units(&(x, y): &Point) -> (i32, i32) {
     (units(x), units(y))
 }
 
-fn paint(&Colour(red, green, blue): &Colour) -> RGBColor {
+fn paint(colour: &Colour) -> RGBColor {
+    let [red, green, blue] = colour.rgb;
     RGBColor(red, green, blue)
 }
 
@@ -36,7 +37,7 @@ pub fn elements(shapes: &[Shape], size: (f64, f64)) -> String {
                 sheet.draw(&Rectangle::new(corners, paint(colour).filled()))
             }
             Shape::Line(points, pen) => {
-                let stroke = paint(&pen.colour).stroke_width(units(pen.width) as u32);
+                let stroke = paint(&pen.colour).stroke_width((pen.width * UNITS - 1e-6).ceil() as u32);
                 match pen.dash.as_ref().map(point_units) {
                     Some((on, off)) => {
                         sheet.draw(&DashedPathElement::new(path_units(points), on, off, stroke))

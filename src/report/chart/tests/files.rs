@@ -13,6 +13,7 @@ use crate::report::chart::{Chart, Drawing, Form};
 use crate::scenario::FontFile;
 use crate::scenario::tests::check_with;
 use crate::scenario::{Format, POINTS_PER_MM, Theme};
+use crate::source::Span;
 
 const AWKWARD: &str = "=<b> & \"Éowyn's\" | </svg> ≥ ⚅";
 
@@ -143,8 +144,10 @@ fn the_same_chart_gives_the_same_bytes() {
 #[test]
 fn a_users_font_is_embedded_and_what_it_lacks_is_warned_of() {
     let mut chart = small();
-    chart.style.font =
-        Some(FontFile { files: Disk::whole(), path: in_project("assets/fonts/SourceSerifPro-Regular.ttf") });
+    let file = |path| {
+        Some(FontFile { files: Disk::whole(), path: in_project(path), named: Span::typed("font", path) })
+    };
+    chart.style.font = file("assets/fonts/SourceSerifPro-Regular.ttf");
     let drawing = chart.draw().unwrap();
     assert_eq!(fonts(&pdf(&drawing)), ["SourceSerifPro-Regular"]);
     assert!(drawing.warnings.is_empty());
@@ -157,7 +160,7 @@ fn a_users_font_is_embedded_and_what_it_lacks_is_warned_of() {
         assert!(words(&drawing).contains(&title) && !fonts(&pdf(&drawing)).is_empty());
     }
 
-    chart.style.font = Some(FontFile { files: Disk::whole(), path: in_project("Cargo.toml") });
+    chart.style.font = file("Cargo.toml");
     assert!(chart.draw().err().unwrap().to_string().contains("is not a TrueType or OpenType font"));
 }
 

@@ -28,7 +28,7 @@ fn grayscale_has_no_colour_and_no_two_lines_alike() {
     for (_, form, signed) in KINDS {
         let drawing = draw(form, signed);
         let inks = drawing.texts.iter().map(|text| text.style.colour);
-        assert!(drawing.shapes.iter().map(colour).chain(inks).all(|c| c.0 == c.1 && c.1 == c.2));
+        assert!(drawing.shapes.iter().map(colour).chain(inks).all(Colour::is_gray));
     }
     // A series is its line, and then the marker that is drawn next.
     let looks = draw(Form::Lines, false)
@@ -69,9 +69,8 @@ fn every_figure_reads_on_its_cell() {
 #[test]
 fn a_heat_scale_darkens_all_the_way_so_that_it_needs_no_colour_vision() {
     for theme in [Theme::Print, Theme::Grayscale, Theme::Parchment] {
-        let palette = crate::report::chart::Palette::of(theme);
-        let darkness =
-            (0..=20).map(|step| palette.heat(f64::from(step) / 20.0).contrast(Colour(255, 255, 255)));
+        let palette = crate::report::chart::Palette::of(&Style { theme, ..Style::default() });
+        let darkness = (0..=20).map(|step| palette.heat(f64::from(step) / 20.0).contrast(Colour::WHITE));
         assert!(darkness.tuple_windows().all(|(a, b)| a < b), "{theme:?}");
     }
 }
