@@ -61,6 +61,12 @@ pub const VERIFY_STEPS: u64 = 20_000_000;
 pub const PANELS: usize = 500;
 /// Series of sorted bars or of a scatter chart; and the measures or outputs that any chart lists.
 pub const SERIES: usize = 20;
+/// Tables that one scenario asks for, counting each value of an axis that they do not show.
+pub const TABLES: usize = 500;
+/// Figures in one of those.
+pub const TABLE_FIGURES: usize = 10_000;
+/// Decimals that a figure can be asked for in.
+pub const DECIMALS: usize = 6;
 /// Pixels in one image.
 pub const PIXELS: u64 = 100_000_000;
 /// Cells in one view of the workbench.

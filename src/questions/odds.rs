@@ -18,13 +18,13 @@ pub struct Odds {
 
 impl Odds {
     /// Puts other rules beside the draft's, each with `to` on top. With no rule, `to` changes the draft's
-    /// own. They replace its variants, and so its charts and targets.
+    /// own. They replace its variants, and so its charts, tables and targets.
     pub fn beside(mut self, rules: &[Span], to: &[Setting]) -> Self {
         if rules.is_empty() && to.is_empty() {
             return self;
         }
         let draft = &mut self.draft;
-        (draft.variants, draft.charts, draft.targets) = (Vec::new(), Vec::new(), Vec::new());
+        (draft.variants, draft.charts, draft.tables, draft.targets) = Default::default();
         let has_name = draft.base.name.text() != BASE;
         for rule in rules.iter().map(Some).pad_using(1, |_| None) {
             let is_new = |rule: &&Span| rule.text() != draft.rule.text() || draft.path.is_some() || has_name;

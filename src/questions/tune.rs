@@ -38,8 +38,8 @@ impl Tune {
         } else if draft.targets.is_empty() {
             return Err(Diagnostic::error("`tune` needs a goal").hint(Hint::NameGoal).into());
         }
-        // A scenario's own charts answer another question.
-        draft.charts.clear();
+        // A scenario's own charts and tables answer another question.
+        (draft.charts, draft.tables) = Default::default();
         let mut scenario = draft.check(options)?;
         scenario.stem += "-tune";
         Ok(scenario)

@@ -25,7 +25,7 @@ impl Worth {
         let measure = self.measure.as_ref().or(self.draft.measures.first());
         let measure = measure
             .ok_or_else(|| Diagnostic::error("`worth` needs a figure to judge by").hint(Hint::NameMeasure))?;
-        (draft.charts, draft.targets) = (Vec::new(), Vec::new());
+        (draft.charts, draft.tables, draft.targets) = Default::default();
         draft.ask_for(std::slice::from_ref(measure));
         let mut scenario = draft.check(options)?;
         if scenario.rule().params.is_empty() && scenario.variants.len() == 1 {

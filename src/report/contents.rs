@@ -1,5 +1,6 @@
 //! What the files of one run have to tell, worked out once.
 
+use super::book_table::BookTable;
 use super::chart::{Chart, Plan};
 use super::{Added, Impact, Listing, Table, data};
 use crate::balance::{self, Check};
@@ -33,6 +34,8 @@ pub struct Contents<'s> {
     pub listings: Vec<Listing>,
     pub checks: Vec<Check>,
     pub charts: Vec<Chart>,
+    /// Those that the scenario asks for.
+    pub book_tables: Vec<BookTable>,
     pub command: Option<String>,
     pub house_rules: Vec<Impact>,
 }
@@ -60,6 +63,7 @@ impl<'s> Contents<'s> {
         let mut planned = Plan::new(scenario)?.charts(study);
         planned.retain(|own| !charts.iter().any(|extra| extra.stem.eq_ignore_ascii_case(&own.stem)));
         charts.extend(planned);
-        Ok(Self { study, tables, findings, listings, checks, charts, command, house_rules })
+        let book_tables = BookTable::all(study)?;
+        Ok(Self { study, tables, findings, listings, checks, charts, book_tables, command, house_rules })
     }
 }

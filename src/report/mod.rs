@@ -1,5 +1,6 @@
 //! All that a run writes: tables, charts, documents, and the folder that holds them.
 
+pub mod book_table;
 pub mod chart;
 pub mod figures;
 pub mod font;

@@ -73,12 +73,8 @@ pub fn listings(chart: &Chart) -> Vec<Listing> {
 }
 
 /// Neither format has a heading over several columns, so the corner names both directions.
-fn corner(grid: &Grid) -> String {
-    match &grid.column_heading {
-        Some(across) if grid.row_heading.is_empty() => across.clone(),
-        Some(across) => format!("{} / {across}", grid.row_heading),
-        None => grid.row_heading.clone(),
-    }
+pub fn corner(down: &str, across: &Option<String>) -> String {
+    [down].into_iter().chain(across.as_deref()).filter(|words| !words.is_empty()).join(" / ")
 }
 
 pub fn grid_markdown(chart: &Chart) -> String {
@@ -86,7 +82,7 @@ pub fn grid_markdown(chart: &Chart) -> String {
     let mut blocks = vec![format!("# {}\n", markdown::escape(&chart.heading()))];
     for (section, mut listing) in grid.sections.iter().zip(listings(chart)) {
         blocks.extend(section.name.iter().map(|(_, name)| format!("## {}\n", markdown::escape(name))));
-        listing.header[0] = corner(grid);
+        listing.header[0] = corner(&grid.row_heading, &grid.column_heading);
         blocks.push(markdown::table(&listing.header, &listing.figures, &listing.rows));
         if !listing.note.is_empty() {
             blocks.push(markdown::paragraph(&listing.note));
@@ -101,17 +97,12 @@ pub fn grid_csv(chart: &Chart) -> Vec<u8> {
     let with_shares = has_shares(grid);
     let columns = || grid.columns.iter().map(ToString::to_string);
     let mut header: Vec<_> = grid.section_heading.iter().map(|name| words::capital(name)).collect();
-    header.extend([corner(grid)].into_iter().chain(columns()));
+    header.extend([corner(&grid.row_heading, &grid.column_heading)].into_iter().chain(columns()));
     if with_shares {
         header.extend(columns().map(|column| format!("{SHARE_HEADING}: {column}")));
     }
 
-    let mut csv = csv::Writer::from_writer(Vec::new());
-    let mut put = |fields: &[String]| {
-        let shielded = fields.iter().map(|field| escape_formula(field).into_owned());
-        csv.write_record(shielded).expect("the rows are of one length, and memory takes any write");
-    };
-    put(&header);
+    let mut lines = vec![header];
     for section in &grid.sections {
         let panel = section.name.as_ref().map_or_else(String::new, |(value, _)| value.to_string());
         for row in &section.rows {
@@ -122,8 +113,18 @@ pub fn grid_csv(chart: &Chart) -> Vec<u8> {
             if with_shares {
                 fields.extend(row.entries.iter().map(share));
             }
-            put(&fields);
+            lines.push(fields);
         }
+    }
+    text_csv(&lines)
+}
+
+/// Rows of one length, with no field that a spreadsheet would run.
+pub fn text_csv(lines: &[Vec<String>]) -> Vec<u8> {
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    for fields in lines {
+        let shielded = fields.iter().map(|field| escape_formula(field).into_owned());
+        csv.write_record(shielded).expect("the rows are of one length, and memory takes any write");
     }
     for_spreadsheet(csv)
 }

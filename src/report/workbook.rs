@@ -1,4 +1,4 @@
-//! `tables.xlsx`: a sheet for each chart, with real numbers that show as its table does.
+//! `tables.xlsx`: a sheet for each table and each chart, with real numbers that show as its table does.
 
 use std::collections::HashSet;
 
@@ -9,6 +9,7 @@ use rust_xlsxwriter::{
 use unicode_width::UnicodeWidthStr;
 
 use super::about;
+use super::book_table::BookTable;
 use super::chart::{Chart, Colour, Palette};
 use super::contents::Contents;
 use super::figures::{Numeral, words};
@@ -59,11 +60,19 @@ fn build(book: &mut Workbook, contents: &Contents, warnings: &mut Vec<Diagnostic
 
     // Excel keeps "History" for itself.
     let mut taken = HashSet::from([ABOUT.to_lowercase(), "history".into()]);
-    for (row, chart) in (HEADER_ROW..).zip(&contents.charts) {
-        let name = sheet_name(&chart.stem, &mut taken);
+    let mut row = HEADER_ROW;
+    let mut listed = |stem: &str, heading: &str| {
+        let name = sheet_name(stem, &mut taken);
         put(&mut about, row, 0, &name, &Format::new().set_bold())?;
-        put(&mut about, row, 1, &chart.heading(), &Format::new())?;
-        let sheet = book.add_worksheet().set_name(name)?;
+        put(&mut about, row, 1, heading, &Format::new())?;
+        row += 1;
+        Ok::<_, XlsxError>(name)
+    };
+    for table in &contents.book_tables {
+        fill_table(book.add_worksheet().set_name(listed(&table.stem, &table.name_in_report)?)?, table)?;
+    }
+    for chart in &contents.charts {
+        let sheet = book.add_worksheet().set_name(listed(&chart.stem, &chart.heading())?)?;
         if !fill(sheet, chart)? {
             let (rows, columns, stem) = (grouped(SHEET_ROWS), grouped(SHEET_COLUMNS), &chart.stem);
             let message = format!(
@@ -118,13 +127,46 @@ fn title_format() -> Format {
     Format::new().set_bold().set_font_size(14)
 }
 
-/// Says whether the whole grid found room.
-fn fill(sheet: &mut Worksheet, chart: &Chart) -> Result<bool, XlsxError> {
-    let grid = &Grid::of(chart);
+/// For a row's label, the head of a column of labels, the head of a column of figures, and small print.
+fn formats() -> [Format; 4] {
     let label = Format::new().set_bold().set_align(FormatAlign::Left);
     let label_header = label.clone().set_border_bottom(FormatBorder::Thin);
     let header = label_header.clone().set_align(FormatAlign::Right);
-    let muted = Format::new().set_font_color(Color::RGB(0x585F66));
+    [label, label_header, header, Format::new().set_font_color(Color::RGB(0x585F66))]
+}
+
+/// Its limit on figures leaves it room.
+fn fill_table(sheet: &mut Worksheet, table: &BookTable) -> Result<(), XlsxError> {
+    let ([label, label_header, header, muted], labels) = (formats(), table.heads.len() as u16);
+    put(sheet, 0, 0, &table.name_in_report, &title_format())?;
+    put(sheet, HEADER_ROW - 1, labels, table.over.as_deref().unwrap_or_default(), &label)?;
+    for (column, head) in (0..).zip(&table.heads) {
+        put(sheet, HEADER_ROW, column, head, &label_header)?;
+        let widths = table.rows.iter().map(|row| row.labels[usize::from(column)].to_string().width());
+        sheet.set_column_width(column, column_width(widths.fold(head.width(), usize::max)))?;
+    }
+    for (column, value) in (labels..).zip(&table.columns) {
+        put_value(sheet, HEADER_ROW, column, value, &header)?;
+        sheet.set_column_width(column, column_width(value.to_string().width()))?;
+    }
+    for (at, row) in (HEADER_ROW + 1..).zip(&table.rows) {
+        for (column, value) in (0..).zip(&row.labels) {
+            put_value(sheet, at, column, value, &label)?;
+        }
+        for (column, entry) in (labels..).zip(&row.entries) {
+            if let Some(value) = entry.value {
+                sheet.write_number_with_format(at, column, value + 0.0, &format_of(entry))?;
+            }
+        }
+    }
+    put(sheet, HEADER_ROW + table.rows.len() as u32 + 2, 0, &table.in_report().note, &muted)?;
+    sheet.set_freeze_panes(HEADER_ROW + 1, labels)?.set_repeat_rows(HEADER_ROW - 1, HEADER_ROW).map(drop)
+}
+
+/// Says whether the whole grid found room.
+fn fill(sheet: &mut Worksheet, chart: &Chart) -> Result<bool, XlsxError> {
+    let grid = &Grid::of(chart);
+    let [label, label_header, header, muted] = formats();
 
     let labels = 1 + u16::from(grid.section_heading.is_some());
     let with_shares = has_shares(grid);

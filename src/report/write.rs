@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::book_table::BookTable;
 use super::cases::Returned;
 use super::chart::Chart;
 use super::contents::{Contents, Extras};
@@ -50,7 +51,10 @@ pub fn write(study: &Study, folder: &Folder, mut extras: Extras, progress: &Prog
         tasks.push(Box::new(|| cases_files(&stage, returned)));
     }
     for chart in &contents.charts {
-        tasks.push(Box::new(|| chart_files(&stage, chart, progress)));
+        tasks.push(Box::new(|| chart_files(&stage, chart, &contents, progress)));
+    }
+    for table in &contents.book_tables {
+        tasks.push(Box::new(|| table_files(&stage, table)));
     }
     let done = tasks.into_par_iter().with_max_len(1).map(|task| progress.check().and_then(|()| task()));
     let warnings = done.collect::<Result<Vec<_>>>()?;
@@ -112,16 +116,26 @@ fn cases_files(stage: &Stage, returned: &Returned) -> Result<Warnings> {
     Ok(warnings)
 }
 
-fn chart_files(stage: &Stage, chart: &Chart, progress: &Progress) -> Result<Warnings> {
+fn chart_files(stage: &Stage, chart: &Chart, contents: &Contents, progress: &Progress) -> Result<Warnings> {
     let (stem, drawing) = (&chart.stem, chart.draw()?);
     for &format in &chart.style.formats {
         progress.check()?;
         let name = format!("charts/{stem}.{}", format.extension());
         stage.write(&name, drawing.file(format)?)?;
     }
-    stage.write(&format!("tables/{stem}.md"), tables::grid_markdown(chart))?;
-    stage.write(&format!("tables/{stem}.csv"), tables::grid_csv(chart))?;
+    // A table that was asked for has the better right to the name.
+    if !contents.book_tables.iter().any(|table| table.stem.to_lowercase() == stem.to_lowercase()) {
+        stage.write(&format!("tables/{stem}.md"), tables::grid_markdown(chart))?;
+        stage.write(&format!("tables/{stem}.csv"), tables::grid_csv(chart))?;
+    }
     Ok(drawing.warnings.clone())
+}
+
+fn table_files(stage: &Stage, table: &BookTable) -> Result<Warnings> {
+    for &format in &table.formats {
+        stage.write(&format!("tables/{}.{}", table.stem, format.extension()), table.file(format)?)?;
+    }
+    Ok([table.warnings.clone(), table.font_warnings()?].concat())
 }
 
 fn digest(contents: &Contents) -> Digest {

@@ -86,6 +86,8 @@ pub struct Chart {
     pub series: Option<KeyId>,
     pub facet: Option<KeyId>,
     pub across: Option<Across>,
+    /// The keys that it shows if it is set as a table, in place of those above.
+    pub tabled: Vec<KeyId>,
     /// The axes that each figure is the plain mean over.
     pub average: Vec<KeyId>,
     /// The cells that pass its `where` and have its subject: never empty. A difference leaves out
@@ -120,6 +122,7 @@ impl Chart {
             series: None,
             facet: None,
             across: None,
+            tabled: Vec::new(),
             average: Vec::new(),
             cells: Vec::new(),
             blanks: Vec::new(),
@@ -136,7 +139,7 @@ impl Chart {
     }
 
     pub fn shown(&self) -> impl Iterator<Item = KeyId> + use<> {
-        [self.x, self.y, self.series, self.facet].into_iter().flatten()
+        [self.x, self.y, self.series, self.facet].into_iter().flatten().chain(self.tabled.clone())
     }
 
     /// Its subjects that are measures.

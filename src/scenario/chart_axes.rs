@@ -30,7 +30,7 @@ impl Checker<'_> {
             if chart.kind == ChartKind::Scatter && role == "x" {
                 chart.across = self.across(name, key)?;
             } else if key.is_none() {
-                self.mistakes.add(self.not_an_axis(name))?;
+                self.mistakes.add(self.not_an_axis(name, typed.noun))?;
             } else if axes.contains(&key) {
                 let twice = Diagnostic::error(format!("this chart shows `{}` twice", brief(name.text())));
                 self.mistakes
@@ -39,7 +39,7 @@ impl Checker<'_> {
             axes[index] = key;
         }
         for name in typed.list("average") {
-            chart.average.extend(self.mistakes.take(self.averaged(name, &axes))?);
+            chart.average.extend(self.mistakes.take(self.averaged(name, &axes, typed.noun))?);
         }
         chart.average = chart.average.iter().copied().unique().collect();
         [chart.x, chart.y, chart.series, chart.facet] = axes;
@@ -48,7 +48,7 @@ impl Checker<'_> {
     }
 
     /// A column of the cases becomes a key when a chart first names it.
-    fn chart_key(&mut self, typed: &str) -> Option<KeyId> {
+    pub(super) fn chart_key(&mut self, typed: &str) -> Option<KeyId> {
         let columns = &self.names.cases.set;
         let headed = || columns.iter().find(|(_, header)| column_name(header.text()) == column_name(typed));
         let column = columns.get_key_value(typed).or_else(headed).map(|(name, _)| name.clone());
@@ -71,31 +71,33 @@ impl Checker<'_> {
         self.keys[first..].iter().map(name).collect()
     }
 
-    fn key_names(&self) -> impl Iterator<Item = &String> {
+    pub(super) fn key_names(&self) -> impl Iterator<Item = &String> {
         self.keys.iter().map(|key| &key.name).chain(self.names.cases.set.keys()).unique()
     }
 
-    fn not_an_axis(&self, name: &Span) -> Diagnostic {
+    pub(super) fn not_an_axis(&self, name: &Span, noun: &str) -> Diagnostic {
         let what = match self.names.cases.set.is_empty() {
             true => "an axis of this scenario",
             false => "an axis of this scenario, or a column of its cases",
         };
         let mistake = unknown(name, what, self.key_names());
         if self.outputs().any(|output| output.name == name.text()) {
-            mistake.hint("it is an output, which a chart shows with `measure` or `output`")
+            mistake.hint(format!("it is an output, which a {noun} shows with `measure` or `output`"))
+        } else if self.is_measure(name.text()) && noun == "table" {
+            mistake.hint("it is a measure, which goes in `measure` or `measures`")
         } else if self.is_measure(name.text()) {
             mistake.hint("it is a measure, which only `kind = \"scatter\"` takes for `x`")
         } else if self.rules.param(name.text()).is_some() || self.keys.is_empty() {
-            mistake.hint(
-                "a chart's axes are the names under `[sweep]` and `[derive]`: give it several values there",
-            )
+            mistake.hint(format!(
+                "a {noun}'s axes are the names under `[sweep]` and `[derive]`: give it several values there"
+            ))
         } else {
             mistake
         }
     }
 
     /// Whether it is a measure's name, or reads an output.
-    fn is_measure(&self, text: &str) -> bool {
+    pub(super) fn is_measure(&self, text: &str) -> bool {
         find_measure(self.measures.all().collect_vec().into_iter(), text).is_some()
             || self.measures.names().any(|name| name == text.trim())
             || words(text).any(|word| self.outputs().any(|output| output.name == word))
@@ -123,11 +125,16 @@ impl Checker<'_> {
         self.mistakes.add(mistake).map(|()| None)
     }
 
-    fn averaged(&self, name: &Span, shown: &[Option<KeyId>]) -> Result<KeyId, Diagnostic> {
+    pub(super) fn averaged(
+        &self,
+        name: &Span,
+        shown: &[Option<KeyId>],
+        noun: &str,
+    ) -> Result<KeyId, Diagnostic> {
         let axes = || self.keys.iter().filter(|key| key.is_axis()).map(|key| &key.name);
         match axes().position(|axis| axis == name.text()) {
             Some(key) if shown.contains(&Some(key)) => {
-                let message = format!("this chart both shows `{}` and averages over it", brief(name.text()));
+                let message = format!("this {noun} both shows `{}` and averages over it", brief(name.text()));
                 Err(Diagnostic::error(message).at(name).hint("keep just one of the two"))
             }
             Some(key) => Ok(key),

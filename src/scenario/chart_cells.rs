@@ -12,13 +12,20 @@ use crate::error::{Diagnostic, Result, brief};
 use crate::lang::{Kind, Value};
 use crate::limits::{self, grouped};
 
+impl Subject {
+    /// Whether this variant's rule can give it.
+    pub(super) fn is_in(&self, variant: usize, rules: &Rules, figures: &[Measure]) -> bool {
+        match self {
+            Self::Measure(measure) => figures[*measure].is_in(variant),
+            Self::Output(name) => rules.each[rules.of_variant[variant]].find_output(name).is_ok(),
+        }
+    }
+}
+
 impl Request {
     pub(super) fn with_cells(self, grid: &Grid, rules: &Rules, figures: &[Measure]) -> Result<Chart> {
         let Self { mut chart, condition } = self;
-        let has = |subject: &Subject, variant: usize| match subject {
-            Subject::Measure(measure) => figures[*measure].is_in(variant),
-            Subject::Output(name) => rules.each[rules.of_variant[variant]].find_output(name).is_ok(),
-        };
+        let has = |subject: &Subject, variant: usize| subject.is_in(variant, rules, figures);
         let compared = chart.kind == ChartKind::Difference;
         let shown = |variant| {
             let placed = !matches!(chart.across, Some(Across::Measure(id)) if !figures[id].is_in(variant));
@@ -42,11 +49,11 @@ impl Request {
 }
 
 impl Chart {
-    fn mistake(&self, message: impl Into<String>) -> Diagnostic {
+    pub(crate) fn mistake(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic { span: self.span.clone(), ..Diagnostic::error(message.into()) }
     }
 
-    fn count(&self, grid: &Grid, key: KeyId) -> usize {
+    pub(super) fn count(&self, grid: &Grid, key: KeyId) -> usize {
         self.cells.iter().map(|&cell| grid.cells[cell].indices[key]).unique().count()
     }
 
@@ -122,7 +129,7 @@ impl Chart {
 
     /// Those of these axes that are needed to tell its cells apart. One that follows from the keys
     /// shown, as an axis may from a name derived from it, is not.
-    fn hidden(&self, grid: &Grid, mut axes: Vec<KeyId>) -> Vec<KeyId> {
+    pub(super) fn hidden(&self, grid: &Grid, mut axes: Vec<KeyId>) -> Vec<KeyId> {
         for axis in axes.clone().into_iter().rev() {
             let others = axes.iter().chain(&self.average).copied().filter(|&other| other != axis);
             let keys: Vec<_> = self.shown().chain(others).collect();

@@ -8,7 +8,7 @@ use super::amount::{Amount, ends};
 use super::check::Checker;
 use super::names::LinkedFormula;
 use super::spelling::{choose, misplaced, unknown};
-use super::stem::{check_stem, stem_from};
+use super::stem::{check_stem, free_stem, stem_from};
 use super::{Chart, ChartKind, Setting, Style, style};
 use crate::error::{Diagnostic, Result, brief};
 use crate::lang::Statistic;
@@ -42,13 +42,17 @@ pub struct Request {
     pub condition: Option<LinkedFormula>,
 }
 
-/// One chart's keys.
+/// One chart's keys, or one table's.
 #[derive(Clone, Copy)]
-pub struct ChartKeys<'a>(&'a [Setting]);
+pub struct ChartKeys<'a> {
+    pub all: &'a [Setting],
+    /// `chart` or `table`, for messages.
+    pub noun: &'static str,
+}
 
 impl<'a> ChartKeys<'a> {
     pub fn setting(self, key: &str) -> Option<&'a Setting> {
-        self.0.iter().find(|setting| setting.name.text() == key)
+        self.all.iter().find(|setting| setting.name.text() == key)
     }
 
     pub fn get(self, key: &str) -> Option<&'a Span> {
@@ -59,37 +63,47 @@ impl<'a> ChartKeys<'a> {
         self.setting(key).map_or(&[], |setting| &setting.values)
     }
 
-    fn text(self, key: &str) -> Option<String> {
+    pub fn text(self, key: &str) -> Option<String> {
         self.get(key).map(|text| text.text().into())
+    }
+}
+
+/// The names that the charts have so far, or the tables. Many disks do not tell capitals from small letters.
+pub struct Taken(HashSet<String>);
+
+impl Taken {
+    /// Numbers the name of one that was given none, if it must.
+    pub fn settle(&mut self, typed: ChartKeys, stem: &mut String) {
+        if typed.get("name").is_none() {
+            free_stem(stem, &mut self.0);
+        }
     }
 }
 
 impl Checker<'_> {
     pub(super) fn charts(&mut self, style: &Style) -> Result<Vec<Request>> {
-        let draft = self.draft;
-        // Many disks do not tell capitals from small letters.
-        let mut taken = HashSet::new();
-        for name in draft.charts.iter().filter_map(|chart| ChartKeys(chart).get("name")) {
-            self.mistakes.take(check_stem(name.text()).map_err(|mistake| mistake.at(name)))?;
-            if !taken.insert(name.text().to_lowercase()) {
-                let twice = Diagnostic::error(format!("two charts are called `{}`", brief(name.text())));
-                self.mistakes
-                    .add(twice.at(name).hint("a chart's name is the stem of its files: rename one"))?;
+        let each = self.draft.charts.iter().map(|all| ChartKeys { all, noun: "chart" }).collect_vec();
+        let (mut taken, mut requests) = (self.given_names(&each)?, Vec::new());
+        for typed in each {
+            if let Some(mut request) = self.chart(typed, style)? {
+                taken.settle(typed, &mut request.chart.name);
+                requests.push(request);
             }
-        }
-        let mut requests = Vec::new();
-        for settings in &draft.charts {
-            let Some(mut request) = self.chart(ChartKeys(settings), style)? else {
-                continue;
-            };
-            if ChartKeys(settings).get("name").is_none() {
-                let stem = &request.chart.name;
-                let mut stems = [stem.clone()].into_iter().chain((2..).map(|n: usize| format!("{stem}-{n}")));
-                request.chart.name = stems.find(|stem| taken.insert(stem.to_lowercase())).unwrap_or_default();
-            }
-            requests.push(request);
         }
         Ok(requests)
+    }
+
+    pub(super) fn given_names(&mut self, each: &[ChartKeys]) -> Result<Taken> {
+        let mut taken = HashSet::new();
+        for (name, noun) in each.iter().filter_map(|typed| Some((typed.get("name")?, typed.noun))) {
+            self.mistakes.take(check_stem(name.text()).map_err(|mistake| mistake.at(name)))?;
+            if !taken.insert(name.text().to_lowercase()) {
+                let twice = Diagnostic::error(format!("two {noun}s are called `{}`", brief(name.text())));
+                let hint = format!("a {noun}'s name is the stem of its files: rename one");
+                self.mistakes.add(twice.at(name).hint(hint))?;
+            }
+        }
+        Ok(Taken(taken))
     }
 
     /// `None` once its mistakes are recorded.
@@ -120,7 +134,7 @@ impl Checker<'_> {
             y_label: typed.text("y_label"),
             y_range: self.mistakes.take(y_range.transpose())?.flatten(),
             reference: self.mistakes.take(reference.transpose())?.flatten(),
-            span: typed.get("kind").or(typed.0.first().map(|first| &first.name)).cloned(),
+            span: typed.get("kind").or(typed.all.first().map(|first| &first.name)).cloned(),
             ..chart
         };
         // On a grid of cells the reference is an outline, which need not be on the scale.
@@ -139,7 +153,7 @@ impl Checker<'_> {
     /// Its style. Any key that is neither a style's nor a chart's is a mistake.
     fn chart_style(&mut self, typed: ChartKeys, style: &Style) -> Result<Style> {
         let mut own = Vec::new();
-        for setting in typed.0 {
+        for setting in typed.all {
             let checked = match setting.name.text() {
                 "y_range" | "measures" | "outputs" | "average" => Ok(()),
                 key if KEYS.contains(&key) => setting.single().map(drop).map_err(|mut list| {

@@ -20,18 +20,19 @@ impl Checker<'_> {
     pub(super) fn subjects(&mut self, typed: ChartKeys, kind: ChartKind) -> Result<Vec<Subject>> {
         let (one, several) =
             if kind.shows_output() { ("output", "outputs") } else { ("measure", "measures") };
+        let noun = typed.noun;
         let usual = self.usual_subject(kind);
         let texts = match typed.setting(several) {
             None => std::slice::from_ref(typed.get(one).unwrap_or(&usual)),
             Some(list) if typed.setting(one).is_some() => {
-                let both = Diagnostic::error(format!("this chart has both `{one}` and `{several}`"));
+                let both = Diagnostic::error(format!("this {noun} has both `{one}` and `{several}`"));
                 self.mistakes
                     .add(misplaced(both.at(&list.name).hint("keep just one of the two"), &list.name))?;
                 &[]
             }
             Some(list) if !(1..=limits::SERIES).contains(&list.values.len()) => {
                 let length =
-                    Diagnostic::error(format!("a chart takes from 1 to {} {several}", limits::SERIES));
+                    Diagnostic::error(format!("a {noun} takes from 1 to {} {several}", limits::SERIES));
                 self.mistakes
                     .add(length.at(&list.name).hint("list those that it should show side by side"))?;
                 &[]
@@ -44,7 +45,11 @@ impl Checker<'_> {
             else {
                 continue;
             };
-            match subjects.first().filter(|first| self.sort_of(first) != self.sort_of(&subject)) {
+            // A table has no scale to share.
+            match subjects
+                .first()
+                .filter(|first| noun == "chart" && self.sort_of(first) != self.sort_of(&subject))
+            {
                 None => subjects.push(subject),
                 Some(first) => {
                     let [first, this] = [first, &subject].map(|subject| {

@@ -22,7 +22,7 @@ use crate::limits::{self, grouped};
 use crate::mistakes::Mistakes;
 use crate::source::Span;
 
-/// What measures, goals and charts are read against.
+/// What measures, goals, charts and tables are read against.
 pub(super) struct Checker<'a> {
     pub draft: &'a Draft,
     pub rules: Rules,
@@ -81,6 +81,7 @@ impl Draft {
         let goals: Vec<_> = self.targets.iter().map(|target| checker.goal(target)).try_collect()?;
         let first_column = checker.keys.len();
         let requests = checker.charts(&style)?;
+        let table_requests = checker.tables(&style)?;
         let charted = checker.charted_columns(first_column);
         checker.check_unread()?;
         let columns = cases.entries(|name| checker.names.is_read(name));
@@ -97,12 +98,15 @@ impl Draft {
         (first_column..).zip(&charted).try_for_each(|(key, name)| grid.fill_column(key, name))?;
         grid.fill_inputs(&measures.inputs)?;
         let figures = measures.finish(&rules.of_variant);
-        let (mut targets, mut charts) = (Vec::new(), Vec::new());
+        let (mut targets, mut charts, mut tables) = (Vec::new(), Vec::new(), Vec::new());
         for goal in goals.iter().flatten() {
             targets.extend(mistakes.take(goal.apply(&grid, &figures))?);
         }
         for request in requests {
             charts.extend(mistakes.take(request.with_cells(&grid, &rules, &figures))?);
+        }
+        for request in table_requests {
+            tables.extend(mistakes.take(request.with_cells(&grid, &rules, &figures))?);
         }
         if mistakes.any() {
             return Err(mistakes.all());
@@ -124,6 +128,7 @@ impl Draft {
             measures: figures,
             targets,
             charts,
+            tables,
             style,
             warnings: mistakes.warnings,
             draft: self.clone(),
@@ -159,6 +164,8 @@ impl Draft {
         at_most(limits::SCENARIO_PARTS, "variants", self.variants.iter().map(|variant| Some(&variant.name)))?;
         at_most(limits::SCENARIO_PARTS, "measures", self.measures.iter().map(Some))?;
         at_most(limits::SCENARIO_PARTS, "targets", self.targets.iter().map(|target| Some(&target.goal)))?;
+        let tables = self.tables.iter().map(|table| table.keys.first().map(|setting| &setting.name));
+        at_most(limits::TABLES, "tables", tables)?;
         at_most(limits::PANELS, "charts", charts)
     }
 

@@ -47,6 +47,7 @@ pub struct Draft {
     pub targets: Vec<TargetDraft>,
     /// Each chart's keys.
     pub charts: Vec<Vec<Setting>>,
+    pub tables: Vec<TableDraft>,
     pub style: Vec<Setting>,
     /// Whether the fonts that its styles name are passed over, unread.
     pub bundled_type: bool,
@@ -114,6 +115,14 @@ pub struct TargetDraft {
     pub condition: Option<Span>,
 }
 
+#[derive(Clone, Debug, Default)]
+pub struct TableDraft {
+    /// All but `labels`.
+    pub keys: Vec<Setting>,
+    /// Names, each with the words to print for it.
+    pub labels: Vec<Setting>,
+}
+
 impl Setting {
     /// Splits `name=value`, `name=4..8` or `name=1,3,5`.
     pub fn parse(setting: &Span) -> Result<Self> {
@@ -171,6 +180,7 @@ impl Draft {
             variants: Vec::new(),
             targets: Vec::new(),
             charts: Vec::new(),
+            tables: Vec::new(),
             style: Vec::new(),
             bundled_type: false,
             given: Vec::new(),
@@ -229,10 +239,10 @@ impl Draft {
 
     /// Makes an axis of each name that a command line set and something reads, but that is no parameter.
     pub(super) fn sweep_own_names(&mut self, is_param: impl Fn(&str) -> bool) {
-        let settings = self.derive.iter().chain(self.charts.iter().flatten()).flat_map(|key| &key.values);
+        let settings = self.derive.iter().chain(self.displays().flatten()).flat_map(|key| &key.values);
         let goals =
             self.targets.iter().flat_map(|target| [&target.goal].into_iter().chain(&target.condition));
-        let texts = settings.chain(goals).chain(&self.measures).collect_vec();
+        let texts = settings.chain(goals).chain(&self.measures).cloned().collect_vec();
         let own = self.set.extract_if(.., |setting| {
             let name = setting.name.text();
             !is_param(name)
@@ -255,7 +265,7 @@ impl Draft {
         Ok(())
     }
 
-    /// Puts these in place of its measures. One that it has named stays if they, a chart or a goal use the name.
+    /// Puts these in place of its measures. One that it has named stays if they, a chart, a table or a goal use the name.
     pub fn ask_for(&mut self, measures: &[Span]) {
         let named = std::mem::take(&mut self.measures).into_iter();
         let named = named.filter_map(|measure| Some((split_name(&measure).1?, measure))).collect_vec();
@@ -263,8 +273,8 @@ impl Draft {
         self.measures =
             measures.iter().map(|asked| defined(asked).map_or(asked, |(_, it)| it).clone()).collect();
 
-        let charts = self.charts.iter().flatten().flat_map(|key| &key.values);
-        let uses = charts.chain(self.targets.iter().map(|target| &target.goal)).collect_vec();
+        let shown = self.displays().flatten().flat_map(|key| &key.values);
+        let uses = shown.chain(self.targets.iter().map(|target| &target.goal)).cloned().collect_vec();
         for (name, measure) in &named {
             let is_asked = |asked: &Span| split_name(asked).1.is_some_and(|own| own.text() == name.text());
             if uses.iter().any(|text| text.text().contains(name.text()))
@@ -273,6 +283,11 @@ impl Draft {
                 self.measures.push(measure.clone());
             }
         }
+    }
+
+    /// The keys of each chart and each table.
+    pub(super) fn displays(&self) -> impl Iterator<Item = &Vec<Setting>> {
+        self.charts.iter().chain(self.tables.iter().map(|table| &table.keys))
     }
 
     /// The base, then the other variants.

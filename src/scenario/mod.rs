@@ -37,11 +37,14 @@ mod spelling;
 mod style;
 mod style_file;
 mod sweep;
+mod table;
+mod table_keys;
 
 #[cfg(test)]
 pub mod tests;
 
 pub use chart::{Across, Chart, ChartKind, Subject};
+pub use chart_axes::BLANK;
 pub use colour::{Colour, ColourSpace};
 pub use draft::{BASE, Cases, Draft, Setting, TargetDraft, VariantDraft};
 pub use goal::{Bounds, Relation, Target};
@@ -51,6 +54,7 @@ pub use model::{Scenario, Variant};
 pub use names::reads;
 pub use options::{CheckedOptions, EngineChoice, OptionsDraft, parse_precision, parse_trials};
 pub use sheet::{CaseSheet, Content, WORKBOOKS, column_name, ending};
-pub use stem::{check_stem, stem_from, stem_of};
+pub use stem::{check_stem, free_stem, stem_from, stem_of};
 pub use style::{FontFile, Format, POINTS_PER_MM, Style, Theme};
 pub use style_file::is_style_file;
+pub use table::{Sort, SortBy, Table, TableFormat};

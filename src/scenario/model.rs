@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::measure::find_measure;
 use super::{
-    BASE, CaseSheet, Cell, Chart, CheckedOptions, Draft, Key, KeyId, Measure, MeasureId, Style, Target,
+    BASE, CaseSheet, Cell, Chart, CheckedOptions, Draft, Key, KeyId, Measure, MeasureId, Style, Table, Target,
 };
 use crate::error::Diagnostic;
 use crate::lang::{HiddenOutput, Rule, Value, split_name};
@@ -21,7 +21,7 @@ pub struct Scenario {
     pub variants: Vec<Variant>,
     /// `variant` and `case` where there are any, then each swept name, then each derived one.
     pub keys: Vec<Key>,
-    /// The columns that charts show. Their ids go on from those of `keys`, and no result is filed under them.
+    /// The columns that charts and tables show. Their ids go on from those of `keys`, and no result is filed under them.
     pub column_keys: Vec<Key>,
     /// Every combination of the axes, with the last axis changing fastest.
     pub cells: Vec<Cell>,
@@ -34,6 +34,7 @@ pub struct Scenario {
     pub targets: Vec<Target>,
     /// Empty when the scenario asks for none, and leaves the choice to the report.
     pub charts: Vec<Chart>,
+    pub tables: Vec<Table>,
     pub style: Style,
     pub warnings: Vec<Diagnostic>,
     /// What it was made from.

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::draft::{CaseDraft, Cases, Draft, Setting, TargetDraft, VariantDraft};
+use super::draft::{CaseDraft, Cases, Draft, Setting, TableDraft, TargetDraft, VariantDraft};
 use super::options::{both_trials_and_precision, parse_precision, parse_trials};
 use super::spelling::{PLAIN_KEYS, misplaced, unknown};
 use super::syntax::{self, Node, TomlTable};
-use super::{chart_keys, stem_of, style, style_file};
+use super::{chart_keys, stem_of, style, style_file, table_keys};
 use crate::error::{Diagnostic, Result, brief};
 use crate::files::Files;
 use crate::hint::Hint;
@@ -15,8 +15,8 @@ use crate::limits::{FILE_BYTES, grouped};
 use crate::mistakes::Mistakes;
 use crate::source::{Source, Span};
 
-pub(super) const HEADINGS: [&str; 9] =
-    ["set", "sweep", "derive", "cases", "sheet", "variants", "targets", "charts", "style"];
+pub(super) const HEADINGS: [&str; 10] =
+    ["set", "sweep", "derive", "cases", "sheet", "variants", "targets", "charts", "tables", "style"];
 
 impl Draft {
     /// Reads a scenario file.
@@ -122,11 +122,13 @@ impl Reader {
                     self.draft.charts.push(chart);
                 }
             }
+            "tables" => self.tables(key, node)?,
             name => {
                 let mistake = unknown(key, "a key of a scenario", PLAIN_KEYS.iter().chain(&HEADINGS));
                 return Err(match node {
                     _ if style::KEYS.contains(&name) => mistake.hint("it belongs under `[style]`"),
                     _ if chart_keys::KEYS.contains(&name) => mistake.hint("it belongs under `[[charts]]`"),
+                    _ if table_keys::KEYS.contains(&name) => mistake.hint("it belongs under `[[tables]]`"),
                     Node::Text(_) => mistake.hint("a parameter goes under `[set]` or `[sweep]`"),
                     _ => mistake,
                 }
@@ -207,6 +209,23 @@ impl Reader {
                 }
             }
             self.draft.variants.push(variant);
+        }
+        Ok(())
+    }
+
+    fn tables(&mut self, heading: &Span, node: &Node) -> Result<()> {
+        for entries in tables(heading, node)? {
+            let mut draft = TableDraft::default();
+            for (key, node) in entries {
+                if key.text() != "labels" {
+                    draft.keys.extend(self.mistakes.take(setting(key, node))?);
+                } else if let Some(labels) =
+                    self.mistakes.take(table(key, node, "labels = { ac = \"Armour\" }"))?
+                {
+                    draft.labels = self.settings(labels)?;
+                }
+            }
+            self.draft.tables.push(draft);
         }
         Ok(())
     }

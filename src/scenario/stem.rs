@@ -1,5 +1,6 @@
 //! The stems that name a scenario's results.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use crate::error::{Diagnostic, brief};
@@ -33,6 +34,12 @@ pub fn check_stem(stem: &str) -> Result<(), Diagnostic> {
     } else {
         Ok(())
     }
+}
+
+/// Numbers a stem if it is taken, and takes it. Many disks ignore letter case.
+pub fn free_stem(stem: &mut String, taken: &mut HashSet<String>) {
+    let mut stems = [stem.clone()].into_iter().chain((2..).map(|n: usize| format!("{stem}-{n}")));
+    *stem = stems.find(|stem| taken.insert(stem.to_lowercase())).expect("numbers do not run out");
 }
 
 /// A stem made from any text, such as a rule typed on the command line.

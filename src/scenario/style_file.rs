@@ -94,11 +94,11 @@ impl Draft {
         Ok(settings)
     }
 
-    /// The files that these keys name, in the scenario's style or a chart's, mistakes or none.
+    /// The files that these keys name, in the scenario's style, a chart's or a table's, mistakes or none.
     pub(super) fn style_paths(&self, keys: &[&str]) -> Vec<PathBuf> {
         let gathered =
             |own: &Vec<Setting>| self.with_shared(own, &mut Mistakes::default()).unwrap_or_default();
-        let all = self.charts.iter().chain([&self.style]).flat_map(gathered);
+        let all = self.displays().chain([&self.style]).flat_map(gathered);
         let named = all.filter(|placed| keys.contains(&placed.setting.name.text()));
         named.filter_map(|placed| Some(placed.folder.join(placed.setting.single().ok()?.text()))).collect()
     }

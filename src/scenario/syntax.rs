@@ -140,7 +140,7 @@ fn slip(line: &str, complaint: &str) -> Option<(String, String)> {
     }
     if complaint.contains("duplicate") {
         return match line {
-            "[charts]" | "[targets]" => {
+            "[charts]" | "[tables]" | "[targets]" => {
                 said("this heading is here twice", &format!("write `[{line}]` above each one"))
             }
             _ => said("this name is here twice", "give each name, and each heading, once"),

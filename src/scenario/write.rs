@@ -39,6 +39,7 @@ impl Draft {
         put("variants", Some(self.variants_table()));
         put("targets", Some(self.targets_list()));
         put("charts", Some(Value::Array(self.charts.iter().map(table).collect())));
+        put("tables", Some(self.tables_list()));
         put("style", Some(table(&self.style)));
         file
     }
@@ -76,6 +77,17 @@ impl Draft {
             (variant.name.text().into(), Value::Table(rules.chain(set).collect()))
         });
         Value::Table(each.collect())
+    }
+
+    fn tables_list(&self) -> Value {
+        let each = self.tables.iter().map(|draft| {
+            let mut keys = table(&draft.keys);
+            if let Some(keys) = keys.as_table_mut().filter(|_| !draft.labels.is_empty()) {
+                keys.insert("labels".into(), table(&draft.labels));
+            }
+            keys
+        });
+        Value::Array(each.collect())
     }
 
     fn targets_list(&self) -> Value {

@@ -31,15 +31,16 @@ pub fn warnings(study: &Study) -> impl Iterator<Item = Diagnostic> {
 
 /// Every measure, unless the scenario names some and charts no whole output.
 fn asked_for(scenario: &Scenario) -> Vec<MeasureId> {
-    let charted = scenario.charts.iter().flat_map(|chart| {
-        let across =
-            if let Some(Across::Measure(measure)) = chart.across { Some(Some(measure)) } else { None };
-        let subjects = chart.subjects.iter().map(|subject| match subject {
-            Subject::Measure(measure) => Some(*measure),
-            Subject::Output(_) => None,
+    let charted =
+        scenario.charts.iter().chain(scenario.tables.iter().map(|table| &table.shows)).flat_map(|chart| {
+            let across =
+                if let Some(Across::Measure(measure)) = chart.across { Some(Some(measure)) } else { None };
+            let subjects = chart.subjects.iter().map(|subject| match subject {
+                Subject::Measure(measure) => Some(*measure),
+                Subject::Output(_) => None,
+            });
+            subjects.chain(across)
         });
-        subjects.chain(across)
-    });
     match charted.collect::<Option<Vec<_>>>() {
         Some(charted) if scenario.named_measures().next().is_some() => {
             let aimed = scenario.targets.iter().map(|target| target.measure);

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 pub mod support;
 
+mod book_tables;
 mod cases;
 mod data;
 mod document;

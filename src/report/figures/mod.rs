@@ -9,6 +9,7 @@ pub mod words;
 use numeral::rounded;
 pub use numeral::{Numeral, number, short};
 
+use crate::error::Diagnostic;
 use crate::lang::Statistic;
 use crate::limits::grouped;
 use crate::stats::Estimate;
@@ -18,7 +19,7 @@ pub const MISSING: &str = "–";
 /// What follows a difference between chances.
 pub const POINTS: &str = " points";
 /// No figure is shown to more decimals than this.
-const MOST_DECIMALS: usize = 6;
+const MOST_DECIMALS: usize = crate::limits::DECIMALS;
 /// An exact figure smaller than this is rounding error, and counts as zero.
 const TOLERANCE: f64 = 1e-12;
 /// One smaller than this may be no more than the remainder that an exact run drops.
@@ -107,6 +108,27 @@ pub fn trials(fewest: u64, most: u64) -> String {
     }
 }
 
+/// A warning if some of these figures are asked for to more decimals than their error supports.
+pub fn too_fine<'e>(
+    decimals: usize,
+    statistic: Statistic,
+    figures: impl IntoIterator<Item = &'e Estimate>,
+) -> Option<Diagnostic> {
+    let figures = figures.into_iter().filter(|figure| figure.value.is_some() && !figure.is_exact());
+    let (most, worst) = figures
+        .map(|figure| {
+            (figure.error().map_or(0, |_| supported(figure, statistic.is_percent(), false)), figure)
+        })
+        .min_by_key(|(most, _)| *most)
+        .filter(|(most, _)| *most < decimals)?;
+    let error =
+        error(worst, statistic).map_or("an unknown error".into(), |size| format!("an error of {size}"));
+    let warning = Diagnostic::warning(format!("this asks for more decimals than {error} supports"));
+    Some(warning.hint(format!(
+        "the last digits are noise: ask for {most}, play more trials, or use the exact engine"
+    )))
+}
+
 /// How the figures of one column, grid or chart are written, so that they line up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rounding {
@@ -183,7 +205,11 @@ impl Rounding {
     }
 
     pub fn numeral(&self, estimate: &Estimate) -> Numeral {
-        let decimals = self.decimals_of(estimate);
+        self.numeral_to(estimate, self.decimals_of(estimate))
+    }
+
+    /// The same to the decimals that a user asked for, whatever its error.
+    pub fn numeral_to(&self, estimate: &Estimate, decimals: usize) -> Numeral {
         let value = match estimate.value {
             Some(value) if self.signed && estimate.is_exact() && value.abs() < TOLERANCE => {
                 return self.digits(Some(0.0), 0);

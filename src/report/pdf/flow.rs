@@ -59,7 +59,7 @@ pub struct Flow {
     pub paper: (f64, f64),
     pub left: f64,
     pub width: f64,
-    top: f64,
+    pub top: f64,
     pub bottom: f64,
     /// Where the next thing starts.
     pub y: f64,

@@ -6,6 +6,8 @@ mod table;
 
 use itertools::Itertools;
 
+pub use self::table::to_place;
+
 use self::flow::{Flow, Ink};
 use super::chart::Drawing;
 use super::contents::Contents;
@@ -85,6 +87,7 @@ fn opening(flow: &mut Flow, contents: &Contents) {
 }
 
 fn results(flow: &mut Flow, contents: &Contents) {
+    flow.book_tables(&contents.book_tables);
     flow.section("Findings");
     for finding in &contents.findings {
         flow.bullet(&abridged(finding));

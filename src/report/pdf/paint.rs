@@ -50,7 +50,10 @@ pub fn document(
     flow.bookmarks.iter().for_each(|bookmark| outline.push_child(bookmark.clone()));
     document.set_outline(outline);
     document.finish().map_err(|error| {
-        let failed = Diagnostic::error(format!("could not make `report.pdf`: {error:?}"));
+        let failed = Diagnostic::error(format!(
+            "could not make the PDF of `{}`: {error:?}",
+            crate::error::brief(title)
+        ));
         Error::system(failed.hint("if [style] names a `font`, try another"))
     })
 }

@@ -5,7 +5,13 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::flow::{Flow, Ink, Mark, Pen};
+use super::{CHART_FIGURES, paint};
+use crate::engine::Progress;
+use crate::error::Result;
 use crate::limits::grouped;
+use crate::report::book_table::BookTable;
+use crate::report::chart::{Colour, Palette};
+use crate::report::font::{Font, Weight};
 use crate::report::listing::{Listing, parts};
 
 /// A table is cut short after this many rows, some sixty pages.
@@ -13,18 +19,73 @@ const MOST_ROWS: usize = 3_000;
 /// An entry is cut short after this many lines.
 const ENTRY_LINES: usize = 5;
 
+/// No type is smaller.
+const SMALLEST: f64 = 7.0;
+
 /// The lines of each entry in a row.
 type WrappedRow = Vec<Vec<String>>;
+
+/// How a table is set.
+#[derive(Clone, Copy)]
+struct Look {
+    pen: Pen,
+    note: Pen,
+    /// Of the rules at its top and its foot.
+    edge: Ink,
+    striped: bool,
+    /// Whether it takes the whole width, though it needs less.
+    stretched: bool,
+}
+
+/// A PDF of one table at its style's width, cut to its height. One too long for the style's paper runs on.
+pub fn to_place(table: &BookTable) -> Result<Vec<u8>> {
+    let (style, mut flow) = (&table.style, Flow::new(Font::of(&table.style)?, table.style.paper));
+    let is_tinted = !style.see_through && Palette::for_pdf(style).paper.rgb != Colour::WHITE.rgb;
+    let margin = if is_tinted { 8.0 } else { 0.0 };
+    let size = style.font_size.unwrap_or(if style.width < 340.0 { 8.0 } else { 9.0 }).max(SMALLEST);
+    // A thickened rule, or the tail of a letter, needs a little room at the foot.
+    flow.bottom = margin + (flow.bottom - flow.top).max(20.0 * size);
+    flow.paper = (style.width, flow.bottom + margin + 4.0);
+    (flow.left, flow.top, flow.y, flow.width) = (margin, margin, margin, style.width - 2.0 * margin);
+    let pen = Pen { size, ..flow.body };
+    flow.body = pen.scaled(1.2);
+    let note = Pen { size: (size * 7.0 / 9.0).max(SMALLEST), ..pen };
+    let look = Look { pen, note, edge: Ink::Accent, striped: !style.see_through, stretched: true };
+    let foot = flow.table_with(&table.listing(), look);
+    if flow.pages.len() == 1 {
+        flow.paper.1 = foot + margin;
+    }
+    paint::document(&flow, &[], &table.name_in_report, style, &Progress::default())
+}
 
 /// Some of a table's columns, with their widths.
 struct Part<'l> {
     listing: &'l Listing,
     columns: Vec<(usize, f64)>,
-    pen: Pen,
+    look: Look,
     gutter: f64,
 }
 
+fn heading(pen: Pen) -> Pen {
+    Pen { weight: Weight::Heading, ..pen }
+}
+
 impl Flow {
+    /// The tables that a scenario asks for, as the report has them.
+    pub fn book_tables(&mut self, tables: &[BookTable]) {
+        for table in tables {
+            if table.rows.len() * table.columns.len() <= CHART_FIGURES {
+                self.table(&table.in_report());
+            } else {
+                let note = format!(
+                    "Too long to print here, but in tables.xlsx and the tables folder: {}.",
+                    table.stem
+                );
+                self.paragraph(&note, self.body);
+            }
+        }
+    }
+
     pub fn table(&mut self, listing: &Listing) {
         if listing.rows.is_empty() {
             return;
@@ -37,20 +98,36 @@ impl Flow {
             return self.table(&start);
         }
         let pen = self.small;
+        self.table_with(listing, Look { pen, note: pen, edge: Ink::Text, striped: true, stretched: false });
+    }
+
+    /// Gives the height at which it ends.
+    fn table_with(&mut self, listing: &Listing, look: Look) -> f64 {
+        let (pen, mut foot) = (look.pen, self.y);
         let widths = self.column_widths(listing, pen);
         let parts = split(&widths, listing.labels, self.width, pen.size);
         for (index, part) in parts.iter().enumerate() {
-            let columns: Vec<_> =
+            let mut columns: Vec<_> =
                 (0..listing.labels).chain(part.clone()).map(|column| (column, widths[column])).collect();
             let spare = self.width - columns.iter().map(|(_, width)| width).sum::<f64>();
-            let gutter = (spare / columns.len() as f64).min(2.6 * pen.size);
+            let spare = spare / columns.len() as f64;
+            let gutter = spare.min(if look.stretched { 1.2 } else { 2.6 } * pen.size);
+            if look.stretched {
+                columns.iter_mut().for_each(|(_, width)| *width += spare - gutter);
+            }
             let title = match (parts.len(), listing.title.as_str()) {
                 (1, title) => title.into(),
                 (count, "") => format!("Part {} of {count}", index + 1),
                 (count, title) => format!("{title}, part {} of {count}", index + 1),
             };
-            Part { listing, columns, pen, gutter }.set(self, &title, index == 0, index + 1 == parts.len());
+            foot = Part { listing, columns, look, gutter }.set(
+                self,
+                &title,
+                index == 0,
+                index + 1 == parts.len(),
+            );
         }
+        foot
     }
 
     /// Each column is as wide as its entries. Where that is too wide, words wrap but figures never do.
@@ -61,8 +138,8 @@ impl Flow {
         let (mut widths, mut least) = (Vec::new(), Vec::new());
         for (column, header) in listing.header.iter().enumerate() {
             let entries = widest(&mut listing.rows.iter().map(|row| row[column].as_str()), pen.bold());
-            let word = widest(&mut header.split(' '), pen.bold()).min(9.0 * pen.size);
-            widths.push(entries.max(widest(&mut [header.as_str()].into_iter(), pen.bold())));
+            let word = widest(&mut header.split(' '), heading(pen)).min(9.0 * pen.size);
+            widths.push(entries.max(widest(&mut [header.as_str()].into_iter(), heading(pen))));
             least.push(word.max(if listing.figures[column] { entries } else { entries.min(6.0 * pen.size) }));
         }
         let room = self.width - pen.size * widths.len() as f64;
@@ -106,17 +183,17 @@ impl Part<'_> {
 
     fn height(&self, row: &WrappedRow) -> f64 {
         let lines = row.iter().map(Vec::len).fold(1, usize::max);
-        lines as f64 * self.pen.line() + self.pen.size * 0.3
+        lines as f64 * self.look.pen.line() + self.look.pen.size * 0.3
     }
 
     fn pen_for(&self, row: usize) -> Pen {
-        if self.listing.flagged.contains(&row) { self.pen.bold().ink(Ink::Alarm) } else { self.pen }
+        if self.listing.flagged.contains(&row) { self.look.pen.bold().ink(Ink::Alarm) } else { self.look.pen }
     }
 
-    fn set(&self, flow: &mut Flow, title: &str, first: bool, last: bool) {
+    fn set(&self, flow: &mut Flow, title: &str, first: bool, last: bool) -> f64 {
         let listing = self.listing;
-        let (title_pen, note_pen) = (flow.body.bold(), self.pen.ink(Ink::Muted));
-        let header = self.wrap(flow, &listing.header, self.pen.bold());
+        let (title_pen, note_pen) = (heading(flow.body), self.look.note.ink(Ink::Muted));
+        let header = self.wrap(flow, &listing.header, heading(self.look.pen));
         let rows: Vec<_> = (listing.rows.iter().enumerate())
             .map(|(index, row)| self.wrap(flow, row, self.pen_for(index)))
             .collect();
@@ -124,7 +201,7 @@ impl Part<'_> {
         let note = if last { flow.wrap(&listing.note, note_pen, flow.width).len() } else { 0 };
         let note = note.min(4) as f64 * note_pen.line() + 4.0;
 
-        let head = title.len() as f64 * title_pen.line() + self.pen.line() + self.height(&header) + 6.0;
+        let head = title.len() as f64 * title_pen.line() + self.look.pen.line() + self.height(&header) + 6.0;
         let height = |rows: &[WrappedRow]| rows.iter().map(|row| self.height(row)).sum::<f64>();
         let whole = head + height(&rows) + note;
         // A short table is kept in one piece.
@@ -155,35 +232,37 @@ impl Part<'_> {
                 }
                 self.set_header(flow, &header);
             }
-            if index % 2 == 1 {
+            if index % 2 == 1 && self.look.striped {
                 flow.rule(flow.y, self.width(), self.height(row), Ink::Tint);
             }
             self.set_row(flow, row, self.pen_for(index), false);
         }
-        flow.rule(flow.y, self.width(), 0.5, Ink::Text);
+        flow.rule(flow.y, self.width(), 0.5, self.look.edge);
         flow.y += 4.0;
         if last && !listing.note.is_empty() {
             flow.paragraph(&listing.note, note_pen);
         }
+        let foot = flow.y;
         flow.gap(0.7);
+        foot
     }
 
     fn set_header(&self, flow: &mut Flow, header: &WrappedRow) {
         flow.y += 3.0;
-        flow.rule(flow.y, self.width(), 0.8, Ink::Text);
+        flow.rule(flow.y, self.width(), 0.8, self.look.edge);
         flow.y += 1.5;
         if let Some(over) = &self.listing.over {
             let start: f64 =
                 self.columns[..self.listing.labels].iter().map(|(_, width)| width + self.gutter).sum();
             let (x, width) = (flow.left + start, self.width() - start);
-            let pen = self.pen.bold();
+            let pen = heading(self.look.pen);
             let over = flow.font.shorten(over, pen.weight, pen.size, flow.width - start);
             let inset = ((width - flow.measure(&over, pen)) / 2.0).max(0.0);
             flow.put(x + inset, flow.y + 1.0, over, pen);
             flow.y += pen.line() + 2.0;
             flow.mark(Mark::Block { x, y: flow.y, width, height: 0.4, ink: Ink::Hairline });
         }
-        self.set_row(flow, header, self.pen.bold(), true);
+        self.set_row(flow, header, heading(self.look.pen), true);
         flow.rule(flow.y - 0.4, self.width(), 0.4, Ink::Text);
     }
 

@@ -29,8 +29,8 @@ pub struct Wanted {
 impl Wanted {
     pub fn new(draft: &Draft, rules: &Rules) -> Self {
         let sheet = &draft.sheet;
-        let shown = ["x", "y", "series", "facet", "measure", "measures", "where"];
-        let charts = draft.charts.iter().flatten().filter(|key| shown.contains(&key.name.text()));
+        let shown = ["x", "y", "series", "facet", "measure", "measures", "where", "rows", "columns", "sort"];
+        let charts = draft.displays().flatten().filter(|key| shown.contains(&key.name.text()));
         let values = charts.chain(&draft.derive).chain(&sheet.columns).flat_map(|setting| &setting.values);
         let goals =
             draft.targets.iter().flat_map(|target| [&target.goal].into_iter().chain(&target.condition));

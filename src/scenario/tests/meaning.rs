@@ -43,6 +43,15 @@ facet = "equilibrium"
 where = 'case == "novice"'
 y_range = [0, 0.5]
 width = "85mm"
+[[tables]]
+measures = ["success", "mean(margin)"]
+rows = ["case", "presence"]
+columns = "edge"
+sort = "-success"
+decimals = [0, 1]
+labels = { presence = "Presence", "mean(margin)" = "Margin", "an adept" = "3" }
+formats = "tex"
+small_print = false
 [style]
 theme = "parchment"
 formats = ["pdf"]
@@ -53,7 +62,19 @@ paper = "6x9in"
 pub fn meaning(scenario: &Scenario) -> String {
     let charts = scenario.charts.iter().map(|chart| crate::scenario::Chart { span: None, ..chart.clone() });
     let Scenario { title, notes, options, keys, cells, measures, targets, style, .. } = scenario;
-    format!("{:?}", (title, notes, options, keys, cells, measures, targets, style, charts.collect_vec()))
+    let tables = scenario.tables.iter().map(|table| {
+        let decimals = table.decimals.iter().map(|(decimals, _)| decimals).collect_vec();
+        let labels = table.labels.iter().map(|(name, words)| (name.text(), words)).collect_vec();
+        (
+            crate::scenario::Chart { span: None, ..table.shows.clone() },
+            &table.sort,
+            &table.formats,
+            decimals,
+            labels,
+        )
+    });
+    let shown = (charts.collect_vec(), tables.collect_vec());
+    format!("{:?}", (title, notes, options, keys, cells, measures, targets, style, shown))
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::check_with;
 const SCHEMA: &str = include_str!("../../../schema/scenario.schema.json");
 
 /// Each table of fixed keys: where it is in the schema, and a scenario with `@` where a line of it goes.
-const TABLES: [(&str, &str); 6] = [
+const TABLES: [(&str, &str); 7] = [
     ("/properties", "@\nrule = 'ritual'"),
     ("/properties/style/properties", "rule = 'ritual'\n[style]\n@"),
     ("/properties/sheet/properties", "sheet.@\nrule = 'ritual'\ncases = 'cast.csv'"),
@@ -17,6 +17,10 @@ const TABLES: [(&str, &str); 6] = [
     (
         "/properties/charts/items/properties",
         "rule = 'ritual'\nsweep = { aspect = '4..5', presence = '4..5' }\nvariants.a = {}\n[[charts]]\n@",
+    ),
+    (
+        "/properties/tables/items/properties",
+        "rule = 'ritual'\nsweep = { aspect = '4..5', presence = '4..5' }\nvariants.a = {}\n[[tables]]\n@",
     ),
 ];
 
@@ -50,6 +54,8 @@ fn the_schema_has_just_the_keys_and_choices_that_the_reader_has() {
     }
     let formats = offered("rule = 'ritual'\nstyle.formats = ['qqqqqqqq']");
     assert_eq!(sorted_words(&schema["definitions"]["file_format"]["enum"]), formats);
+    let formats = offered("rule = 'ritual'\n[[tables]]\nformats = ['qqqqqqqq']");
+    assert_eq!(sorted_words(&schema["definitions"]["table_format"]["enum"]), formats);
 }
 
 #[test]

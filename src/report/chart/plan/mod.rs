@@ -6,6 +6,7 @@ mod fill;
 mod output;
 mod request;
 mod scatter;
+mod table;
 mod wording;
 
 use request::{File, Request, grouped_by, outputs};
@@ -46,6 +47,7 @@ impl Plan {
             false => (asked.collect(), None),
         };
         Font::of(&scenario.style)?;
+        table::check(scenario)?;
         let mut panels = 0;
         for request in &mut requests {
             let groups = request.groups(scenario);
@@ -67,13 +69,7 @@ impl Plan {
         let mut taken = HashSet::new();
         let by_right = requests.iter_mut().sorted_by_key(|request| request.files.len() > 1);
         for file in by_right.flat_map(|request| &mut request.files) {
-            let stem = file.stem.clone();
-            for count in 2.. {
-                if taken.insert(file.stem.to_lowercase()) {
-                    break;
-                }
-                file.stem = format!("{stem}-{count}");
-            }
+            scenario::free_stem(&mut file.stem, &mut taken);
         }
         Ok(Self { warnings: Vec::from_iter(warning), requests })
     }
