@@ -2,6 +2,8 @@
 
 /// Bytes in a rule, scenario or CSV file.
 pub const FILE_BYTES: u64 = 1 << 20;
+/// Bytes in a chapter, which may hold its pictures.
+pub const CHAPTER_BYTES: u64 = 64 << 20;
 /// Bytes in a workbook, and in the text of its tab.
 pub const SHEET_BYTES: u64 = 64 << 20;
 /// Bytes in a workbook once it is unpacked, with every repeated cell written out.

@@ -1,6 +1,7 @@
 //! The flags and arguments that several commands share.
 
 use std::path::{self, Component, Path, PathBuf};
+use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
@@ -9,6 +10,7 @@ use itertools::Itertools;
 use crate::disk::Disk;
 pub use crate::disk::has_extension;
 use crate::error::{Diagnostic, Result, brief};
+use crate::files::Files;
 use crate::lang::{self, Loader, Rule, bundled};
 use crate::scenario::{self, Draft, EngineChoice, OptionsDraft, Setting};
 use crate::source::Span;
@@ -16,7 +18,7 @@ use crate::study::Runner;
 use crate::threads;
 
 /// What messages call the source of a word that was typed.
-const COMMAND_LINE: &str = "command line";
+pub const COMMAND_LINE: &str = "command line";
 
 /// How many trials to play, and with what.
 #[derive(Args)]
@@ -140,6 +142,11 @@ pub fn is_bundled(word: &str) -> bool {
 
 /// A rule or a scenario file, with settings on top.
 pub fn draft(rule: &str, settings: &[String]) -> Result<Draft> {
+    draft_in(Disk::whole(), Path::new(""), rule, settings)
+}
+
+/// The same with paths that start from a folder.
+pub fn draft_in(files: Arc<dyn Files>, folder: &Path, rule: &str, settings: &[String]) -> Result<Draft> {
     // A shell splits `2d6 + 3` into three words.
     if settings.first().is_some_and(|word| is_operator(word)) {
         let rest = settings.iter().take_while(|word| !word.contains('=') || word.len() <= 2);
@@ -149,9 +156,11 @@ pub fn draft(rule: &str, settings: &[String]) -> Result<Draft> {
         return Err(Diagnostic::error(message).hint(hint).into());
     }
     let mut draft = if has_extension(rule, "toml") {
-        Draft::read(Disk::whole(), Path::new(rule))?
+        Draft::read(files, &folder.join(rule))?
     } else {
-        Draft::new(Disk::whole(), typed(rule))
+        let mut draft = Draft::new(files, typed(rule));
+        draft.folder = folder.into();
+        draft
     };
     draft.apply(&all_typed(settings))?;
     Ok(draft)

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod arguments;
+mod book;
 mod columns;
 mod commands;
 mod creating;

@@ -1,14 +1,18 @@
-//! Notices when a scenario, or a file that it reads, has changed.
+//! Notices when a scenario or a chapter, or a file that it reads, has changed.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
 use super::flags::typed;
+use super::terminal::Terminal;
+use super::text::faint;
 use crate::disk::{self, Disk};
 use crate::engine::Progress;
 use crate::error::Result;
+use crate::files::{Files, ReadError};
 use crate::scenario::Draft;
 
 /// Polling works on every disk, shared folders included, and a scenario has only a few files.
@@ -62,6 +66,47 @@ impl Watcher {
         files.extend(named.into_iter().chain(houses).map(|file| (file.clone(), stamp(&file))));
         self.seen.insert(path.to_owned(), (sound, files));
     }
+}
+
+/// The disk, which remembers each file that it is asked for, as it was when first asked.
+#[derive(Debug, Default)]
+pub struct Watched(Mutex<HashMap<PathBuf, Stamp>>);
+
+impl Watched {
+    fn seen(&self) -> MutexGuard<'_, HashMap<PathBuf, Stamp>> {
+        self.0.lock().expect("stamping does not panic")
+    }
+
+    pub fn has_changed(&self) -> bool {
+        self.seen().iter().any(|(file, was)| stamp(file) != *was)
+    }
+}
+
+impl Files for Watched {
+    fn bytes(&self, path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
+        self.seen().entry(path.into()).or_insert_with(|| stamp(path));
+        Disk::whole().bytes(path, limit)
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        Disk::whole().identity(path)
+    }
+}
+
+/// Waits for a change, and then a pause for it to settle. Ctrl-C is an error.
+pub fn wait(has_changed: impl Fn() -> bool, interrupt: &Progress) -> Result<()> {
+    let mut settled = false;
+    while !settled {
+        settled = has_changed();
+        thread::sleep(PAUSE);
+        interrupt.check()?;
+    }
+    Ok(())
+}
+
+pub fn announce(terminal: &Terminal) {
+    terminal.note(faint("Watching for changes. Ctrl-C stops."));
+    terminal.note("");
 }
 
 fn stamp(file: &Path) -> Stamp {

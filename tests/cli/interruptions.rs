@@ -176,3 +176,20 @@ fn watch_follows_a_scenario_its_rules_and_its_cases_through_mistakes() {
     assert_eq!(save("live.toml", &scenario.replace("[\"total\"]", "[\"mean(total * 2)\"]")), (false, 640.0));
     assert_eq!(running.interrupt(), Some(0));
 }
+
+#[test]
+fn a_watched_chapter_follows_its_text_and_its_rules_through_mistakes() {
+    let folder = Scratch::with(&[("a.md", "@odds{top.rules}"), ("top.rules", "extends \"under.rules\"")]);
+    let mut running = Running::start(&folder, "book a.md --watch");
+    assert!(running.until("Watching").contains("error"));
+    let save = |file: &str, text: &str| {
+        folder.write(file, text);
+        (running.until("Watching").contains("error"), folder.read("book/a.md"))
+    };
+    assert_eq!(save("under.rules", "output hit = d4 > 3"), (false, "25.00%".into()));
+    assert_eq!(save("a.md", "Only @odds{top.rules}"), (false, "Only 25.00%".into()));
+    assert_eq!(save("under.rules", "output hit = d10 > 3"), (false, "Only 70.00%".into()));
+    assert_eq!(save("a.md", "Only @odds{top.rules"), (true, "Only 70.00%".into()));
+    assert_eq!(save("a.md", "@odds{top.rules}!"), (false, "70.00%!".into()));
+    assert_eq!(running.interrupt(), Some(0));
+}

@@ -5,6 +5,7 @@ pub mod support;
 
 mod balance;
 mod batches;
+mod book;
 mod charts;
 mod compare;
 mod dice;

@@ -8,7 +8,7 @@ use crate::batches::QUICK;
 use crate::support::{Ran, Scratch, run};
 
 const ESCAPE: char = '\u{1b}';
-const COMMANDS: [&str; 13] = [
+const COMMANDS: [&str; 14] = [
     "run",
     "odds",
     "roll",
@@ -20,6 +20,7 @@ const COMMANDS: [&str; 13] = [
     "compare",
     "tune",
     "worth",
+    "book",
     "serve",
     "completions",
 ];

@@ -1,5 +1,6 @@
 //! One file for each command: its arguments, its help, and what it does.
 
+mod book;
 mod check;
 mod compare;
 mod completions;
@@ -31,6 +32,7 @@ pub enum Command {
     Compare(compare::Compare),
     Tune(tune::Tune),
     Worth(worth::Worth),
+    Book(book::Book),
     Serve(serve::Serve),
     Completions(completions::Completions),
 }
@@ -49,6 +51,7 @@ impl Command {
             Self::Compare(command) => command.execute(context),
             Self::Tune(command) => command.execute(context),
             Self::Worth(command) => command.execute(context),
+            Self::Book(command) => command.execute(context),
             Self::Serve(command) => command.execute(context),
             Self::Completions(command) => command.execute(context),
         }
@@ -56,6 +59,11 @@ impl Command {
 
     /// Whether Ctrl-C is the ordinary way to end it.
     pub fn is_endless(&self) -> bool {
-        matches!(self, Self::Run(run::Run { watch: true, .. }) | Self::Serve(_))
+        matches!(
+            self,
+            Self::Run(run::Run { watch: true, .. })
+                | Self::Book(book::Book { watch: true, .. })
+                | Self::Serve(_)
+        )
     }
 }

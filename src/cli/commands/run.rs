@@ -12,7 +12,7 @@ use crate::cli::stack::stack;
 use crate::cli::status::Status;
 use crate::cli::text::{BAD, Text, counted, faint, quoted, strong};
 use crate::cli::view::{self, Engines};
-use crate::cli::watching::{Found, Watcher};
+use crate::cli::watching::{Found, Watcher, announce};
 use crate::disk::{self, Disk};
 use crate::error::{Cause, Diagnostic, Error, Result};
 use crate::lang::{Loader, Reach};
@@ -78,8 +78,7 @@ impl Run {
                 Err(error) => drop(terminal.fail(&error)),
                 Ok(_) => {}
             }
-            terminal.note(faint("Watching for changes. Ctrl-C stops."));
-            terminal.note("");
+            announce(terminal);
         }
         Ok(Status::Done)
     }

@@ -8,7 +8,7 @@ use crate::report::font::tidy;
 pub fn table(listing: &Listing) -> String {
     let (labels, all) = (listing.labels, listing.header.len());
     let bold = |text: &String| format!("\\textbf{{{}}}", escape(text));
-    let mut lines = vec!["\\begin{center}".to_owned()];
+    let mut lines = vec!["\\begin{center}".to_owned(), "\\renewcommand{\\arraystretch}{1.2}".into()];
     if !listing.title.is_empty() {
         lines.push(bold(&listing.title) + "\\par\\nopagebreak\\smallskip");
     }

@@ -64,6 +64,8 @@ struct Part<'l> {
     columns: Vec<(usize, f64)>,
     look: Look,
     gutter: f64,
+    /// What each column has gained by stretching.
+    slack: f64,
 }
 
 fn heading(pen: Pen) -> Pen {
@@ -112,15 +114,14 @@ impl Flow {
             let spare = self.width - columns.iter().map(|(_, width)| width).sum::<f64>();
             let spare = spare / columns.len() as f64;
             let gutter = spare.min(if look.stretched { 1.2 } else { 2.6 } * pen.size);
-            if look.stretched {
-                columns.iter_mut().for_each(|(_, width)| *width += spare - gutter);
-            }
+            let slack = if look.stretched { spare - gutter } else { 0.0 };
+            columns.iter_mut().for_each(|(_, width)| *width += slack);
             let title = match (parts.len(), listing.title.as_str()) {
                 (1, title) => title.into(),
                 (count, "") => format!("Part {} of {count}", index + 1),
                 (count, title) => format!("{title}, part {} of {count}", index + 1),
             };
-            foot = Part { listing, columns, look, gutter }.set(
+            foot = Part { listing, columns, look, gutter, slack }.set(
                 self,
                 &title,
                 index == 0,
@@ -254,6 +255,9 @@ impl Part<'_> {
         if let Some(over) = &self.listing.over {
             let start: f64 =
                 self.columns[..self.listing.labels].iter().map(|(_, width)| width + self.gutter).sum();
+            // Figures stand at the right of their columns, and the heading goes over them.
+            let spare = self.width() - start - flow.measure(over, heading(self.look.pen));
+            let start = start + self.slack.min(spare).max(0.0);
             let (x, width) = (flow.left + start, self.width() - start);
             let pen = heading(self.look.pen);
             let over = flow.font.shorten(over, pen.weight, pen.size, flow.width - start);
