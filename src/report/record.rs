@@ -31,7 +31,10 @@ pub struct Digest {
     pub findings: Vec<String>,
     /// How many checks of targets got each verdict.
     pub verdicts: IndexMap<String, usize>,
-    pub charts: Vec<ChartImage>,
+    pub charts: Vec<Titled>,
+    /// The tables that the scenario asks for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<Titled>,
     /// Those that have a name or arithmetic.
     pub measures: IndexMap<String, Definition>,
     /// What each house rule that `--with` named did here.
@@ -49,7 +52,7 @@ pub struct Definition {
 
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
-pub struct ChartImage {
+pub struct Titled {
     pub name: String,
     pub title: String,
 }

@@ -11,7 +11,7 @@ use super::chart::Chart;
 use super::contents::{Contents, Extras};
 use super::folder::{Folder, Stage};
 use super::parquet::Parquet;
-use super::record::{self, ChartImage, Definition, Digest};
+use super::record::{self, Definition, Digest, Titled};
 use super::table::{RowSource, Table};
 use super::{about, data, pdf, tables, workbook};
 use crate::engine::Progress;
@@ -141,7 +141,7 @@ fn table_files(stage: &Stage, table: &BookTable) -> Result<Warnings> {
 fn digest(contents: &Contents) -> Digest {
     let scenario = &contents.study.scenario;
     let verdicts = contents.checks.iter().map(|check| check.verdict).sorted();
-    let picture = |chart: &Chart| ChartImage { name: chart.stem.clone(), title: chart.heading() };
+    let picture = |chart: &Chart| Titled { name: chart.stem.clone(), title: chart.heading() };
     Digest {
         title: scenario.heading().into(),
         notes: scenario.notes.clone(),
@@ -154,6 +154,9 @@ fn digest(contents: &Contents) -> Digest {
             .map(|(count, verdict)| (verdict.name().into(), count))
             .collect(),
         charts: contents.charts.iter().map(picture).collect(),
+        tables: (contents.book_tables.iter())
+            .map(|table| Titled { name: table.stem.clone(), title: table.name_in_report.clone() })
+            .collect(),
         measures: (scenario.measures.iter())
             .filter(|measure| measure.text != measure.formula || measure.term().is_none())
             .map(|measure| {

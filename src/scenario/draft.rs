@@ -286,7 +286,7 @@ impl Draft {
     }
 
     /// The keys of each chart and each table.
-    pub(super) fn displays(&self) -> impl Iterator<Item = &Vec<Setting>> {
+    pub fn displays(&self) -> impl Iterator<Item = &Vec<Setting>> {
         self.charts.iter().chain(self.tables.iter().map(|table| &table.keys))
     }
 

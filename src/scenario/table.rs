@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::grid::Grid;
 use super::names::LinkedFormula;
 use super::rules::Rules;
-use super::{Chart, KeyId, Measure, MeasureId, Role, Subject};
+use super::{Chart, KeyId, Measure, MeasureId, Role, Subject, column_name};
 use crate::error::{Diagnostic, Result, brief};
 use crate::lang::Kind;
 use crate::source::Span;
@@ -62,6 +62,12 @@ pub enum SortBy {
 }
 
 impl Table {
+    /// The words for a key. A column of the cases may be labelled by its header.
+    pub fn heading(&self, key: &str) -> Option<&str> {
+        let headed = self.labels.iter().find(|(known, _)| column_name(known.text()) == key);
+        self.label(key).or(headed.map(|(_, words)| words.as_str()))
+    }
+
     pub fn label(&self, name: &str) -> Option<&str> {
         self.labels.iter().find(|(known, _)| known.text() == name).map(|(_, words)| words.as_str())
     }
@@ -130,7 +136,11 @@ impl Table {
             }
         }
         names.extend(values.iter().map(ToString::to_string));
-        match self.labels.iter().find(|(name, _)| !names.iter().any(|known| known == name.text())) {
+        let is_known = |name: &str| {
+            names.iter().any(|known| known == name)
+                || grid.keys.iter().any(|key| key.name == column_name(name))
+        };
+        match self.labels.iter().find(|(name, _)| !is_known(name.text())) {
             None => Ok(()),
             Some((name, _)) => Err(Diagnostic::about(name, "is nothing that this table shows")
                 .suggest(name.text(), names.iter().unique())),

@@ -7,7 +7,7 @@ use super::check::Checker;
 use super::spelling::{choose, misplaced, unknown};
 use super::stem::stem_from;
 use super::table::Request;
-use super::{Chart, ChartKind, KeyId, Setting, Sort, SortBy, Style, Table, TableFormat};
+use super::{Chart, ChartKind, KeyId, Setting, Sort, SortBy, Style, Table, TableFormat, column_name};
 use crate::error::{Diagnostic, Result, brief};
 use crate::limits::DECIMALS;
 use crate::source::Span;
@@ -77,6 +77,12 @@ impl Checker<'_> {
             let words = self.mistakes.take(label.single())?;
             worded.extend(words.map(|words| (label.name.clone(), words.text().into())));
         }
+        // A column that is asked for by its header keeps that.
+        let asked = typed.list("rows").iter().chain(typed.get("columns"));
+        let is_header =
+            |name: &str| self.keys.iter().any(|key| key.name != name && key.name == column_name(name));
+        let headers = asked.filter(|name| is_header(name.text()));
+        worded.extend(headers.map(|header| (header.clone(), header.text().into())));
         let decimals = self.mistakes.take(decimals(typed, subjects.len()))?.unwrap_or_default();
         let formats = self.mistakes.take(formats(typed))?.unwrap_or_default();
         let told = subjects.iter().map(|subject| self.told(subject).0).join(" ");

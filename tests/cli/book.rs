@@ -40,6 +40,13 @@ fn a_figure_is_the_one_that_odds_shows() {
                    @odds{'d1000 > 1' --decimals 0}";
     assert_eq!(copied(chapter), "25.00%, 50%, 75.00%, 16.7%, 2.50\n\\>99%");
 
+    assert_eq!(copied("@odds{-d4}"), "−2.50");
+
+    // The scenario's table has no cell with this setting, which is nothing to the figure.
+    let folder = manuscript("@odds{hit.toml edge=3}");
+    folder.write("text/hit.toml", SCENARIO.replace("decimals = 0", "where = 'edge == 0'"));
+    assert_eq!([folder.run("book text/a.md").ok().err, folder.read("book/a.md")], ["", "100%"]);
+
     let simulated = "hit.rules --measure hit --engine simulate --trials 5000 --seed 3";
     let folder = manuscript(&format!("@odds{{{simulated}}} @odds{{{simulated} --decimals 3}}"));
     folder.run("book text/a.md").ok().says(&["more decimals than an error", "text/a.md:1:"]);

@@ -115,12 +115,20 @@ fn rows_come_from_a_sheet_in_the_order_asked_for() {
         ));
         folder.write("boots.csv", "Name,Bonus,Price Paid\nclogs,0,10\nWings,3,\nBoots,1,9\nAir,1,1/2\n");
         folder.run("run leap.toml --engine exact").ok();
-        file(&folder, "t.csv").lines().skip(1).collect::<Vec<_>>().join(" ")
+        file(&folder, "t.csv")
+            .trim_start_matches('\u{feff}')
+            .trim_start_matches("Case,Chance of success")
+            .trim()
+            .replace('\n', " ")
     };
     assert_eq!(rows("sort = '-success'"), "Wings,83% Boots,50% Air,50% clogs,33%");
     assert_eq!(rows("sort = ['success', 'case']"), "clogs,33% Air,50% Boots,50% Wings,83%");
     assert_eq!(rows("sort = '-Price Paid'"), "clogs,33% Boots,50% Air,50% Wings,83%");
-    assert_eq!(rows("rows = ['Price Paid', 'case']"), "1/2,Air,50% 9,Boots,50% 10,clogs,33% –,Wings,83%");
+    assert_eq!(
+        rows("rows = ['Price Paid', 'case']"),
+        "Price Paid,Case,Chance of success 1/2,Air,50% 9,Boots,50% 10,clogs,33% –,Wings,83%"
+    );
+    assert!(rows("rows = 'price_paid'\nlabels = { 'Price Paid' = 'Cost' }").starts_with("Cost,"));
 }
 
 #[test]

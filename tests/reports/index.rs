@@ -13,7 +13,7 @@ fn addresses(page: &str) -> Vec<String> {
 
 #[test]
 fn it_shows_every_scenario_and_needs_nothing_from_outside() {
-    let folder = leap(&awkward());
+    let folder = leap(&(awkward() + "[[tables]]\nname = 't'\nformats = 'tex'"));
     folder.write("épée #2.toml", format!("title = 'Second'\nrule = '2d6'\n{QUICK}"));
     folder.run("run . --trials 100").ok();
     let page = folder.read("reports/index.html");
@@ -22,7 +22,9 @@ fn it_shows_every_scenario_and_needs_nothing_from_outside() {
     assert!(!page.contains("<b>&") && !page.contains("<script") && !page.contains("://"));
 
     let files: Vec<_> = addresses(&page).into_iter().filter(|address| !address.starts_with('#')).collect();
-    for wanted in ["./leap/charts/odds.svg", "./leap/report.pdf", "./épée #2/report.pdf"] {
+    for wanted in
+        ["./leap/charts/odds.svg", "./leap/tables/t.tex", "./leap/report.pdf", "./épée #2/report.pdf"]
+    {
         assert!(files.contains(&wanted.into()), "{files:?}");
     }
     assert!(files.iter().all(|file| folder.path("reports").join(file).is_file()), "{files:?}");

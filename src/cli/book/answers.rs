@@ -24,6 +24,7 @@ use crate::report::figures::{self, Rounding, words};
 use crate::report::grid::Grid;
 use crate::report::markdown;
 use crate::scenario::{self, Draft, Format, MeasureId, OptionsDraft, Role, Scenario, stem_of};
+use crate::source::Span;
 use crate::study::{Runner, Study};
 
 const IN_LINK: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
@@ -47,6 +48,7 @@ type Answered = Result<(Answer, Vec<Diagnostic>)>;
 #[derive(Parser)]
 #[command(no_binary_name = true, disable_help_flag = true)]
 struct Asked {
+    #[arg(allow_hyphen_values = true)]
     rule: String,
     settings: Vec<String>,
     #[arg(long)]
@@ -142,6 +144,7 @@ impl<'a> Answers<'a> {
                 .hint("no trial counts towards it, or it divides by zero: choose other settings")
         })?;
         let (mut text, mut warnings) = (figures::figure(&figure, statistic), doubts(&study));
+        warnings.retain(|warning| !is_of_a_display(&study.scenario.draft, warning));
         if let Some(decimals) = asked.decimals.map(usize::from) {
             text = Rounding::of(statistic, [&figure]).numeral_to(&figure, decimals).to_string();
             warnings.extend(figures::too_fine(decimals, statistic, [&figure]));
@@ -152,6 +155,16 @@ impl<'a> Answers<'a> {
 
 fn doubts(study: &Study) -> Vec<Diagnostic> {
     [&study.scenario.warnings[..], &study.warnings].concat()
+}
+
+/// Whether it is about a scenario's chart, table or target, on which no one figure rests.
+fn is_of_a_display(draft: &Draft, warning: &Diagnostic) -> bool {
+    let values = draft.displays().flatten().flat_map(|key| &key.values);
+    let mut texts = values.chain(draft.targets.iter().filter_map(|target| target.condition.as_ref()));
+    let holds = |text: &Span, at: &Span| {
+        Arc::ptr_eq(&text.source, &at.source) && text.range.contains(&at.range.start)
+    };
+    warning.span.as_ref().is_some_and(|at| texts.any(|text| holds(text, at)))
 }
 
 /// The measure, if there is just one, and one cell.

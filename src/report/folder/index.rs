@@ -9,6 +9,7 @@ use itertools::Itertools;
 use crate::error::Result;
 use crate::report::record::Digest;
 use crate::report::{Listing, Ranking};
+use crate::scenario::TableFormat;
 
 const NAME: &str = "index.html";
 /// By this a page of ours is told from one of the user's.
@@ -121,7 +122,13 @@ impl Index {
             ));
         }
         let downloads = links(&mut DOWNLOADS.into_iter().map(|(file, label)| (file.into(), label)));
-        lines.push(format!("<p class=\"files\">{downloads}</p>\n<div class=\"charts\">"));
+        lines.push(format!("<p class=\"files\">{downloads}</p>"));
+        for table in &run.tables {
+            let file = |ending| (format!("tables/{}.{ending}", table.name), ending);
+            let files = links(&mut TableFormat::ALL.map(TableFormat::extension).into_iter().map(file));
+            lines.push(format!("<p>{}: {files}</p>", escape(&table.title)));
+        }
+        lines.push("<div class=\"charts\">".into());
         for chart in &run.charts {
             let (name, title) = (&chart.name, escape(&chart.title));
             let picture = find(&format!("charts/{name}.svg")).or_else(|| find(&format!("charts/{name}.png")));

@@ -208,7 +208,7 @@ impl Filler<'_> {
 
     fn head(&self, key: KeyId) -> String {
         let name = &self.scenario.key_at(key).name;
-        self.asked.label(name).map_or_else(|| words::capital(&words::name(name)), Into::into)
+        self.asked.heading(name).map_or_else(|| words::capital(&words::name(name)), Into::into)
     }
 
     fn value(&self, cell: usize, key: KeyId) -> Value {
