@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use itertools::Itertools;
-use krilla::geom::Point;
+use krilla::geom::{Point, Transform};
 use krilla::surface::Surface;
 use krilla::text::TextDirection;
 use rustybuzz::ttf_parser::GlyphId;
@@ -25,6 +25,15 @@ pub enum Weight {
     Bold,
     /// Bold, or the style's `heading_font`: for titles and the heads of tables.
     Heading,
+    Italic,
+    BoldItalic,
+}
+
+impl Weight {
+    /// How far its letters lean for each unit of height. One font file sets all the text, so an italic is slanted.
+    pub fn slant(self) -> f32 {
+        if matches!(self, Self::Italic | Self::BoldItalic) { 0.2 } else { 0.0 }
+    }
 }
 
 /// One font file.
@@ -176,7 +185,8 @@ impl Font {
     /// The faces to try for a character, in order.
     fn faces(&self, weight: Weight) -> impl Iterator<Item = &'static Face> + use<> {
         let bundled = [self.family(), &FALLBACK].into_iter();
-        let bundled = bundled.map(move |family| &family[usize::from(weight != Weight::Regular)]);
+        let bundled = bundled
+            .map(move |family| &family[usize::from(!matches!(weight, Weight::Regular | Weight::Italic))]);
         self.heading.filter(|_| weight == Weight::Heading).into_iter().chain(self.own).chain(bundled)
     }
 
@@ -217,11 +227,18 @@ impl Font {
     /// Sets one [`tidy`] line in a PDF in the current fill, from the left end of its baseline.
     pub fn paint(&self, page: &mut Surface, line: &str, weight: Weight, size: f64, at: (f64, f64)) {
         let (mut x, y) = at;
+        let slant = weight.slant();
+        if slant > 0.0 {
+            page.push_transform(&Transform::from_row(1.0, 0.0, -slant, 1.0, slant * y as f32, 0.0));
+        }
         for run in self.runs(line, weight) {
             let start = Point::from_xy(x as f32, y as f32);
             let font = run.face.pdf().expect("a face is tried when it is loaded");
             page.draw_text(start, font, size as f32, run.text, false, TextDirection::Auto);
             x += run.advance * size;
+        }
+        if slant > 0.0 {
+            page.pop();
         }
     }
 

@@ -2,6 +2,7 @@
 
 pub mod book_table;
 pub mod chart;
+pub mod emphasis;
 pub mod figures;
 pub mod font;
 pub mod grid;

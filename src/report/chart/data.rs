@@ -1,12 +1,17 @@
 //! A chart as plain data: all of its words and numbers, and nothing of where they go.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 
 use crate::lang::{Statistic, Value};
+use crate::report::emphasis::Emphasised;
 use crate::report::figures::Rounding;
 use crate::scenario::Style;
 use crate::source::Span;
 use crate::stats::{Estimate, Trend};
+
+const MOST_BARS_A_GROUP: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -43,6 +48,8 @@ pub struct Chart {
     pub subtitle: String,
     /// The user's words, then the settings, trials, error and share that a reader needs.
     pub caption: String,
+    /// The user's words alone.
+    pub note: Emphasised,
     /// Whether the title is drawn. It still names the chart in a report.
     pub titled: bool,
     /// What the figures are: `Chance of success`.
@@ -50,6 +57,8 @@ pub struct Chart {
     /// The words on the scale of the figures. Empty where the title has said them.
     pub scale_label: String,
     pub form: Form,
+    /// For an output that is only ever 0 or 1, the title of what is drawn in its place.
+    pub either_or: Option<String>,
     pub x: Axis,
     pub series: Axis,
     /// Only a scatter chart has one.
@@ -78,6 +87,8 @@ pub struct Axis {
     pub values: Vec<Value>,
     /// The numbers that its values stand for, where they are written like `1/4`.
     pub fractions: Option<Vec<f64>>,
+    /// Whether its values are steps of a scale, which shades of colour can follow.
+    pub in_order: bool,
 }
 
 /// The scale that places a scatter chart's points from left to right.
@@ -144,7 +155,7 @@ impl Axis {
     /// One whose values say for themselves what they are.
     pub fn of_names(name: &str, names: impl IntoIterator<Item = String>) -> Self {
         let values = names.into_iter().map(|name| Value::Label(name.into())).collect();
-        Self { name: name.into(), label: String::new(), values, fractions: None }
+        Self { name: name.into(), label: String::new(), values, fractions: None, in_order: false }
     }
 
     pub fn absent() -> Self {
@@ -153,6 +164,27 @@ impl Axis {
 
     pub fn is_absent(&self) -> bool {
         self.name.is_empty()
+    }
+
+    /// Whether a line may join its values: they are numbers, or dice such as `d4`, `d6` and `d8`.
+    pub fn is_joined(&self) -> bool {
+        self.in_order || matches!(self.values.first(), Some(Value::Dice(_)))
+    }
+
+    /// Of its values, just these.
+    pub fn only(&self, indices: &[usize]) -> Self {
+        Self {
+            values: indices.iter().map(|&index| self.values[index].clone()).collect(),
+            fractions: self.fractions.as_ref().map(|all| indices.iter().map(|&index| all[index]).collect()),
+            ..self.clone()
+        }
+    }
+
+    /// The indices that a panel keeps room for: all of a scale's, and the names that it has a figure for.
+    fn held(&self, has: impl Fn(usize) -> bool) -> Vec<usize> {
+        let all = 0..self.values.len();
+        let own = all.clone().filter(|&index| self.in_order || has(index)).collect_vec();
+        if own.is_empty() { all.collect() } else { own }
     }
 
     /// Its values, if they are all numbers.
@@ -217,6 +249,46 @@ impl Datum {
 impl Chart {
     pub fn data(&self) -> impl Iterator<Item = &Datum> {
         self.panels.iter().flat_map(Panel::data)
+    }
+
+    /// For each panel, the indices of `x` that it keeps room for.
+    pub fn held_across(&self) -> Vec<Vec<usize>> {
+        self.panels.iter().map(|panel| self.x.held(|index| panel.at(index).next().is_some())).collect()
+    }
+
+    /// The same of its series.
+    pub fn held_series(&self) -> Vec<Vec<usize>> {
+        let held = |panel: &Panel| self.series.held(|series| panel.rows[series].iter().any(Option::is_some));
+        self.panels.iter().map(held).collect()
+    }
+
+    /// The chart in the form that says no more than its figures do. Its table keeps the form that was asked for.
+    pub(super) fn as_drawn(&self) -> Cow<'_, Self> {
+        let mut chart = Cow::Borrowed(self);
+        if let Some(title) = &self.either_or {
+            // The other value's chance is the rest, or else certain.
+            let index = usize::from(self.form != Form::Distribution(ChanceOf::AtMost));
+            let turned = |panel: &Panel| Panel {
+                name: panel.name.clone(),
+                rows: vec![panel.rows.iter().map(|row| row[index]).collect()],
+                ..Panel::default()
+            };
+            chart = Cow::Owned(Self {
+                title: title.clone(),
+                form: Form::Lines,
+                x: self.series.clone(),
+                series: Axis::absent(),
+                panels: self.panels.iter().map(turned).collect(),
+                ..self.clone()
+            });
+        }
+        // A line would suggest that names lie on a scale. Bars in groups of many are left as points.
+        let few = chart.series.values.len() <= MOST_BARS_A_GROUP || chart.series_are_groups();
+        let is_ragged = || chart.held_across().iter().any(|held| held.len() < chart.x.values.len());
+        if chart.form == Form::Lines && !chart.x.is_joined() && (few || is_ragged()) {
+            chart.to_mut().form = Form::Bars;
+        }
+        chart
     }
 
     /// Whether its series only sort the values of `x` into groups, as a column does the cases.

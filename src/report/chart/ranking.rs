@@ -3,6 +3,7 @@
 use super::plan::in_points;
 use super::{Axis, Chart, Datum, Form, Panel};
 use crate::lang::Statistic;
+use crate::report::emphasis::Emphasised;
 use crate::report::figures::Rounding;
 use crate::scenario::Style;
 
@@ -30,10 +31,12 @@ impl From<Ranking> for Chart {
             title: ranking.title,
             subtitle: String::new(),
             caption: ranking.caption,
+            note: Emphasised::default(),
             titled: true,
             scale_label: subject.clone(),
             subject,
             form: Form::Bars,
+            either_or: None,
             x: Axis::of_names("step", names),
             bottom: None,
             series: Axis::absent(),

@@ -200,9 +200,10 @@ impl Palette {
         }
     }
 
-    pub fn part(&self, index: usize, count: usize) -> Colour {
+    pub fn part(&self, index: usize, count: usize, in_order: bool) -> Colour {
         match count {
             ..=1 => self.accent,
+            _ if !in_order => self.group(index, count, false),
             _ if self.has_own(count) => self.distinct[index],
             2 => along(&self.parts, [0.25, 1.0][index]),
             3 if !self.colourless => along(&self.parts, [0.0, 0.42, 1.0][index]),
@@ -231,14 +232,18 @@ impl Palette {
         self.accent.towards(self.paper, if self.own_series { 0.0 } else { tint })
     }
 
-    /// For one of a group of bars, which have no dashes to fall back on when the hues run out.
-    pub fn group(&self, index: usize, count: usize) -> Colour {
+    /// For one of a group of bars, which have no dashes and so go on in shades when the hues run out.
+    pub fn group(&self, index: usize, count: usize, in_order: bool) -> Colour {
         match count {
             _ if self.colourless && !self.has_own(count) => {
                 hex(0x3A3A3A).towards(hex(0xC4C4C4), index as f64 / (count - 1).max(1) as f64)
             }
-            _ if count > self.hues() => self.series(index, count, true),
-            _ => self.distinct[index],
+            _ if count > self.hues() && in_order => self.series(index, count, true),
+            _ => {
+                let shades = [(self.paper, 0.0), (self.paper, 0.55), (self.ink, 0.5), (self.paper, 0.78)];
+                let (towards, part) = shades[index / self.hues() % shades.len()];
+                self.distinct[index % self.hues()].towards(towards, part)
+            }
         }
     }
 

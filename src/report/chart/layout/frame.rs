@@ -32,6 +32,7 @@ impl Frame<'_> {
             .map(|(x, datum)| Some((x, datum.filter(|_| value(datum).is_some())?)))
             .collect();
         let runs = figures.split(Option::is_none).filter(|run| !run.is_empty());
+        let runs = runs.flat_map(|run| run.chunks(if sheet.chart.x.is_joined() { run.len() } else { 1 }));
         let runs = runs.map(|run| run.iter().flatten().copied().collect());
         match sheet.chart.form {
             Form::Distribution(tally) => runs.map(|run| self.bridged(run, tally)).collect(),
@@ -156,7 +157,8 @@ impl Frame<'_> {
                 continue;
             }
             let sides = [index.wrapping_sub(1), index + 1];
-            let alone = sides.iter().all(|&side| row.get(side).and_then(value).is_none());
+            let alone = !sheet.chart.x.is_joined()
+                || sides.iter().all(|&side| row.get(side).and_then(value).is_none());
             let due = if stroke.is_marked() { (index + series).is_multiple_of(every) } else { dotted };
             if alone || due || (datum.noise && self.axis.pitch >= 4.0) {
                 stroke.mark(sheet, point, datum.noise);

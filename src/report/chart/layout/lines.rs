@@ -1,5 +1,7 @@
 //! A line for each series, named where it runs if that can be done clearly, and else in a legend.
 
+use itertools::{Itertools, izip};
+
 use super::frame::Frame;
 use super::labels::{self, LEADER_LENGTH, Label};
 use super::legend;
@@ -9,10 +11,14 @@ use super::sheet::{MIDDLE, Room, Sheet, names, value};
 use super::stroke::Stroke;
 use super::x_axis::XAxis;
 use crate::lang::Value;
-use crate::report::chart::drawing::Pen;
-use crate::report::chart::{Area, ChanceOf, Form};
+use crate::report::chart::drawing::{Pen, Point};
+use crate::report::chart::{Area, ChanceOf, Form, Panel};
 use crate::report::figures::words;
 use crate::report::font::tidy;
+
+/// The room that the mark of a mean takes, and the most that stand under each other.
+const MARK: f64 = 5.0;
+const MOST_TIERS: usize = 10;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Naming {
@@ -28,7 +34,7 @@ pub fn draw(sheet: &mut Sheet, room: Room) -> f64 {
     let chart = sheet.chart;
     let namings: &[Naming] = match chart.form {
         _ if chart.series.is_absent() => &[Naming::Unnamed],
-        _ if chart.series.values.len() > 40 => &[Naming::Legend],
+        _ if chart.series.values.len() > 40 || !chart.x.is_joined() => &[Naming::Legend],
         Form::Distribution(ChanceOf::Exactly) => &[Naming::Peaks, Naming::Along, Naming::Legend],
         _ => &[Naming::Ends(0.9), Naming::Along, Naming::Ends(2.5), Naming::Legend],
     };
@@ -58,8 +64,8 @@ fn attempt(sheet: &mut Sheet, mut room: Room, naming: Naming) -> Option<f64> {
     };
     let panels = Panels::new(sheet, room, scale.gutter(sheet), beside);
     let mut axis = XAxis::measured(sheet, &chart.x, panels.width, false);
-    let means = chart.panels.iter().any(|panel| !panel.means.is_empty());
-    let lowered = if means { 5.0 } else { 0.0 };
+    let means = chart.panels.iter().map(|panel| mean_marks(panel, &axis, panels.width)).collect_vec();
+    let lowered = means.iter().flatten().map(|&(_, (_, drop))| drop + MARK).fold(0.0, f64::max);
     axis.depth += lowered;
     let heights = Heights {
         above: style.size * 0.7,
@@ -70,7 +76,7 @@ fn attempt(sheet: &mut Sheet, mut room: Room, naming: Naming) -> Option<f64> {
     let (plots, end) = panels.lay_out(sheet, room, heights, &chart.x.label);
 
     let bands = scale.shows_errors(chart);
-    for (panel, plot) in chart.panels.iter().zip(plots) {
+    for (panel, plot, means) in izip!(&chart.panels, plots, means) {
         let frame = Frame { plot: plot.area, scale: &scale, axis: &axis };
         let tracks: Vec<_> = panel.rows.iter().map(|row| frame.track(sheet, row)).collect();
         let paths: Vec<_> = tracks.iter().map(|track| frame.path(track)).collect();
@@ -98,15 +104,25 @@ fn attempt(sheet: &mut Sheet, mut room: Room, naming: Naming) -> Option<f64> {
         if plot.first {
             scale.label(sheet, plot.area, true);
         }
-        for (mean, stroke) in panel.means.iter().zip(&strokes) {
-            if let Some(x) = value(mean).and_then(|mean| axis.position_of(mean)) {
-                let x = (plot.area.left + x).clamp(plot.area.left, plot.area.right);
-                stroke.point_at(sheet, (x, plot.area.bottom));
-            }
+        for (series, (x, drop)) in means {
+            strokes[series].point_at(sheet, (plot.area.left + x, plot.area.bottom + drop));
         }
         axis.draw(sheet, Area { bottom: plot.area.bottom + lowered, ..plot.area }, true);
     }
     Some(end)
+}
+
+/// Where each series' mean is marked, from the plot's lower left corner. Marks that would touch go under each other.
+fn mean_marks(panel: &Panel, axis: &XAxis, width: f64) -> Vec<(usize, Point)> {
+    let placed = |(series, mean)| Some((series, axis.position_of(value(mean)?)?.clamp(0.0, width)));
+    let marks = panel.means.iter().enumerate().filter_map(placed).sorted_by(|a, b| a.1.total_cmp(&b.1));
+    let mut ends = [f64::MIN; MOST_TIERS];
+    let mark = |(series, x): (usize, f64)| {
+        let tier = ends.iter().position(|&end| x - end >= MARK + 0.5).unwrap_or(series % MOST_TIERS);
+        ends[tier] = x;
+        (series, (x, tier as f64 * MARK))
+    };
+    marks.map(mark).collect()
 }
 
 /// Each series' name in lines, with whatever must stand above the plots to explain them.
@@ -120,7 +136,9 @@ fn name_series(
     let (axis, mut names) = (&chart.series, names(&chart.series));
     let sample = |sheet: &mut Sheet, series: usize, area: Area| {
         let y = area.middle().1;
-        sheet.rule((area.left, y), (area.right, y), strokes[series].pen);
+        if chart.x.is_joined() {
+            sheet.rule((area.left, y), (area.right, y), strokes[series].pen);
+        }
         if strokes[series].is_marked() {
             strokes[series].mark(sheet, area.middle(), false);
         }
@@ -174,7 +192,7 @@ fn set_label(sheet: &mut Sheet, label: &Label, lines: &[String], stroke: &Stroke
     }
     let patch = sheet.measure(lines, style, label.at, label.anchor).grown(0.8, 0.0);
     match (bands, label.anchor) {
-        (false, _) => sheet.fill(patch, sheet.palette.paper),
+        (false, _) => sheet.clear(patch),
         (true, MIDDLE) => sheet.fill(patch, stroke.tint(sheet)),
         (true, _) => {}
     }

@@ -4,6 +4,7 @@
 //! plots get what is left.
 
 mod bars;
+mod clearing;
 mod columns;
 mod frame;
 mod heatmap;
@@ -36,7 +37,8 @@ const MOST_PAGES: usize = 24;
 impl Chart {
     pub fn draw(&self) -> Result<Drawing> {
         let font = Font::of(&self.style)?;
-        let draw = |palette| self.lay_out(font, palette, self.style.width, self.style.height, WHOLE);
+        let chart = self.as_drawn();
+        let draw = |palette| chart.lay_out(font, palette, self.style.width, self.style.height, WHOLE);
         let (palette, inks) = (Palette::of(&self.style), Palette::for_pdf(&self.style));
         let mut drawing = draw(&palette);
         drawing.in_inks = (inks != palette).then(|| Box::new(draw(&inks)));
@@ -56,12 +58,17 @@ impl Chart {
     pub fn draw_within(&self, width: f64, height: f64) -> Result<Vec<Drawing>> {
         let font = Font::of(&self.style)?;
         let palette = &Palette::for_pdf(&self.style);
+        // The report is the record of the run, so it keeps the small print.
+        let mut chart = self.as_drawn();
+        if !chart.style.small_print {
+            chart.to_mut().style.small_print = true;
+        }
         let own_height = self.style.height.filter(|_| width <= self.style.width);
         // Groups of bars lose their figures when they are squeezed, so they take another page.
         let squeezes = self.form != Form::Ranked || self.series_are_groups();
-        let draw = |page: Page| match self.lay_out(font, palette, width, own_height, page) {
+        let draw = |page: Page| match chart.lay_out(font, palette, width, own_height, page) {
             tall if tall.height > height && (squeezes || page.count == MOST_PAGES) => {
-                self.lay_out(font, palette, width, Some(height), page)
+                chart.lay_out(font, palette, width, Some(height), page)
             }
             drawing => drawing,
         };
@@ -85,8 +92,12 @@ impl Chart {
         self.head(&mut sheet, &mut room);
 
         let small = sheet.small().coloured(sheet.palette.soft);
-        let caption = [self.caption.clone(), self.how_to_read(&sheet)].join(" ");
-        let caption = sheet.wrap(caption.trim(), small, room.width(), 40);
+        let caption = match self.style.small_print {
+            true => [self.caption.clone(), self.how_to_read(&sheet)].join(" "),
+            false => self.note.plain.clone(),
+        };
+        let caption =
+            sheet.wrap(caption.trim(), TextStyle { weight: self.note.widest(), ..small }, room.width(), 40);
         let gap = if caption.is_empty() { 0.0 } else { sheet.size * 0.9 };
         let foot = gap + caption.len() as f64 * small.leading() + margin;
         room.bottom = height.map(|height| height - foot);
@@ -101,7 +112,12 @@ impl Chart {
             Form::Scatter => scatter::draw(&mut sheet, room),
         };
         let height = height.filter(|asked| end + foot < asked + 0.01).unwrap_or(end + foot);
-        sheet.block(&caption, small, (room.left, height - foot + gap), TOP_LEFT);
+        for (line, pieces) in self.note.pieces(&caption).iter().enumerate() {
+            let mut at = (room.left, height - foot + gap + line as f64 * small.leading());
+            for (words, weight) in pieces {
+                at.0 = sheet.put(words, TextStyle { weight: *weight, ..small }, at, TOP_LEFT).right;
+            }
+        }
 
         let page = Area::between((0.0, 0.0), (width, height));
         if framed {

@@ -1,14 +1,14 @@
 //! Panels in rows and columns, each with its heading, and the name of the axis under them all.
 
 use super::sheet::{Room, Sheet, TOP, TOP_LEFT, depth};
-use crate::report::chart::Area;
+use crate::report::chart::{Area, Axis};
 
 /// Between two panels.
 const GAP: f64 = 12.0;
 /// Unless it must, no chart is taller than this: it fits a book's page.
 pub const PAGE: f64 = 560.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Panels {
     pub columns: usize,
     pub rows: usize,
@@ -17,6 +17,8 @@ pub struct Panels {
     left: f64,
     /// What each plot has to its right.
     beside: f64,
+    /// The part of the full height that each row of plots has.
+    shares: Vec<f64>,
 }
 
 /// The height of each plot, and of what goes with it.
@@ -41,9 +43,11 @@ impl Panels {
     pub fn in_columns(sheet: &Sheet, room: Room, columns: usize, gutter: f64, beside: f64) -> Self {
         let count = columns as f64;
         let width = (room.width() - gutter - GAP * (count - 1.0)) / count - beside;
+        let rows = sheet.chart.panels.len().div_ceil(columns);
         Self {
             columns,
-            rows: sheet.chart.panels.len().div_ceil(columns),
+            rows,
+            shares: vec![1.0; rows],
             width: width.max(8.0),
             left: room.left + gutter,
             beside,
@@ -62,6 +66,27 @@ impl Panels {
         let choices = [fitting(13.0), fitting(9.0), fitting(7.0)];
         let columns = choices.into_iter().find(short).unwrap_or(choices[2]);
         Self::in_columns(sheet, room, columns, gutter, beside)
+    }
+
+    /// If some panel holds fewer than all of an axis's rows: one under another, each as high as its own.
+    pub fn ragged(
+        sheet: &Sheet,
+        room: Room,
+        held: &[Vec<usize>],
+        axis: &Axis,
+        gutter: f64,
+        beside: f64,
+    ) -> Option<Self> {
+        let all = axis.values.len();
+        held.iter().any(|own| own.len() < all).then(|| Self {
+            shares: held.iter().map(|own| own.len() as f64 / all as f64).collect(),
+            ..Self::in_columns(sheet, room, 1, gutter, beside)
+        })
+    }
+
+    /// How many plots of the full height its rows come to.
+    pub fn full_rows(&self) -> f64 {
+        self.shares.iter().sum()
     }
 
     /// The height that suits an upright plot.
@@ -90,22 +115,27 @@ impl Panels {
         let (rows, gap) = (self.rows as f64, sheet.size * 1.1);
         let taken = rows * (above + heights.below) + (rows - 1.0) * gap + under;
         let height = match room.bottom {
-            Some(bottom) => ((bottom - room.top - taken) / rows).max(heights.least),
+            Some(bottom) => ((bottom - room.top - taken) / self.full_rows()).max(heights.least),
             None => heights.preferred,
         };
         let plot = |(index, heading): (usize, &Vec<String>)| {
             let (row, column) = (index / self.columns, index % self.columns);
             let left = self.left + column as f64 * pitch;
-            let top = room.top + row as f64 * (above + height + heights.below + gap);
+            let top = room.top
+                + row as f64 * (above + heights.below + gap)
+                + self.shares[..row].iter().sum::<f64>() * height;
             let lowered = (lines - heading.len()) as f64 * bold.leading();
             sheet.block(heading, bold, (left, top + lowered), TOP_LEFT);
             Plot {
-                area: Area::between((left, top + above), (left + self.width, top + above + height)),
+                area: Area::between(
+                    (left, top + above),
+                    (left + self.width, top + above + self.shares[row] * height),
+                ),
                 first: column == 0,
             }
         };
         let plots = headings.iter().enumerate().map(plot).collect();
-        let end = room.top + taken + rows * height;
+        let end = room.top + taken + self.full_rows() * height;
         let half = sheet.widest(&name, body) / 2.0;
         let middle = (self.left + span / 2.0).min(room.right - half).max(room.left + half);
         sheet.block(&name, body, (middle, end - depth(name.len(), body)), TOP);

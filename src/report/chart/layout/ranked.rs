@@ -2,11 +2,10 @@
 
 use itertools::Itertools;
 
-use super::bars::Bars;
-use super::legend;
+use super::bars::{self, Bars};
 use super::panels::PAGE;
 use super::scale::Scale;
-use super::sheet::{RIGHT, Room, Sheet, TOP, depth, names};
+use super::sheet::{RIGHT, Room, Sheet, TOP, depth};
 use crate::limits::grouped;
 use crate::report::chart::drawing::TextStyle;
 use crate::report::chart::{Area, Chart, Panel};
@@ -183,19 +182,7 @@ fn on_page(sheet: &Sheet) -> Vec<(usize, Item)> {
 
 pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
     let chart = sheet.chart;
-    let count = chart.series.values.len();
-    if count > 1 {
-        let swatch = |sheet: &mut Sheet, series, area| sheet.fill(area, sheet.palette.group(series, count));
-        legend::draw(
-            sheet,
-            &mut room,
-            &chart.series.label,
-            &names(&chart.series),
-            sheet.label().size,
-            swatch,
-        );
-    }
-    sheet.paragraph(&chart.x.label, sheet.body(), &mut room);
+    bars::head(sheet, &mut room);
     let under = sheet.wrap(&chart.scale_label, sheet.body(), room.width(), 3);
     let foot =
         Scale::depth(sheet) + if under.is_empty() { 0.0 } else { depth(under.len(), sheet.body()) + 4.0 };

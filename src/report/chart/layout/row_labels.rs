@@ -9,6 +9,7 @@ const GAP: f64 = 5.0;
 /// No chart grows much taller than this for the sake of naming every row: about a metre.
 const TALLEST: f64 = 2800.0;
 
+#[derive(Clone)]
 pub struct RowLabels {
     names: Vec<String>,
     numbers: Option<Vec<f64>>,
@@ -22,8 +23,8 @@ pub struct RowLabels {
 }
 
 impl RowLabels {
-    /// For a chart of this width.
-    pub fn new(sheet: &Sheet, axis: &Axis, width: f64) -> Self {
+    /// For a chart of this width, whose panels hold these rows.
+    pub fn new(sheet: &Sheet, axis: &Axis, held: &[Vec<usize>], width: f64) -> Self {
         // A long list gives more of its width to the names, to save height.
         let share = if axis.values.len() > 16 { 0.56 } else { 0.4 };
         let (style, names) = (sheet.label(), names(axis));
@@ -34,10 +35,16 @@ impl RowLabels {
             names,
             numbers: axis.numbers(),
             room: widest,
-            tallest: TALLEST / sheet.chart.panels.len() as f64,
+            tallest: TALLEST * axis.values.len().max(1) as f64
+                / held.iter().map(Vec::len).sum::<usize>().max(1) as f64,
             gutter: if widest > 0.0 { widest + GAP } else { 0.0 },
             row: depth(lines, style) + if lines > 1 { 4.0 } else { 1.5 },
         }
+    }
+
+    /// Of its rows, just these.
+    pub fn only(&self, rows: &[usize]) -> Self {
+        Self { names: rows.iter().map(|&row| self.names[row].clone()).collect(), ..self.clone() }
     }
 
     /// The height of a plot whose rows are this high, or as high as their names need.

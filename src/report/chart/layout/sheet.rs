@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use super::clearing;
 use crate::lang::Value;
 use crate::report::chart::drawing::{Pen, Point, Shape, Text, TextStyle};
 use crate::report::chart::{Area, Axis, Chart, Colour, Datum, Hotspot, Palette, Panel};
@@ -166,10 +167,18 @@ impl<'c> Sheet<'c> {
         area
     }
 
-    /// Sets one line on a patch of paper, so that no rule runs through it.
+    /// Hides the lines that have been drawn through an area.
+    pub fn clear(&mut self, area: Area) {
+        match self.chart.style.see_through {
+            true => clearing::clear(&mut self.shapes, area),
+            false => self.fill(area, self.palette.paper),
+        }
+    }
+
+    /// Sets one line so that no rule runs through it.
     pub fn put_clear(&mut self, line: &str, style: TextStyle, at: Point, anchor: Anchor) {
         let area = self.put(line, style, at, anchor);
-        self.fill(area.grown(1.0, 0.0), self.palette.paper);
+        self.clear(area.grown(1.0, 0.0));
     }
 
     /// Sets a text across the top of the room, and takes that from it.

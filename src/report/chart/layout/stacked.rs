@@ -1,5 +1,7 @@
 //! Bars cut into an output's labels, in the rule's order: upright over numbers, and lying beside names.
 
+use itertools::izip;
+
 use super::legend;
 use super::panels::{Heights, Panels, Plot};
 use super::row_labels::RowLabels;
@@ -14,7 +16,9 @@ pub fn draw(sheet: &mut Sheet, mut room: Room) -> f64 {
     let chart = sheet.chart;
     let count = chart.series.values.len();
     sheet.scale_label(&mut room);
-    let swatch = |sheet: &mut Sheet, part, area| sheet.fill(area, sheet.palette.part(part, count));
+    let swatch = |sheet: &mut Sheet, part, area| {
+        sheet.fill(area, sheet.palette.part(part, count, chart.series.in_order))
+    };
     legend::draw(sheet, &mut room, &chart.series.label, &names(&chart.series), sheet.label().size, swatch);
     let scale = Scale::of(chart, 5);
     match chart.x.numbers() {
@@ -53,9 +57,12 @@ fn upright(sheet: &mut Sheet, room: Room, scale: &Scale) -> f64 {
 fn lying(sheet: &mut Sheet, mut room: Room, scale: &Scale) -> f64 {
     let chart = sheet.chart;
     sheet.paragraph(&chart.x.label, sheet.body(), &mut room);
-    let labels = RowLabels::new(sheet, &chart.x, room.width());
+    let held = chart.held_across();
+    let labels = RowLabels::new(sheet, &chart.x, &held, room.width());
     let overhang = scale.label_width(sheet) / 2.0;
-    let panels = Panels::new(sheet, room, labels.gutter.max(overhang / 2.0), overhang);
+    let gutter = labels.gutter.max(overhang / 2.0);
+    let panels = Panels::ragged(sheet, room, &held, &chart.x, gutter, overhang)
+        .unwrap_or_else(|| Panels::new(sheet, room, gutter, overhang));
     let heights = Heights {
         above: 2.0,
         preferred: labels.height(sheet.size * if chart.x.values.len() > 12 { 1.5 } else { 2.6 }),
@@ -64,10 +71,11 @@ fn lying(sheet: &mut Sheet, mut room: Room, scale: &Scale) -> f64 {
     };
     let (plots, end) = panels.lay_out(sheet, room, heights, "");
     let thickest = sheet.size * 2.0;
-    for (panel, Plot { area: plot, first }) in chart.panels.iter().zip(plots) {
+    for (panel, Plot { area: plot, first }, held) in izip!(&chart.panels, plots, &held) {
+        let labels = labels.only(held);
         scale.grid(sheet, plot, false);
         let segment = |index: usize, from, to| {
-            let band = labels.band(plot, index, false);
+            let band = labels.band(plot, held.partition_point(|&other| other < index), false);
             let (y, half) = (band.middle().1, (band.height() * 0.4).min(thickest));
             let x = |figure| scale.x(plot, scale.clamp(figure));
             Area::between((x(from), y - half), (x(to), y + half))
@@ -102,7 +110,8 @@ fn parts(
         let mut total = 0.0;
         for (part, row) in panel.rows.iter().enumerate() {
             let (Some(datum), Some(figure @ 1e-12..)) = (row[index], value(&row[index])) else { continue };
-            let (area, fill) = (segment(index, total, total + figure), palette.part(part, count));
+            let (area, fill) =
+                (segment(index, total, total + figure), palette.part(part, count, chart.series.in_order));
             sheet.fill(area, fill);
             // A hairline of paper parts like shades, where the part can spare it.
             if total > 0.0 && area.width().min(area.height()) > 1.5 {

@@ -1,16 +1,18 @@
 //! The small print: what was held fixed, and how far the figures can be trusted.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::{Request, grouped_by};
-use crate::lang::{Param, Statistic, Value};
+use crate::lang::{Param, Rule, Statistic, Value};
 use crate::limits::grouped;
 use crate::report::figures::{self, words};
 use crate::scenario::{self, Role, Scenario};
 use crate::stats::Estimate;
 
-/// Of more fixed settings than this, those that are simply left off go unsaid.
-const FEW_SETTINGS: usize = 8;
+/// Of more fixed settings than this, those left at their defaults go unsaid.
+const FEW_SETTINGS: usize = 5;
 
 /// Of more cases left out than this, only the count is given.
 const FEW_CASES: usize = 4;
@@ -40,15 +42,17 @@ pub(super) fn settings(scenario: &Scenario, request: &Request, cells: &[usize]) 
     let mut held: Vec<(&Param, Value)> = (params.filter(|param| !told(&param.name)))
         .filter_map(|param| Some((param, fixed(&param.name)?)))
         .collect();
+    let is_chosen = |(param, value): &(&Param, Value)| {
+        let is_set = scenario.draft.set.iter().any(|set| set.name.text() == param.name);
+        *value != param.default || is_set || scenario.key(&param.name).is_some()
+    };
+    let is_off = |value: &Value| {
+        matches!(value, Value::Number(0) | Value::Truth(false)) || value.to_string() == "none"
+    };
+    held.retain(|setting| is_chosen(setting) || !is_off(&setting.1));
     let count = held.len();
     if count > FEW_SETTINGS {
-        let typed = |name: &str| {
-            scenario.key(name).is_some() || scenario.draft.set.iter().any(|set| set.name.text() == name)
-        };
-        let off = |value: &Value| {
-            matches!(value, Value::Number(0) | Value::Truth(false)) || value.to_string() == "none"
-        };
-        held.retain(|(param, value)| *value != param.default || !off(value) || typed(&param.name));
+        held.retain(is_chosen);
     }
     // What was changed matters most.
     held.sort_by_key(|(param, value)| *value == param.default);
@@ -68,11 +72,16 @@ pub(super) fn settings(scenario: &Scenario, request: &Request, cells: &[usize]) 
         }
     }
     if held.len() < count {
-        parts.push("the rest at their defaults".into());
+        parts.push(if parts.is_empty() { "default settings" } else { "the rest at their defaults" }.into());
     }
 
     // A house rule goes by the rule that it changes. Rules that stand side by side are all named.
-    let named = rules().take(if scenario.base() == crate::scenario::BASE { 1 } else { usize::MAX });
+    let first = rules().next()?;
+    let extends_first = |rule: &Rule| {
+        rule.sources.iter().any(|source| first.sources.last().is_some_and(|own| own.text == source.text))
+    };
+    let is_own = |rule: &&Arc<Rule>| scenario.base() != crate::scenario::BASE || !extends_first(rule);
+    let named = [first].into_iter().chain(rules().filter(is_own));
     let names = named.map(|rule| crate::error::brief(rule.title.as_ref().unwrap_or(&rule.name)).to_string());
     let name = words::list(&names.unique().collect_vec());
     Some(match parts.is_empty() {

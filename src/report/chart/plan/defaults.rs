@@ -174,7 +174,6 @@ impl Chooser<'_> {
             ..scenario::Chart::new(kind, vec![subject], scenario.style.clone())
         };
         let mut request = Request::new(scenario, asked);
-        // A line would suggest that names lie on a scale.
         if kind == ChartKind::Line && x.is_some_and(|key| scenario.keys[key].kind != Kind::Number) {
             request.form = Form::Bars;
             request.asked.name = request.asked.name.trim_end_matches(kind.name()).to_owned() + "bars";

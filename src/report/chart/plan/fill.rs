@@ -10,6 +10,7 @@ use super::{File, Request, caption, grouped_by, scatter};
 use crate::balance::noise_of_differences;
 use crate::lang::{Kind, Value};
 use crate::report::chart::{Axis, ChanceOf, Chart, Cloud, Datum, Dot, Form, Panel};
+use crate::report::emphasis::Emphasised;
 use crate::report::figures::{Rounding, words};
 use crate::scenario::{Across, ChartKind, KeyId, MeasureId, Role, Scenario, Subject};
 use crate::stats::{self, Estimate, Noise};
@@ -28,11 +29,7 @@ pub fn charts(scenario: &Scenario, study: Option<&Study>, request: &Request) -> 
     let mut charts: Vec<_> = request.files.iter().map(|file| builder.chart(file)).collect();
 
     let extents = charts.iter().flat_map(Chart::data).flat_map(Datum::extent);
-    let (low, high) = extents.minmax().into_option().unzip();
-    let reach = low.zip(high).map(|(low, high)| match builder.noise {
-        Some(_) => (low.min(-high), high.max(-low)),
-        None => (low, high),
-    });
+    let reach = extents.minmax().into_option();
     for chart in &mut charts {
         chart.reach = reach;
     }
@@ -88,8 +85,9 @@ impl ChartBuilder<'_> {
             Some(_) => Rounding::of_changes(statistic, estimates()),
             None => Rounding::of(statistic, estimates()),
         };
+        let note = Emphasised::read(asked.caption.as_deref().unwrap_or_default().trim());
         let sentences = [
-            asked.caption.clone().map(caption::with_full_stop),
+            (!note.plain.is_empty()).then(|| caption::with_full_stop(note.plain.clone())),
             caption::settings(scenario, self.request, &file.cells),
             caption::averaged(scenario, self.request, &file.cells),
             self.unaveraged(file),
@@ -103,14 +101,19 @@ impl ChartBuilder<'_> {
         let own_title = asked.title.clone().filter(|title| !title.trim().is_empty());
         // The usual title has already said what the figures are, though not their unit, nor which way they run.
         let said = asked.title.is_none() && plain == subject && form != Form::Scatter;
-        let mut scale_label = if said { String::new() } else { subject.clone() };
+        let chance_of_one = self.either_or(&series);
+        let mut scale_label =
+            if said { String::new() } else { chance_of_one.clone().unwrap_or_else(|| subject.clone()) };
+        let title = |subject: String| own_title.clone().unwrap_or_else(|| self.wording.title(subject));
         let y_label = if form == Form::Heatmap { &mut series.label } else { &mut scale_label };
         y_label.clone_from(&asked.y_label.clone().unwrap_or_else(|| y_label.clone()));
         x.label = asked.x_label.clone().unwrap_or(x.label);
         Chart {
             stem: file.stem.clone(),
             titled: asked.title.is_none() || own_title.is_some(),
-            title: own_title.unwrap_or_else(|| self.wording.title(plain)),
+            title: title(self.wording.described().unwrap_or(plain)),
+            either_or: chance_of_one.map(title),
+            note,
             subtitle: self.wording.subtitle(file),
             caption: sentences.into_iter().flatten().join(" "),
             subject,
@@ -129,6 +132,22 @@ impl ChartBuilder<'_> {
             style: asked.style.clone(),
             span: asked.span.clone(),
         }
+    }
+
+    /// What one line would show, where each series is a chance of 0 and of 1, and so nothing but that line.
+    fn either_or(&self, series: &Axis) -> Option<String> {
+        let (study, asked) = (self.study?, &self.request.asked);
+        let (Form::Distribution(chance_of), [Subject::Output(name)]) =
+            (self.request.form, &asked.subjects[..])
+        else {
+            return None;
+        };
+        let is_whole =
+            |&cell: &usize| OutputValues::mean(study, cell, name).is_some_and(|mean| mean.share > 1.0 - 1e-9);
+        let is_binary =
+            self.values.values == [0, 1].map(Value::Number) && self.values.trimmed == (None, None);
+        (is_binary && series.values.len() > 1 && asked.cells.iter().all(is_whole))
+            .then(|| format!("Chance of {}", u8::from(chance_of != ChanceOf::AtMost)))
     }
 
     /// What the caption says of outputs that some trials do not record.
@@ -171,7 +190,10 @@ impl ChartBuilder<'_> {
         if key.kind == Kind::Number && key.role != Role::Column {
             indices.sort_by_key(|&index| &key.values[index]);
         }
+        let fractions: Option<Vec<_>> = indices.iter().map(|&index| *key.numbers.get(index)?).collect();
         Axis {
+            in_order: fractions.is_some()
+                || indices.iter().all(|&index| key.values[index].kind() == Kind::Number),
             name: words::name(&key.name),
             label: match key.role {
                 // Their own names say what they are.
@@ -179,7 +201,7 @@ impl ChartBuilder<'_> {
                 _ => words::axis(key),
             },
             values: indices.iter().map(|&index| key.values[index].clone()).collect(),
-            fractions: indices.iter().map(|&index| *key.numbers.get(index)?).collect(),
+            fractions,
         }
     }
 

@@ -27,7 +27,7 @@ use crate::study::Study;
 
 /// More panels than this go on to a further file.
 const PANELS_A_FILE: usize = 24;
-/// More cases than this are many: they are sorted, and never share an axis with another panel's.
+/// More cases than this are many: they are sorted, and a column that groups them gives files.
 const MANY_CASES: usize = 40;
 /// The most bytes in the part of a stem that names a file's settings.
 const SUFFIX_BYTES: usize = 100;
@@ -115,10 +115,10 @@ impl Request {
                 Some(_) => asked.split.extend(asked.series.take()),
             }
         }
-        // Panels that share an axis of cases, but not the cases, would be mostly empty.
+        // So many cases, with a row or a line each, would not go on one page.
         let by_column = asked.facet.is_some_and(|key| scenario.key_at(key).role == Role::Column);
-        let shared = cases(asked.x) + cases(asked.y) > 0 || cases(asked.series) > MANY_CASES;
-        if by_column && shared && !matches!(form, Form::Ranked | Form::Scatter) {
+        let many = [asked.x, asked.y, asked.series].into_iter().any(|key| cases(key) > MANY_CASES);
+        if by_column && many && !matches!(form, Form::Ranked | Form::Scatter) {
             asked.split.extend(asked.facet.take());
         }
         // With no other axis, the variants themselves are the bars, and belong side by side.

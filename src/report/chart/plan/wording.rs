@@ -3,13 +3,15 @@
 use itertools::Itertools;
 
 use super::{File, Request, outputs};
-use crate::lang::{Kind, Statistic, Value};
+use crate::lang::{Arithmetic, Kind, Measured, Statistic, Term, Value};
 use crate::report::chart::Axis;
 use crate::report::figures::words;
 use crate::scenario::{Across, BASE, ChartKind, Key, KeyId, Role, Scenario};
 
 /// Measures whose names come to more letters than this are not listed in a title.
 const LONGEST_LIST: usize = 80;
+/// More labels than this are too many to tell apart as steps from one colour to another.
+const MOST_STEPS: usize = 6;
 
 /// The words for a change, with its unit where that is not the measure's own.
 pub fn in_points(subject: String, statistic: Statistic) -> String {
@@ -68,15 +70,62 @@ impl Wording<'_> {
     /// The values of its outputs.
     pub fn output_axis(&self, values: Vec<Value>) -> Axis {
         let (name, label) = match self.request.output_names().exactly_one() {
-            Ok(name) => {
-                let description =
-                    outputs(self.scenario, name).find_map(|output| output.description.as_deref());
-                (words::name(name), words::label(name, description))
-            }
+            Ok(name) => (words::name(name), self.output_label(name)),
             Err(_) if self.shows_numbers() => ("value".into(), "Value".into()),
             Err(_) => ("outcome".into(), "Outcome".into()),
         };
-        Axis { name, label, values, fractions: None }
+        let in_order = self.shows_numbers() || values.len() <= MOST_STEPS;
+        Axis { name, label, values, fractions: None, in_order }
+    }
+
+    /// Its description, unless the rules that are drawn describe it differently, or else its name.
+    fn output_label(&self, name: &str) -> String {
+        let (scenario, asked) = (self.scenario, &self.request.asked);
+        let drawn = asked.cells.iter().map(|&cell| scenario.cells[cell].variant).dedup();
+        let variants = drawn.chain(self.is_change().then_some(0)).map(|variant| &scenario.variants[variant]);
+        let outputs =
+            variants.filter_map(|variant| variant.rule.outputs.iter().find(|output| output.name == name));
+        words::label(
+            name,
+            outputs.map(|output| output.description.as_deref()).all_equal_value().ok().flatten(),
+        )
+    }
+
+    /// Its one measure in the words that describe the output: `Mean wounds dealt`, `Chance that the blade lands`.
+    pub fn described(&self) -> Option<String> {
+        let measure = &self.scenario.measures[self.request.asked.measures().exactly_one().ok()?];
+        let (Arithmetic::Term(_), [term @ Term { of: Measured::Output(name), .. }]) =
+            (&measure.arithmetic, &measure.terms[..])
+        else {
+            return None;
+        };
+        let label = in_sentence(&self.output_label(name));
+        if measure.text != measure.formula || label == words::name(name) {
+            return None;
+        }
+        let (first, rest) = label.split_once(' ').unwrap_or_default();
+        let has_article = ["the", "a", "an"].contains(&first);
+        let given = term.given.iter().map(|given| format!(", given {}", words::formula(given))).join("");
+        // What stands before an output's name, such as `Mean `.
+        let lead = words::term(&Term {
+            statistic: term.statistic,
+            of: Measured::Output(String::new()),
+            given: None,
+        });
+        let words = match term.statistic {
+            Statistic::Chance if has_article && rest.contains(' ') => format!("Chance that {label}"),
+            Statistic::Chance if has_article => format!("{lead}{label}"),
+            Statistic::Chance => format!("Chance: {label}"),
+            _ if ["how", "what", "which"].contains(&first) => {
+                format!("{}: {label}", lead.trim_end_matches("of ").trim_end())
+            }
+            _ => format!("{lead}{}", if has_article { rest } else { &label }),
+        };
+        Some(self.changed(words + &given))
+    }
+
+    fn changed(&self, subject: String) -> String {
+        if self.is_change() { format!("Change in the {}", in_sentence(&subject)) } else { subject }
     }
 
     fn shows_numbers(&self) -> bool {
@@ -95,11 +144,8 @@ impl Wording<'_> {
             (_, true) => "Chance of each value".into(),
             (_, false) => "Chance of each outcome".into(),
         };
-        if !self.is_change() {
-            return (plain.clone(), plain);
-        }
-        let plain = format!("Change in the {}", in_sentence(&plain));
-        (plain.clone(), in_points(plain, self.statistic()))
+        let plain = self.changed(plain);
+        (plain.clone(), if self.is_change() { in_points(plain, self.statistic()) } else { plain })
     }
 
     /// `Chance of success and chance of a botch`, or just `Chances` for a long list.
@@ -119,7 +165,8 @@ impl Wording<'_> {
     /// `Chance of success, by aspect and presence`.
     pub fn title(&self, subject: String) -> String {
         let (asked, rule) = (&self.request.asked, self.scenario.rule());
-        let names = self.request.output_names().map(words::name).collect_vec();
+        let names =
+            self.request.output_names().map(|name| in_sentence(&self.output_label(name))).collect_vec();
         let lead = match asked.across {
             Some(bottom) => format!("{subject} against {}", across(self.scenario, bottom).0),
             None if names.is_empty() => subject,

@@ -68,6 +68,7 @@ impl Drawing {
         let ((x, y), paint) = (text.origin(), paint_of(text.style.colour));
         let mut baseline =
             to_pixels.pre_translate(x as f32, y as f32).pre_rotate(if text.rotated { -90.0 } else { 0.0 });
+        baseline = baseline.pre_concat(Transform::from_skew(-text.style.weight.slant(), 0.0));
         for run in self.font.runs(&text.words, text.style.weight) {
             let scale = (text.style.size / run.face.units_per_em()) as f32;
             for glyph in &run.glyphs {

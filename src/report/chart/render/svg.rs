@@ -91,7 +91,9 @@ impl Drawing {
 /// The transform to a point this far along a text's baseline.
 pub(super) fn start(text: &Text, along: f64) -> String {
     let (x, y) = text.origin();
+    let slant = text.style.weight.slant();
     match text.rotated {
+        false if slant > 0.0 => format!("matrix(1 0 -{slant} 1 {:.0} {:.0})", (x + along) * UNITS, y * UNITS),
         true => format!("translate({:.0} {:.0}) rotate(-90)", x * UNITS, (y - along) * UNITS),
         false => format!("translate({:.0} {:.0})", (x + along) * UNITS, y * UNITS),
     }

@@ -71,6 +71,7 @@ fn axis(name: &str, count: usize, first: i32, wordy: bool) -> Axis {
         label: if wordy { format!("{name}, as the storyteller's long list has it") } else { name.into() },
         values: (0..count).map(value).collect(),
         fractions: None,
+        in_order: !wordy,
     }
 }
 
@@ -150,10 +151,12 @@ pub fn sample(form: Form, signed: bool, strain: Strain) -> Chart {
         },
         subtitle: if wordy { "Training: specialty".into() } else { String::new() },
         caption: "Binding a celestial. Components 6; ties: celestial. 1,000,000 trials a setting.".into(),
+        note: Default::default(),
         titled: true,
         subject: subject.into(),
         scale_label: subject.into(),
         form,
+        either_or: None,
         x: axis("Aspect", across, 3, wordy && !matches!(form, Form::Distribution(_))),
         series: if needs_series { axis("Presence", series, 4, wordy) } else { Axis::absent() },
         bottom: None,
