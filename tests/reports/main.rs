@@ -10,6 +10,7 @@ mod document;
 mod folder;
 mod grids;
 mod index;
+mod inks;
 
 use support::Scratch;
 

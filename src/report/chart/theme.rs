@@ -249,7 +249,7 @@ impl Palette {
 
     /// For figures that are within noise.
     pub fn muted(&self) -> Colour {
-        self.soft.towards(self.paper, 0.25)
+        self.soft.towards(self.paper, 0.12)
     }
 
     /// The colour of text that reads best on a fill.
@@ -265,7 +265,7 @@ impl Palette {
 
     /// A quiet colour of text if it reads on this fill, or else one that does.
     pub fn quiet_on(&self, quiet: Colour, fill: Colour) -> Colour {
-        if quiet.contrast(fill) >= 3.0 { quiet } else { self.on(fill) }
+        if quiet.contrast(fill) >= 3.6 { quiet } else { self.on(fill) }
     }
 
     /// A series' colour, darkened until it reads as small text.

@@ -71,8 +71,8 @@ fn a_column_groups_the_cases_and_is_no_key_of_the_results() {
         assert_eq!(Grid::of(&chart).sections[2].name.as_ref().unwrap().1, "Arm type: (blank)");
         assert_eq!(with_sheet(ARMS, &format!("charts = [{{ {keys} }}]")).unwrap().keys.len(), 1);
     }
-    let stacked = drawn(ARMS, "charts = [{ name = 'a', kind = 'stacked', facet = 'arm_type' }]");
-    assert_eq!(stems(&stacked), ["a-blade", "a-blunt", "a-blank"]);
+    let stacked = drawn(&armoury(41), "charts = [{ name = 'a', kind = 'stacked', facet = 'type' }]");
+    assert_eq!(stems(&stacked), ["a-axe", "a-flail-of-the-marches", "a-spear"]);
 }
 
 #[test]

@@ -3,6 +3,7 @@ mod files;
 mod fit;
 mod gallery;
 mod plan;
+mod reading;
 mod samples;
 mod strokes;
 

@@ -39,7 +39,7 @@ fn a_heatmap_holds_each_cell_and_says_what_was_fixed() {
     assert_eq!(table(chart, 0), ["0: 50.00% 0%", "10: 100% 50.00%"]);
     assert_eq!(chart.title, "Chance of success, by target and bonus");
     assert_eq!((&*chart.x.label, &*chart.series.label), ("Number to meet", "Bonus to the roll"));
-    assert_eq!(chart.caption, "A check. Blessed: false; edge 0. All figures are exact.");
+    assert_eq!(chart.caption, "A check. All figures are exact.");
 
     // Each figure is printed inside the spot that tells it.
     let drawing = chart.draw().unwrap();
@@ -170,7 +170,7 @@ fn stacked_bars_keep_the_rules_order_and_gather_many_numbers() {
 }
 
 #[test]
-fn a_difference_is_centred_on_zero_and_mutes_noise() {
+fn a_difference_fits_its_figures_shows_zero_and_mutes_noise() {
     let sweep = "[sweep]\nbonus = [0, 1]\ntarget = [1, 11]\n[variants.holy]\nset = { blessed = true }\n\
         [variants.same]\nset = { edge = 0 }\n[[charts]]\nname = 'change'\nkind = 'difference'\nmeasure = 'success'\nx = 'target'\ny = 'bonus'";
     let found = exact(CHECK, sweep);
@@ -179,7 +179,8 @@ fn a_difference_is_centred_on_zero_and_mutes_noise() {
     assert_eq!(found[0].subtitle, "Holy, compared with base");
     assert!(!found[0].caption.to_lowercase().contains("blessed"), "it is not fixed");
     let drawing = found[0].draw().unwrap();
-    assert!(["−10", "0", "+10"].iter().all(|tick| words(&drawing).contains(tick)));
+    assert!(["0", "+10"].iter().all(|tick| words(&drawing).contains(tick)));
+    assert!(!words(&drawing).iter().any(|tick| tick.starts_with('−')));
 
     let simulated = charts(CHECK, &format!("trials = 20_000\n{sweep}"));
     let noise = |chart: &Chart| chart.data().map(|datum| datum.noise).collect_vec();
@@ -221,7 +222,7 @@ fn a_usual_chart_holds_a_long_further_axis_at_its_default() {
     let scenario = scenario(CHECK, rest).unwrap();
     assert!(Plan::new(&scenario).unwrap().warnings[0].message.contains("only `edge=0`"));
     let found = charts_of(scenario);
-    assert!(found[0].caption.contains("edge 0"), "{}", found[0].caption);
+    assert!(found[0].caption.contains("Edge 0"), "{}", found[0].caption);
     assert!(table(&found[0], 0)[0].starts_with("0: 80.00% 75.00%"));
 }
 

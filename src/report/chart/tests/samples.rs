@@ -142,6 +142,8 @@ pub fn sample(form: Form, signed: bool, strain: Strain) -> Chart {
         ),
         false => ("Chance of success", Rounding::of(Statistic::Chance, figures)),
     };
+    // Over names, lines become bars or points.
+    let has_names = wordy && !matches!(form, Form::Distribution(_)) && (form != Form::Lines || across >= 40);
     let needs_series = series > 1 || matches!(form, Form::Heatmap | Form::Stacked);
     Chart {
         stem: strain.name.into(),
@@ -157,7 +159,7 @@ pub fn sample(form: Form, signed: bool, strain: Strain) -> Chart {
         scale_label: subject.into(),
         form,
         either_or: None,
-        x: axis("Aspect", across, 3, wordy && !matches!(form, Form::Distribution(_))),
+        x: axis("Aspect", across, 3, has_names),
         series: if needs_series { axis("Presence", series, 4, wordy) } else { Axis::absent() },
         bottom: None,
         facet: (strain.panels > 1).then(|| "Equilibrium".into()),

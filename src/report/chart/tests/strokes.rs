@@ -7,7 +7,7 @@ use super::words;
 use crate::lang::Statistic;
 use crate::report::chart::drawing::Shape;
 use crate::report::chart::{Chart, Colour, Datum, Drawing, Form, Ranking};
-use crate::scenario::{Style, Theme};
+use crate::scenario::{ColourSpace, Style, Theme};
 use crate::stats::Estimate;
 
 fn colour(shape: &Shape) -> Colour {
@@ -53,11 +53,18 @@ fn grayscale_has_no_colour_and_no_two_lines_alike() {
 #[test]
 fn every_figure_reads_on_its_cell() {
     let themes = [Theme::Print, Theme::Grayscale, Theme::Parchment];
-    for (theme, signed) in iproduct!(themes, [false, true]) {
+    let ramps: [&[u32]; 4] =
+        [&[], &[0x000000, 0xFFFFFF], &[0x777777, 0x808080], &[0xFF0000, 0x00FF00, 0x0000FF]];
+    for (theme, signed, ramp, ink) in iproduct!(themes, [false, true], ramps, [None, Some(0x997755)]) {
         let mut chart = sample(Form::Heatmap, signed, Strain { across: 16, series: 12, ..PLAIN });
-        chart.style.theme = theme;
+        let scale = ramp.iter().copied().map(Colour::hex).collect_vec();
+        let (colours, ink) = (scale.clone(), ink.map(Colour::hex));
+        let asked_space = ink.map(|_| if signed { ColourSpace::Cmyk } else { ColourSpace::Gray });
+        chart.style = Style { theme, scale, colours, ink, asked_space, ..Style::default() };
         let drawing = chart.draw().unwrap();
-        for spot in drawing.spots.iter().filter(|spot| !spot.datum.noise) {
+        let both = [&drawing].into_iter().chain(drawing.in_inks.as_deref());
+        for (drawing, spot) in both.flat_map(|drawing| drawing.spots.iter().map(move |spot| (drawing, spot)))
+        {
             let text = drawing.texts.iter().find(|text| spot.area.holds(&text.area)).unwrap();
             let cell = |shape: &&Shape| matches!(shape, Shape::Block(area, _) if spot.area.holds(area));
             let fill = colour(drawing.shapes.iter().find(cell).unwrap());
