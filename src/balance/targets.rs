@@ -72,6 +72,12 @@ impl Check {
         let value = self.estimate.value?;
         Some((value - self.bounds.low).min(0.0) + (value - self.bounds.high).max(0.0))
     }
+
+    /// `too high` or `too low`, if it is missed and has a figure.
+    pub fn way_missed(&self) -> Option<&'static str> {
+        let gap = self.gap().filter(|_| self.verdict == Verdict::Missed)?;
+        Some(if gap > 0.0 { "too high" } else { "too low" })
+    }
 }
 
 /// Each target in each cell that it applies to, by target and then by cell.

@@ -1,22 +1,18 @@
-//! A study in words and small tables: how it was run, what was set, and what stands out.
-
-use std::ops::Range;
+//! A study in words and small tables: how it was run, what was set, and how its targets fared.
 
 use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::Listing;
-use super::figures::{self, MISSING, Rounding, words};
+use super::figures::{self, Rounding, words};
 use super::record::values_taken;
 use crate::balance::{Check, Verdict};
 use crate::lang::{Kind, Param, Statistic, Value};
 use crate::limits::grouped;
-use crate::scenario::{KeyId, MeasureId, Relation, Role, Scenario};
+use crate::scenario::{Relation, Role, Scenario};
 use crate::stats::{Change, Estimate};
 use crate::study::Study;
 
-/// The usual measures that are shown when none is named.
-const MOST_MEASURES: usize = 12;
 /// A longer list of values is told by its ends.
 const MOST_VALUES: usize = 12;
 /// The checks of targets that are listed one by one.
@@ -69,9 +65,9 @@ pub fn values(values: &[Value]) -> String {
     }
 }
 
-/// A cell's value on each axis from this one on: `presence 8, aspect 11`.
-fn describe_cell(scenario: &Scenario, cell: usize, first: KeyId) -> String {
-    let mut axes = (scenario.axes().iter().enumerate().skip(first)).map(|(key, axis)| {
+/// A cell's value on each axis: `presence 8, aspect 11`.
+fn describe_cell(scenario: &Scenario, cell: usize) -> String {
+    let mut axes = (scenario.axes().iter().enumerate()).map(|(key, axis)| {
         let value = scenario.value(cell, key);
         match axis.role {
             Role::Variant | Role::Case => value.to_string(),
@@ -87,84 +83,6 @@ pub fn covered(estimate: &Estimate, rounding: Rounding) -> String {
         Some(share) => format!("{} (in {share} of trials)", rounding.show(estimate)),
         None => rounding.show(estimate),
     }
-}
-
-/// The measures that were asked for, or else the usual ones.
-fn leading_measures(scenario: &Scenario) -> Vec<MeasureId> {
-    let all = 0..scenario.measures.len();
-    // `success` and `chance(success)` are one measure, typed two ways.
-    let all = all.unique_by(|&id| words::measure(scenario, id));
-    match scenario.named_measures().next() {
-        Some(_) => all.filter(|&id| scenario.measures[id].named || !scenario.measures[id].usual).collect(),
-        None => all.take(MOST_MEASURES).collect(),
-    }
-}
-
-/// For each measure and variant: its one figure, or where it is lowest and highest.
-pub fn headline(study: &Study) -> Listing {
-    let scenario = &*study.scenario;
-    let variants = &scenario.variants;
-    let each = scenario.cells.len() / variants.len();
-    let columns = match each {
-        1 => [("Figure", true), ("95% interval", true), ("Odds", true), ("Trials covered", true)],
-        _ => [("Lowest", true), ("At", false), ("Highest", true), ("At", false)],
-    };
-    let row = |(measure, variant): (MeasureId, usize)| {
-        let cells = variant * each..(variant + 1) * each;
-        let figures = match each {
-            1 => one_figure(study, measure, cells.start)?,
-            _ => extremes(study, measure, cells)?,
-        };
-        let name = if variants.len() > 1 { &variants[variant].name } else { "" };
-        Some([words::measure(scenario, measure), name.into()].into_iter().chain(figures).collect())
-    };
-    let pairs = leading_measures(scenario).into_iter().cartesian_product(0..variants.len());
-    let columns = [&[("Measure", false), ("Variant", false)], &columns[..]].concat();
-    Listing {
-        rows: pairs.filter_map(row).collect(),
-        labels: if variants.len() > 1 { 2 } else { 1 },
-        ..Listing::new("", &columns)
-    }
-    .compact()
-}
-
-fn one_figure(study: &Study, measure: MeasureId, cell: usize) -> Option<[String; 4]> {
-    let estimate = study.estimate(cell, measure)?;
-    let statistic = study.scenario.measures[measure].statistic;
-    let rounding = Rounding::of(statistic, [&estimate]);
-    Some([
-        rounding.show(&estimate),
-        figures::interval(&estimate, rounding).unwrap_or_default(),
-        figures::rarity(&estimate, statistic).unwrap_or_default(),
-        figures::share(estimate.share).unwrap_or_default(),
-    ])
-}
-
-fn extremes(study: &Study, measure: MeasureId, cells: Range<usize>) -> Option<[String; 4]> {
-    let scenario = &*study.scenario;
-    study.estimate(cells.start, measure)?;
-    let figure = |cell| {
-        let estimate = study.estimate(cell, measure)?;
-        Some((estimate.value?, cell, estimate))
-    };
-    let all: Vec<_> = cells.clone().filter_map(figure).collect();
-    let Some((low, high)) = all.iter().map(|figure| figure.0).minmax().into_option() else {
-        return Some([MISSING, "no trial records it", MISSING, ""].map(String::from));
-    };
-    let ends =
-        [low, high].map(|end| all.iter().filter(|figure| (figure.0 - end).abs() <= 1e-12).collect_vec());
-    let rounding = Rounding::of(scenario.measures[measure].statistic, ends.iter().map(|tied| &tied[0].2));
-    let [(lowest, low_at), (highest, high_at)] = ends.map(|tied| {
-        let (_, cell, estimate) = tied[0];
-        let first = describe_cell(scenario, *cell, usize::from(scenario.variants.len() > 1));
-        let at = match tied.len() {
-            1 => first,
-            count if count == cells.len() => "every cell".into(),
-            count => format!("{first}, and {} more", grouped(count - 1)),
-        };
-        (covered(estimate, rounding), at)
-    });
-    Some([lowest, low_at, highest, high_at])
 }
 
 /// What a check asks for, as `3` or `at least 60%`, unless its goal says so in figures.
@@ -217,11 +135,11 @@ pub fn verdicts(scenario: &Scenario, checks: &[Check]) -> [Listing; 2] {
         each.flagged.extend((check.verdict == Verdict::Missed).then_some(row));
         each.rows.push(vec![
             target.text.clone(),
-            describe_cell(scenario, check.cell, 0),
+            describe_cell(scenario, check.cell),
             wanted(scenario, check).unwrap_or_default(),
             covered(&check.estimate, rounding),
             figures::interval(&check.estimate, rounding).unwrap_or_default(),
-            check.verdict.name().into(),
+            [check.verdict.name()].into_iter().chain(check.way_missed()).join(": "),
         ]);
     }
     if checks.len() > MOST_CHECKS {

@@ -15,6 +15,11 @@ pub struct Emphasised {
 }
 
 impl Emphasised {
+    /// Words that are to be set just as they are.
+    pub fn none(text: impl Into<String>) -> Self {
+        Self { plain: text.into(), weights: Vec::new() }
+    }
+
     pub fn read(text: &str) -> Self {
         let letters = text.chars().collect_vec();
         // One for italic and two for bold, or `None` for a character that only marks others.

@@ -73,6 +73,21 @@ fn no_change<'a>(mut rows: impl Iterator<Item = &'a &'a Difference>, subject: &s
     }
 }
 
+/// What to add to the largest of some changes, so that it does not pass for the only one of its size.
+fn ties(peak: &Difference, moved: &[&&Difference], verb: &str) -> String {
+    let error = |row: &Difference| row.change.difference.error().unwrap_or(0.0);
+    let is_tied = |row: &Difference| {
+        row.cell != peak.cell && peak.change.size() - row.change.size() <= error(peak).hypot(error(row)) + 1e-12
+    };
+    let tied = moved.iter().filter(|row| is_tied(row)).collect_vec();
+    let about = if error(peak) > 0.0 || tied.iter().any(|row| error(row) > 0.0) { " about" } else { "" };
+    match tied.len() {
+        0 => String::new(),
+        1 => format!(" One other cell {verb}s{about} as far."),
+        count => format!(" {} other cells {verb}{about} as far.", grouped(count)),
+    }
+}
+
 /// One variant's effect on one measure, over all cells.
 struct Effect<'a> {
     scenario: &'a Scenario,
@@ -123,7 +138,7 @@ impl Effect<'_> {
             let surely = if self.rows.iter().any(unseen) { " beyond noise" } else { "" };
             counts.push(format!("{verb} {subject}{surely} in {}", self.part(moved.len())));
             let (at, span) = (describe_cell(self.scenario, peak.cell), self.span(peak));
-            peaks.push(format!(" The largest {noun} is at {at}: {span}."));
+            peaks.push(format!(" The largest {noun} is at {at}: {span}.{}", ties(peak, &moved, noun)));
         }
         if counts.is_empty() {
             return self.share_sentence();

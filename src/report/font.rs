@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use itertools::Itertools;
 use krilla::geom::{Point, Transform};
 use krilla::surface::Surface;
-use krilla::text::TextDirection;
+use krilla::text::KrillaGlyph;
 use rustybuzz::ttf_parser::GlyphId;
 use rustybuzz::{Direction, Script, ShapePlan, UnicodeBuffer};
 
@@ -51,6 +51,8 @@ pub struct Glyph {
     pub id: GlyphId,
     pub x: i32,
     pub y: i32,
+    /// Where the characters that it stands for start in the run's text.
+    cluster: usize,
 }
 
 /// A part of a line that one face can set.
@@ -60,6 +62,24 @@ pub struct Run<'t> {
     pub glyphs: Vec<Glyph>,
     /// Its width at a size of one point.
     pub advance: f64,
+}
+
+impl Run<'_> {
+    /// For the PDF writer, which left to itself would read the font afresh for each word.
+    fn pdf_glyphs(&self) -> Vec<KrillaGlyph> {
+        let in_ems = |units: i32| (f64::from(units) / self.face.units_per_em()) as f32;
+        let starts = self.glyphs.iter().map(|glyph| glyph.cluster).sorted().collect_vec();
+        let mut pen = 0.0;
+        let placed = |(index, glyph): (usize, &Glyph)| {
+            let next = self.glyphs.get(index + 1).map_or(self.advance as f32, |next| in_ems(next.x));
+            let from = std::mem::replace(&mut pen, next);
+            let end = starts.get(starts.partition_point(|&start| start <= glyph.cluster));
+            let text = glyph.cluster..end.copied().unwrap_or(self.text.len());
+            let id = krilla::text::GlyphId::new(glyph.id.0.into());
+            KrillaGlyph::new(id, next - from, in_ems(glyph.x) - from, in_ems(glyph.y), 0.0, text, None)
+        };
+        self.glyphs.iter().enumerate().map(placed).collect()
+    }
 }
 
 impl Face {
@@ -107,7 +127,7 @@ impl Face {
             .map(|(info, position)| {
                 let x = pen.saturating_add(position.x_offset);
                 pen = pen.saturating_add(position.x_advance);
-                Glyph { id: GlyphId(info.glyph_id as u16), x, y: position.y_offset }
+                Glyph { id: GlyphId(info.glyph_id as u16), x, y: position.y_offset, cluster: info.cluster as usize }
             })
             .collect();
         Run { face: self, text, glyphs, advance: f64::from(pen) / self.units_per_em() }
@@ -234,7 +254,7 @@ impl Font {
         for run in self.runs(line, weight) {
             let start = Point::from_xy(x as f32, y as f32);
             let font = run.face.pdf().expect("a face is tried when it is loaded");
-            page.draw_text(start, font, size as f32, run.text, false, TextDirection::Auto);
+            page.draw_glyphs(start, &run.pdf_glyphs(), font, run.text, size as f32, false);
             x += run.advance * size;
         }
         if slant > 0.0 {

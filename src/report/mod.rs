@@ -10,6 +10,7 @@ pub mod markdown;
 pub mod moved;
 
 mod about;
+mod answer;
 mod cases;
 mod contents;
 mod csv;
@@ -27,6 +28,7 @@ mod workbook;
 mod write;
 
 pub use about::{SHARES, covered, introduced, method, wanted};
+pub use answer::{Pivot, extent};
 pub use cases::Added;
 pub use contents::Extras;
 pub use data::{differences, distributions, keyed, keyed_row, summary, targets, with_interval};

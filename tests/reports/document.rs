@@ -3,7 +3,7 @@
 use lopdf::{Document, Object};
 
 use crate::support::Scratch;
-use crate::{AWKWARD, QUICK, awkward, solved};
+use crate::{AWKWARD, QUICK, awkward, leap, solved};
 
 fn report(folder: &Scratch) -> Document {
     Document::load(folder.path("reports/leap/report.pdf")).unwrap()
@@ -32,7 +32,6 @@ fn it_tells_all_that_a_reader_needs() {
         "For the playtesters.",
         "Exact odds",
         "easy raises success in every cell",
-        "Chance of success base 33.33% bonus 0 83.33% bonus 3",
         "success >= 10% 8 0 0",
         "bonus 0 to 3",
         "Bonus to the roll",
@@ -47,11 +46,71 @@ fn it_tells_all_that_a_reader_needs() {
     let contents = report.get_toc().unwrap().toc;
     let sections: Vec<_> =
         contents.iter().filter(|entry| entry.level == 1).map(|entry| &*entry.title).collect();
-    let wanted = "Findings, Headline figures, Targets, Rule and settings, Charts, Tables, How to repeat this run, The rule as written";
+    let wanted = "Results, Findings, Targets, More charts, Tables, Appendix: the rule and its settings, \
+        Appendix: how to repeat this run, Appendix: the rule as written";
     assert_eq!(sections.join(", "), wanted);
     for entry in contents.iter().filter(|entry| entry.level == 1) {
         assert!(pages[entry.page - 1].contains(&tight(&entry.title)), "{}", entry.title);
     }
+}
+
+#[track_caller]
+fn in_order(mut text: &str, parts: &[&str]) {
+    for part in parts {
+        text = text.split_once(&tight(part)).unwrap_or_else(|| panic!("{part} is not in {text}")).1;
+    }
+}
+
+#[test]
+fn it_and_the_terminal_open_with_each_measure_then_findings_and_verdicts() {
+    let folder = leap(&format!(
+        "engine = 'exact'\nmeasures = ['success', 'mean(spare)']\nsweep.bonus = [0, 1]\nvariants.easy.set.goal = 4\n\
+         targets = [{{ goal = 'success in 40%..60%' }}]\n\
+         charts = [{{ title = 'First', measure = 'success', x = 'bonus', series = 'variant' }},\n\
+         {{ title = 'Second', kind = 'difference', measure = 'success', x = 'bonus' }}]\n{QUICK}"
+    ));
+    let finding = "easy raises success in every cell. The largest rise is at bonus=0: \
+        from 33.33% to 50.00% (+16.67 points). One other cell rises as far.";
+    let told = folder.run("run leap.toml").exits(1).out;
+    let grid = "success bonus → variant 0 1 base 33.33% 50.00% easy 50.00% 66.67%";
+    let verdicts = ["missed 33.33% too low", "missed 66.67% too high"];
+    in_order(&tight(&told), &[grid, "mean(spare)", finding, verdicts[0], verdicts[1]]);
+
+    let pages = pages(&report(&folder));
+    // What is spare runs evenly from 0 up to what a 6 leaves.
+    let grid = "Mean spare, by variant and bonus Bonus Variant 0 1 base 0.50 (33.3%) 1.00 (50%)";
+    in_order(&pages[0], &["First", grid]);
+    let verdicts = ["33.33% missed: too low", "66.67% missed: too high"];
+    in_order(&pages.concat(), &[grid, finding, verdicts[0], verdicts[1], "Second", "Appendix"]);
+    assert_eq!(folder.rows("reports/leap/targets.csv")[0]["verdict"], "missed");
+}
+
+#[test]
+fn too_many_cells_to_list_are_told_by_their_extent() {
+    let folder = leap(&format!(
+        "engine = 'exact'\nmeasures = ['success']\nsweep = {{ bonus = '0..25', goal = '5..25' }}\n\
+         charts = [{{ output = 'result', where = 'bonus == 0 and goal == 5' }}]\n{QUICK}"
+    ));
+    folder.run("run leap.toml").ok().prints(&["success from 0% to 100%", "too many cells"]);
+    in_order(&pages(&report(&folder))[0], &["Chance of success from 0% to 100%", "summary.csv"]);
+}
+
+#[test]
+fn the_appendix_can_be_left_out_but_the_method_stays() {
+    let text = pages(&report(&solved(&format!("{QUICK}appendix = false\nsmall_print = false")))).concat();
+    in_order(&text, &["Exact odds", "Chance of success 33.33%", "All figures are exact"]);
+    for record in ["Appendix", "Bonus to the roll", "sortilege run", "let total"] {
+        assert!(!text.contains(&tight(record)), "{record}");
+    }
+}
+
+#[test]
+fn notes_set_their_emphasis_in_it_and_in_the_index() {
+    let folder = leap(&format!("notes = 'A **long <b>** leap, _2*3_ yards.'\nengine = 'exact'\n{QUICK}"));
+    folder.write("again.toml", folder.read("leap.toml"));
+    folder.run("run .").ok();
+    in_order(&pages(&report(&folder))[0], &["A long <b> leap, 2*3 yards."]);
+    assert!(folder.read("reports/index.html").contains("A <strong>long &lt;b&gt; </strong>leap, <em>2*3 </em>yards."));
 }
 
 #[test]
@@ -90,7 +149,7 @@ fn its_paper_is_as_asked_and_its_fonts_are_inside_it() {
 
 #[test]
 fn a_letter_that_no_font_has_draws_a_warning() {
-    let folder = crate::leap(&format!("notes = '呪文'\ntrials = 100\n{QUICK}"));
+    let folder = leap(&format!("notes = '呪文'\ntrials = 100\n{QUICK}"));
     folder.run("run leap.toml").ok().says(&["the font lacks", "呪"]);
 }
 
@@ -107,7 +166,7 @@ fn a_label_is_shown_as_it_is() {
 
 #[test]
 fn a_variants_own_parameter_is_among_the_settings() {
-    let folder = crate::leap(&format!(
+    let folder = leap(&format!(
         "cases.calm.wind = 0\ncases.gale.wind = 3\nvariants.windy.rule = 'windy.rules'\n{QUICK}"
     ));
     folder.write("windy.rules", "extends \"leap.rules\"\nparam wind = 1 \"Headwind\"\nparam rope = 7 \"Length\"\noutput drift = wind + rope");

@@ -191,7 +191,8 @@ impl Batch<'_> {
         } else {
             let scenario = &*study.scenario;
             view::heading(terminal, scenario);
-            view::extremes(terminal, &study);
+            view::answer(terminal, &study);
+            terminal.gap();
             for finding in Comparison::of(&study).findings {
                 terminal.say_under(finding);
             }

@@ -1,6 +1,6 @@
 use itertools::Itertools;
 
-use crate::balance::{Answer, Verdict};
+use crate::balance::{Answer, Check, Verdict};
 use crate::cli::Context;
 use crate::cli::flags::{self, Answering, all_typed};
 use crate::cli::status::Status;
@@ -94,11 +94,13 @@ fn findings(tuned: &Tuned) -> Vec<String> {
         };
         Some(format!("{what}{cells}; {so}."))
     };
+    let way = tuned.checks.iter().filter_map(Check::way_missed).all_equal_value();
+    let way = way.map_or(String::new(), |way| format!(", and is {way}"));
     let findings = [
         finding(
             |answer| answer.fails(false),
             "The goal is out of reach of the values tried",
-            "the closest is shown. Try a wider `--vary`, or another parameter",
+            &format!("the closest is shown{way}. Try a wider `--vary`, or another parameter"),
         ),
         finding(
             |answer| answer.verdict() == Verdict::Nearest && answer.straddled,

@@ -1,14 +1,14 @@
 //! Cells laid out by their keys.
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 
 use crate::cli::columns::Columns;
 use crate::cli::terminal::Terminal;
 use crate::cli::text::{Text, faint};
 use crate::lang::Kind;
+use crate::report::Pivot;
 use crate::report::figures::words;
-use crate::scenario::{KeyId, Role, Scenario};
+use crate::scenario::{KeyId, Scenario};
 
 /// The keys that tell these cells apart.
 pub fn telling(scenario: &Scenario, cells: &[usize]) -> Vec<KeyId> {
@@ -34,20 +34,12 @@ pub fn key_values(scenario: &Scenario, keys: &[KeyId], cell: usize) -> Vec<Text>
 
 /// One entry for each cell: the last of at least two axes runs across, and the others down.
 pub fn grid(terminal: &Terminal, scenario: &Scenario, cells: &[usize], entry: impl Fn(usize) -> Text) {
-    let mut down = telling_axes(scenario, cells);
-    // Cases have long names, and so stay down the side.
-    let across = down.iter().rposition(|&key| scenario.keys[key].role != Role::Case);
-    let across = down.remove(across.unwrap_or(0));
-    let index = |cell: usize, key: KeyId| scenario.cells[cell].indices[key];
-    let mut rows: IndexMap<Vec<usize>, Vec<usize>> = IndexMap::new();
-    for &cell in cells {
-        rows.entry(down.iter().map(|&key| index(cell, key)).collect()).or_default().push(cell);
-    }
-
+    let Pivot { down, across, rows } = Pivot::of(scenario, cells.iter().copied());
+    let across = across.expect("there are two axes");
     let heads = rows[0].iter().map(|&cell| words::value(scenario.value(cell, across)));
     let mut table = heads.fold(keyed(scenario, &down), Columns::right);
     let mut side = keyed(scenario, &down);
-    for row in rows.values() {
+    for row in &rows {
         let keys = key_values(scenario, &down, row[0]);
         table.push(keys.iter().cloned().chain(row.iter().map(|&cell| entry(cell))));
         side.push(keys);

@@ -9,7 +9,8 @@ use crate::cli::terminal::Terminal;
 use crate::cli::text::{faint, strong};
 use crate::lang::{Kind, Measured, Statistic};
 use crate::questions::headline;
-use crate::report::figures::{MISSING, Rounding, rarity};
+use crate::report::figures::{Rounding, rarity};
+use crate::report::{Pivot, extent};
 use crate::scenario::{MeasureId, Scenario};
 use crate::stats::Estimate;
 use crate::study::Study;
@@ -83,6 +84,21 @@ impl<'s> Series<'s> {
     }
 }
 
+/// The same as [`measures`], unless the cells are too many to take in.
+pub fn answer(terminal: &Terminal, study: &Study) {
+    let scenario = &*study.scenario;
+    if Pivot::at_a_glance(scenario).is_some() {
+        return measures(terminal, study);
+    }
+    let mut table = Columns::default().left("").left("");
+    for measure in headline(scenario, true) {
+        table.push([strong(&scenario.measures[measure].text), extent(study, measure).into()]);
+    }
+    terminal.gap();
+    terminal.table(&table, 1);
+    footnote(terminal, ["There are too many cells to list: see the charts, or summary.csv.".into()]);
+}
+
 /// Every figure of the headline measures.
 pub fn measures(terminal: &Terminal, study: &Study) {
     let scenario = &*study.scenario;
@@ -90,7 +106,7 @@ pub fn measures(terminal: &Terminal, study: &Study) {
     match telling_axes(scenario, &cells).len() {
         0 => {
             terminal.gap();
-            extremes(terminal, study);
+            one_cell(terminal, study);
         }
         1 => list(terminal, study, &cells),
         _ => {
@@ -143,11 +159,13 @@ fn spread(terminal: &Terminal, study: &Study, cells: &[usize], measure: MeasureI
     terminal.say(strong(series.name));
     grid(terminal, scenario, cells, |cell| engines.entry(series.by_cell[cell].as_ref(), series.rounding));
     let rarest = series.lowest(1.0).and_then(|(cell, estimate)| {
-        Some(format!(
-            "The rarest is {}, at {}.",
-            rarity(estimate, series.statistic)?,
-            scenario.describe(cell)
-        ))
+        let (rarity, (_, most)) = (rarity(estimate, series.statistic)?, estimate.interval?);
+        // Among simulated cells that cannot be told apart, the lowest is only the luckiest.
+        let may_tie = |(other, figure, _): (usize, &Estimate, f64)| {
+            other != cell && !figure.is_exact() && figure.interval.is_none_or(|(least, _)| least <= most)
+        };
+        let at = if series.values().any(may_tie) { String::new() } else { format!(", at {}", scenario.describe(cell)) };
+        Some(format!("The rarest is {rarity}{at}."))
     });
     footnote(terminal, rarest.into_iter().chain(small_print(&series.present, series.statistic)));
 }
@@ -159,34 +177,14 @@ pub fn footnote(terminal: &Terminal, sentences: impl IntoIterator<Item = String>
     }
 }
 
-/// Each headline measure at its lowest and its highest, or once where those are the same.
-pub fn extremes(terminal: &Terminal, study: &Study) {
+/// Each headline measure, where there is one cell.
+fn one_cell(terminal: &Terminal, study: &Study) {
     let (scenario, engines) = (&*study.scenario, Engines::of(study));
-    let is_sweep = scenario.cells.len() > 1;
-    let mut table = Columns::default().left("").left("").right("").left("");
-    for measure in headline(scenario, is_sweep) {
-        let series = Series::of(study, measure);
-        let Some((low, high)) = series.lowest(1.0).zip(series.lowest(-1.0)) else {
-            table.push([series.name.into(), "".into(), MISSING.into(), faint("no trial counts towards it")]);
-            continue;
-        };
-        let ends = match low.0 == high.0 {
-            true => vec![(series.name, "", low)],
-            false => vec![(series.name, "from", low), ("", "to", high)],
-        };
-        for (name, end, (cell, estimate)) in ends {
-            let at = match (is_sweep, end) {
-                (false, _) => String::new(),
-                (true, "") if series.values().count() == scenario.cells.len() => "in every cell".into(),
-                (true, _) => format!("at {}", scenario.describe(cell)),
-            };
-            let about = [at, remarks(estimate, series.statistic)]
-                .into_iter()
-                .filter(|part| !part.is_empty())
-                .join("; ");
-            let figure = engines.figure(estimate, Rounding::of(series.statistic, [estimate]));
-            table.push([name.into(), faint(end), strong(figure), faint(about)]);
-        }
+    let mut table = Columns::default().left("").right("").left("");
+    for id in headline(scenario, false) {
+        let (measure, Some(estimate)) = (&scenario.measures[id], study.estimate(0, id)) else { continue };
+        let figure = engines.figure(&estimate, Rounding::of(measure.statistic, [&estimate]));
+        table.push([measure.text.as_str().into(), strong(figure), faint(remarks(&estimate, measure.statistic))]);
     }
     terminal.table(&table, 1);
 }

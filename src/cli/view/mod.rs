@@ -13,7 +13,7 @@ pub use bars::bars;
 pub use changes::changes;
 pub use drift::drift;
 pub use figure::{Engines, largest_error, remarks, share_note};
-pub use measures::{extremes, measures};
+pub use measures::{answer, measures};
 pub use steps::{Steps, in_units};
 pub use verdicts::{listing, verdicts};
 

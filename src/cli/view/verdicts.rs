@@ -46,7 +46,8 @@ pub fn verdicts(terminal: &Terminal, study: &Study, checks: &[Check]) {
         for check in shown.iter().take(MOST) {
             let rounding = Rounding::of(statistic, [&check.estimate]);
             let bound = wanted(scenario, check).map(|bound| format!("wanted {bound}"));
-            let about = bound.into_iter().chain([remarks(&check.estimate, statistic)]);
+            let about = check.way_missed().map(String::from).into_iter().chain(bound);
+            let about = about.chain([remarks(&check.estimate, statistic)]);
             table.push([
                 scenario.describe(check.cell).into(),
                 coloured(check.verdict),

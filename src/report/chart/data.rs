@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::lang::{Statistic, Value};
 use crate::report::emphasis::Emphasised;
 use crate::report::figures::Rounding;
-use crate::scenario::Style;
+use crate::scenario::{MeasureId, Style};
 use crate::source::Span;
 use crate::stats::{Estimate, Trend};
 
@@ -56,6 +56,8 @@ pub struct Chart {
     pub subject: String,
     /// The words on the scale of the figures. Empty where the title has said them.
     pub scale_label: String,
+    /// The measures that no earlier request has shown. A report opens with the charts that have any.
+    pub first_to_show: Vec<MeasureId>,
     pub form: Form,
     /// For an output that is only ever 0 or 1, the title of what is drawn in its place.
     pub either_or: Option<String>,

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use html_escape::encode_double_quoted_attribute as escape;
 use itertools::Itertools;
 
+use crate::report::emphasis::Emphasised;
+use crate::report::font::Weight;
 use crate::error::Result;
 use crate::report::record::Digest;
 use crate::report::{Listing, Ranking};
@@ -106,7 +108,7 @@ impl Index {
             );
         }
         let paragraphs = run.notes.iter().flat_map(|notes| crate::report::paragraphs(notes));
-        lines.extend(paragraphs.map(|paragraph| format!("<p>{}</p>", escape(&paragraph))));
+        lines.extend(paragraphs.map(|paragraph| format!("<p>{}</p>", emphasised(&paragraph))));
         if !run.findings.is_empty() {
             lines.push(format!(
                 "<ul>\n{}</ul>",
@@ -158,6 +160,17 @@ impl Index {
         lines.push("</div>\n</section>\n".into());
         lines.join("\n")
     }
+}
+
+fn emphasised(text: &str) -> String {
+    let text = Emphasised::read(text);
+    let tagged = |(words, weight): &(String, Weight)| match weight {
+        Weight::Regular => escape(words).to_string(),
+        Weight::Italic => format!("<em>{}</em>", escape(words)),
+        Weight::Bold | Weight::Heading => format!("<strong>{}</strong>", escape(words)),
+        Weight::BoldItalic => format!("<strong><em>{}</em></strong>", escape(words)),
+    };
+    text.pieces(std::slice::from_ref(&text.plain)).iter().flatten().map(tagged).collect()
 }
 
 fn summary(ranking: &Ranking, id: &str) -> String {

@@ -4,6 +4,7 @@ use krilla::destination::XyzDestination;
 use krilla::geom::Point;
 use krilla::outline::OutlineNode;
 
+use crate::report::emphasis::Emphasised;
 use crate::report::font::{Font, Weight};
 
 /// The distance between lines, as a multiple of the type's size.
@@ -31,6 +32,11 @@ pub struct Pen {
 impl Pen {
     pub fn bold(self) -> Self {
         Self { weight: Weight::Bold, ..self }
+    }
+
+    /// For a title or a table's head.
+    pub fn heading(self) -> Self {
+        Self { weight: Weight::Heading, ..self }
     }
 
     pub fn ink(self, ink: Ink) -> Self {
@@ -99,7 +105,7 @@ impl Flow {
     }
 
     fn heading_pen(&self) -> Pen {
-        self.body.scaled(1.4).bold().ink(Ink::Accent)
+        self.body.scaled(1.4).heading().ink(Ink::Accent)
     }
 
     fn heading_height(&self) -> f64 {
@@ -197,32 +203,42 @@ impl Flow {
     }
 
     pub fn paragraph(&mut self, text: &str, pen: Pen) {
+        self.emphasised(&Emphasised::none(text), pen);
+    }
+
+    pub fn emphasised(&mut self, text: &Emphasised, pen: Pen) {
         self.hanging("", 0.0, text, pen);
         self.gap(0.45);
     }
 
-    pub fn bullet(&mut self, text: &str) {
+    pub fn bullet(&mut self, text: &Emphasised) {
         self.hanging("•", self.body.size, text, self.body);
         self.gap(0.25);
     }
 
     /// A line of a list of facts: what it is, and its value.
     pub fn fact(&mut self, name: &str, text: &str) {
-        self.hanging(name, 6.0 * self.body.size, text, self.body);
+        self.hanging(name, 6.0 * self.body.size, &Emphasised::none(text), self.body);
         self.gap(0.12);
     }
 
-    fn hanging(&mut self, tag: &str, indent: f64, text: &str, pen: Pen) {
-        let lines = self.wrap(text, pen, self.width - indent);
+    fn hanging(&mut self, tag: &str, indent: f64, text: &Emphasised, pen: Pen) {
+        let weighted = |weight| if weight == Weight::Regular { pen } else { Pen { weight, ..pen } };
+        let lines = self.wrap(&text.plain, weighted(text.widest()), self.width - indent);
         let count = lines.len();
-        for (index, line) in lines.into_iter().enumerate() {
+        for (index, pieces) in text.pieces(&lines).into_iter().enumerate() {
             // Neither the first line nor the last stands alone on a page.
             let paired = index + 1 < count && (index == 0 || index + 2 == count);
             self.need(pen.line() * if paired { 2.0 } else { 1.0 });
             if index == 0 && !tag.is_empty() {
                 self.put(self.left, self.y, tag.into(), pen.ink(Ink::Muted));
             }
-            self.put(self.left + indent, self.y, line, pen);
+            let mut x = self.left + indent;
+            for (words, weight) in pieces {
+                let start = x;
+                x += self.measure(&words, weighted(weight));
+                self.put(start, self.y, words, weighted(weight));
+            }
             self.y += pen.line();
         }
     }
@@ -234,7 +250,7 @@ impl Flow {
         let columns = (((self.width - 2.0 * pad) / (size * CODE_PITCH)) as usize).max(8);
         self.need(self.small.line() + 3.0 * line + 2.0 * pad);
         if !name.is_empty() {
-            self.hanging("", 0.0, name, self.small.bold());
+            self.hanging("", 0.0, &Emphasised::none(name), self.small.bold());
             self.y += 2.0;
         }
         let mut start = (self.y, self.pages.last().map_or(0, Vec::len));

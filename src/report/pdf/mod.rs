@@ -4,16 +4,20 @@ mod flow;
 mod paint;
 mod table;
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 
 pub use self::table::to_place;
 
 use self::flow::{Flow, Ink};
-use super::chart::Drawing;
+use super::chart::{Chart, Drawing};
 use super::contents::Contents;
+use super::emphasis::Emphasised;
+use super::figures::words;
 use super::font::Font;
 use super::grid::Grid;
-use super::{Listing, about, paragraphs, tables};
+use super::{Listing, about, answer, paragraphs, tables};
 use crate::engine::Progress;
 use crate::error::{Diagnostic, Result};
 use crate::lang::bundled;
@@ -33,12 +37,31 @@ pub fn report(contents: &Contents, progress: &Progress) -> Result<(Vec<u8>, Vec<
     let mut flow = Flow::new(font, style.paper);
 
     opening(&mut flow, contents);
-    results(&mut flow, contents);
-    settings(&mut flow, scenario);
-    let drawings = charts(&mut flow, contents, progress)?;
+    // The scenario's first chart is the one that its writer put first.
+    let opens = |(index, chart): &(usize, &Chart)| *index == 0 || !chart.first_to_show.is_empty();
+    let (first, more): (Vec<_>, Vec<_>) = contents.charts.iter().enumerate().partition(opens);
+    let mut drawings = Vec::new();
+    flow.section("Results");
+    contents.listings.iter().for_each(|listing| flow.table(listing));
+    if answer::has_no_sweep(scenario) {
+        flow.table(&answer::figures(contents.study));
+    }
+    // Tables that were asked for come before charts that were not.
+    let (before, after) = contents.book_tables.split_at(if scenario.charts.is_empty() { contents.book_tables.len() } else { 0 });
+    flow.book_tables(before);
+    first.iter().try_for_each(|(_, first)| chart(&mut flow, first, &mut drawings, progress))?;
+    flow.book_tables(after);
+    uncharted(&mut flow, contents);
+    verdicts(&mut flow, contents);
+    flow.section("More charts");
+    more.iter().try_for_each(|(_, more)| chart(&mut flow, more, &mut drawings, progress))?;
     grids(&mut flow, contents, progress)?;
-    repeating(&mut flow, contents);
-    sources(&mut flow, scenario);
+    if style.appendix {
+        flow.new_page();
+        settings(&mut flow, scenario);
+        repeating(&mut flow, contents);
+        sources(&mut flow, scenario);
+    }
     flow.number_pages(scenario.heading());
 
     let bytes = paint::document(&flow, &drawings, scenario.heading(), style, progress)?;
@@ -65,7 +88,7 @@ fn abridged(text: &str) -> String {
 }
 
 fn title(flow: &mut Flow, text: &str) {
-    let pen = flow.body.scaled(2.2).bold();
+    let pen = flow.body.scaled(2.2).heading();
     for line in flow.wrap_within(&abridged(text), pen, flow.width, 4) {
         flow.put(flow.left, flow.y, line, pen);
         flow.y += pen.size * 1.2;
@@ -80,23 +103,29 @@ fn opening(flow: &mut Flow, contents: &Contents) {
     flow.gap(0.3);
     for paragraph in paragraphs(&abridged(scenario.notes.as_deref().unwrap_or_default())) {
         match ["- ", "* ", "• "].iter().find_map(|mark| paragraph.strip_prefix(mark)) {
-            Some(item) => flow.bullet(item),
-            None => flow.paragraph(&paragraph, flow.body),
+            Some(item) => flow.bullet(&Emphasised::read(item)),
+            None => flow.emphasised(&Emphasised::read(&paragraph), flow.body),
         }
     }
 }
 
-fn results(flow: &mut Flow, contents: &Contents) {
-    flow.book_tables(&contents.book_tables);
+/// The measures that were asked for, and that no chart or table has shown.
+fn uncharted(flow: &mut Flow, contents: &Contents) {
+    let scenario = &*contents.study.scenario;
+    let charted = contents.charts.iter().flat_map(|chart| chart.first_to_show.iter().copied());
+    let tabled = scenario.tables.iter().flat_map(|table| table.shows.measures());
+    let mut shown: HashSet<_> = charted.chain(tabled).map(|id| words::measure(scenario, id)).collect();
+    let rest = scenario.named_measures().filter(|&id| shown.insert(words::measure(scenario, id)));
+    if !answer::has_no_sweep(scenario) {
+        answer::grids(contents.study, &rest.collect_vec()).iter().for_each(|listing| flow.table(listing));
+    }
+}
+
+fn verdicts(flow: &mut Flow, contents: &Contents) {
     flow.section("Findings");
     for finding in &contents.findings {
-        flow.bullet(&abridged(finding));
+        flow.bullet(&Emphasised::none(abridged(finding)));
     }
-    for listing in &contents.listings {
-        flow.table(listing);
-    }
-    flow.section("Headline figures");
-    flow.table(&about::headline(contents.study));
     if !contents.checks.is_empty() {
         flow.section("Targets");
         for listing in about::verdicts(&contents.study.scenario, &contents.checks) {
@@ -106,7 +135,7 @@ fn results(flow: &mut Flow, contents: &Contents) {
 }
 
 fn settings(flow: &mut Flow, scenario: &Scenario) {
-    flow.section("Rule and settings");
+    flow.section("Appendix: the rule and its settings");
     let rule = scenario.rule();
     let title = rule.title.as_ref().map_or_else(String::new, |title| format!(": {title}"));
     flow.fact("Rule", &abridged(&format!("{}{title}", rule.name)));
@@ -142,26 +171,24 @@ fn settings(flow: &mut Flow, scenario: &Scenario) {
     flow.table(&about::cases(scenario));
 }
 
-fn charts(flow: &mut Flow, contents: &Contents, progress: &Progress) -> Result<Vec<Drawing>> {
-    flow.section("Charts");
-    let mut drawings = Vec::new();
-    for chart in &contents.charts {
-        progress.check()?;
-        let mut pages = chart.draw_within(flow.width, flow.tallest())?;
-        // A chart that all but fits is laid out a little shorter, which saves a gap on this page.
-        let room = flow.room();
-        if (0.8 * pages[0].height..pages[0].height).contains(&room) && chart.style.height.is_none() {
-            let shorter = chart.draw_within(flow.width, room)?;
-            if shorter.len() == 1 && shorter[0].height <= room + 0.01 {
-                pages = shorter;
-            }
-        }
-        for drawing in pages {
-            flow.chart(drawings.len(), &chart.heading(), (drawing.width, drawing.height));
-            drawings.push(drawing);
+fn chart(flow: &mut Flow, chart: &Chart, drawings: &mut Vec<Drawing>, progress: &Progress) -> Result<()> {
+    progress.check()?;
+    let mut pages = chart.draw_within(flow.width, flow.tallest())?;
+    // A chart that all but fits is laid out a little shorter, which saves a gap on this page.
+    // The first gives up more, to stay under the question that it answers.
+    let (room, is_first) = (flow.room(), drawings.is_empty() && flow.pages.len() == 1);
+    let least = if is_first { 0.6 } else { 0.8 };
+    if (least * pages[0].height..pages[0].height).contains(&room) && chart.style.height.is_none() {
+        let shorter = chart.draw_within(flow.width, room)?;
+        if (shorter.len() == 1 || is_first) && shorter[0].height <= room + 0.01 {
+            pages = shorter;
         }
     }
-    Ok(drawings)
+    for drawing in pages {
+        flow.chart(drawings.len(), &chart.heading(), (drawing.width, drawing.height));
+        drawings.push(drawing);
+    }
+    Ok(())
 }
 
 fn grids(flow: &mut Flow, contents: &Contents, progress: &Progress) -> Result<()> {
@@ -191,7 +218,7 @@ fn grids(flow: &mut Flow, contents: &Contents, progress: &Progress) -> Result<()
 
 fn repeating(flow: &mut Flow, contents: &Contents) {
     let (study, scenario) = (contents.study, &contents.study.scenario);
-    flow.section("How to repeat this run");
+    flow.section("Appendix: how to repeat this run");
     let version = env!("CARGO_PKG_VERSION");
     let mut text = format!("Sortilege {version} gives these same figures on any machine.");
     if (0..scenario.cells.len()).any(|cell| study.trials(cell).is_some()) {
@@ -217,7 +244,7 @@ fn repeating(flow: &mut Flow, contents: &Contents) {
 
 /// Each variant's own rule, and all else of the user's that they extend.
 fn sources(flow: &mut Flow, scenario: &Scenario) {
-    flow.section("The rule as written");
+    flow.section("Appendix: the rule as written");
     let shipped = [bundled::rules(), bundled::parts()].concat();
     let (mut printed, mut named) = (Vec::new(), Vec::new());
     for rule in scenario.variants.iter().map(|variant| &variant.rule) {

@@ -118,6 +118,7 @@ impl ChartBuilder<'_> {
             caption: sentences.into_iter().flatten().join(" "),
             subject,
             scale_label,
+            first_to_show: Vec::new(),
             // One point makes no line.
             form: if form == Form::Lines && x.values.len() == 1 { Form::Bars } else { form },
             x,

@@ -75,7 +75,12 @@ impl Plan {
     }
 
     pub fn charts(&self, study: &Study) -> Vec<Chart> {
-        let charts = |request| fill::charts(&study.scenario, Some(study), request);
+        let mut shown = HashSet::new();
+        let charts = |request: &Request| {
+            let new = request.asked.measures().filter(|&id| shown.insert(id)).collect_vec();
+            let files = fill::charts(&study.scenario, Some(study), request).into_iter();
+            files.map(move |chart| Chart { first_to_show: new.clone(), ..chart })
+        };
         self.requests.iter().flat_map(charts).collect()
     }
 }

@@ -159,6 +159,7 @@ pub fn sample(form: Form, signed: bool, strain: Strain) -> Chart {
         scale_label: subject.into(),
         form,
         either_or: None,
+        first_to_show: Vec::new(),
         x: axis("Aspect", across, 3, has_names),
         series: if needs_series { axis("Presence", series, 4, wordy) } else { Axis::absent() },
         bottom: None,
