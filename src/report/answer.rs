@@ -139,7 +139,8 @@ fn grid(study: &Study, pivot: &Pivot, measure: MeasureId) -> Listing {
         Some(key) => words::value(scenario.value(cell, key)),
         None => subject.clone(),
     };
-    let labels = pivot.down.iter().map(|key| (words::capital(&name(key)), scenario.keys[*key].kind == Kind::Number));
+    let labels =
+        pivot.down.iter().map(|key| (words::capital(&name(key)), scenario.keys[*key].kind == Kind::Number));
     let (header, figures) = labels.chain(pivot.rows[0].iter().map(|cell| (head(cell), true))).unzip();
     let is_partial = present().any(|estimate| !figures::bracketed_share(estimate).is_empty());
     let basis = caption::basis(present(), statistic, by_cell.len());

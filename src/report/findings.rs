@@ -77,7 +77,8 @@ fn no_change<'a>(mut rows: impl Iterator<Item = &'a &'a Difference>, subject: &s
 fn ties(peak: &Difference, moved: &[&&Difference], verb: &str) -> String {
     let error = |row: &Difference| row.change.difference.error().unwrap_or(0.0);
     let is_tied = |row: &Difference| {
-        row.cell != peak.cell && peak.change.size() - row.change.size() <= error(peak).hypot(error(row)) + 1e-12
+        row.cell != peak.cell
+            && peak.change.size() - row.change.size() <= error(peak).hypot(error(row)) + 1e-12
     };
     let tied = moved.iter().filter(|row| is_tied(row)).collect_vec();
     let about = if error(peak) > 0.0 || tied.iter().any(|row| error(row) > 0.0) { " about" } else { "" };

@@ -127,7 +127,12 @@ impl Face {
             .map(|(info, position)| {
                 let x = pen.saturating_add(position.x_offset);
                 pen = pen.saturating_add(position.x_advance);
-                Glyph { id: GlyphId(info.glyph_id as u16), x, y: position.y_offset, cluster: info.cluster as usize }
+                Glyph {
+                    id: GlyphId(info.glyph_id as u16),
+                    x,
+                    y: position.y_offset,
+                    cluster: info.cluster as usize,
+                }
             })
             .collect();
         Run { face: self, text, glyphs, advance: f64::from(pen) / self.units_per_em() }

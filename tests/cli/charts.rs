@@ -45,7 +45,10 @@ fn a_goal_that_reads_a_column_shows_its_bound() {
     let folder = scenario(&format!("rule = 'd5'\nengine = 'exact'\ncases = 'c.csv'\n{goals}"));
     folder.write("c.csv", "name,tier,aim\nSpark,3,50%\nStorm,4,75%\n");
     let ran = folder.run("run s.toml").exits(1);
-    ran.prints(&["case=Storm missed 3 too low; wanted 4", "case=Storm missed 60.00% too low; wanted at least 75%"]);
+    ran.prints(&[
+        "case=Storm missed 3 too low; wanted 4",
+        "case=Storm missed 60.00% too low; wanted at least 75%",
+    ]);
     let report = lopdf::Document::load(folder.path("reports/s/report.pdf")).unwrap();
     let text = report.extract_text(&Vec::from_iter(report.get_pages().into_keys())).unwrap();
     let text: String = text.split_whitespace().collect();

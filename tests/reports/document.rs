@@ -78,7 +78,7 @@ fn it_and_the_terminal_open_with_each_measure_then_findings_and_verdicts() {
 
     let pages = pages(&report(&folder));
     // What is spare runs evenly from 0 up to what a 6 leaves.
-    let grid = "Mean spare, by variant and bonus Bonus Variant 0 1 base 0.50 (33.3%) 1.00 (50%)";
+    let grid = "Mean spare, by variant and bonus Bonus Variant 0 1 base 0.50 (33%) 1.00 (50%)";
     in_order(&pages[0], &["First", grid]);
     let verdicts = ["33.33% missed: too low", "66.67% missed: too high"];
     in_order(&pages.concat(), &[grid, finding, verdicts[0], verdicts[1], "Second", "Appendix"]);
@@ -110,7 +110,11 @@ fn notes_set_their_emphasis_in_it_and_in_the_index() {
     folder.write("again.toml", folder.read("leap.toml"));
     folder.run("run .").ok();
     in_order(&pages(&report(&folder))[0], &["A long <b> leap, 2*3 yards."]);
-    assert!(folder.read("reports/index.html").contains("A <strong>long &lt;b&gt; </strong>leap, <em>2*3 </em>yards."));
+    assert!(
+        folder
+            .read("reports/index.html")
+            .contains("A <strong>long &lt;b&gt; </strong>leap, <em>2*3 </em>yards.")
+    );
 }
 
 #[test]

@@ -164,7 +164,11 @@ fn spread(terminal: &Terminal, study: &Study, cells: &[usize], measure: MeasureI
         let may_tie = |(other, figure, _): (usize, &Estimate, f64)| {
             other != cell && !figure.is_exact() && figure.interval.is_none_or(|(least, _)| least <= most)
         };
-        let at = if series.values().any(may_tie) { String::new() } else { format!(", at {}", scenario.describe(cell)) };
+        let at = if series.values().any(may_tie) {
+            String::new()
+        } else {
+            format!(", at {}", scenario.describe(cell))
+        };
         Some(format!("The rarest is {rarity}{at}."))
     });
     footnote(terminal, rarest.into_iter().chain(small_print(&series.present, series.statistic)));
@@ -184,7 +188,11 @@ fn one_cell(terminal: &Terminal, study: &Study) {
     for id in headline(scenario, false) {
         let (measure, Some(estimate)) = (&scenario.measures[id], study.estimate(0, id)) else { continue };
         let figure = engines.figure(&estimate, Rounding::of(measure.statistic, [&estimate]));
-        table.push([measure.text.as_str().into(), strong(figure), faint(remarks(&estimate, measure.statistic))]);
+        table.push([
+            measure.text.as_str().into(),
+            strong(figure),
+            faint(remarks(&estimate, measure.statistic)),
+        ]);
     }
     terminal.table(&table, 1);
 }

@@ -37,7 +37,7 @@ impl From<Ranking> for Chart {
             subject,
             form: Form::Bars,
             either_or: None,
- first_to_show: Vec::new(),
+            first_to_show: Vec::new(),
             x: Axis::of_names("step", names),
             bottom: None,
             series: Axis::absent(),

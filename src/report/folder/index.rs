@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use html_escape::encode_double_quoted_attribute as escape;
 use itertools::Itertools;
 
+use crate::error::Result;
 use crate::report::emphasis::Emphasised;
 use crate::report::font::Weight;
-use crate::error::Result;
 use crate::report::record::Digest;
 use crate::report::{Listing, Ranking};
 use crate::scenario::TableFormat;

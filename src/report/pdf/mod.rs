@@ -175,12 +175,11 @@ fn chart(flow: &mut Flow, chart: &Chart, drawings: &mut Vec<Drawing>, progress: 
     progress.check()?;
     let mut pages = chart.draw_within(flow.width, flow.tallest())?;
     // A chart that all but fits is laid out a little shorter, which saves a gap on this page.
-    // The first gives up more, to stay under the question that it answers.
-    let (room, is_first) = (flow.room(), drawings.is_empty() && flow.pages.len() == 1);
-    let least = if is_first { 0.6 } else { 0.8 };
+    // On the first page it gives up more, to stay under the question that it answers.
+    let (room, least) = (flow.room(), if flow.pages.len() == 1 { 0.6 } else { 0.8 });
     if (least * pages[0].height..pages[0].height).contains(&room) && chart.style.height.is_none() {
         let shorter = chart.draw_within(flow.width, room)?;
-        if (shorter.len() == 1 || is_first) && shorter[0].height <= room + 0.01 {
+        if (shorter.len() == 1 || drawings.is_empty()) && shorter[0].height <= room + 0.01 {
             pages = shorter;
         }
     }

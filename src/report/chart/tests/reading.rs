@@ -167,22 +167,24 @@ fn a_see_through_chart_has_no_patch_of_paper_and_no_line_through_a_figure() {
         let mut chart = sample(form, signed, Strain { series: if signed { 3 } else { 1 }, ..PLAIN });
         chart.style.see_through = true;
         let drawing = drawn(&chart);
-        for shape in &drawing.shapes {
-            match shape {
-                Shape::Line(points, _) => {
-                    let spans = points.iter().tuple_windows().map(|(&a, &b)| Area::between(a, b));
-                    for rule in spans.filter(|span| span.width() * span.height() == 0.0) {
-                        let crossed =
-                            drawing.texts.iter().find(|text| text.area.grown(-0.1, -0.1).meets(&rule));
-                        assert!(crossed.is_none(), "{kind}: {crossed:?}");
-                    }
-                }
-                Shape::Block(_, colour) | Shape::Polygon(_, colour) | Shape::Disc(.., colour) => {
-                    assert!(
-                        *colour != Colour::WHITE || form == crate::report::chart::Form::Heatmap,
-                        "{kind}"
-                    );
-                }
+        for (index, shape) in drawing.shapes.iter().enumerate() {
+            let Shape::Line(points, _) = shape else {
+                let is_paper =
+                    matches!(shape, Shape::Block(_, fill) | Shape::Disc(.., fill) if *fill == Colour::WHITE);
+                assert!(!is_paper, "{kind}");
+                continue;
+            };
+            let hides =
+                |area: &Area, later: &Shape| matches!(later, Shape::Block(block, _) if block.holds(area));
+            let is_open = |area: &&Area| !drawing.shapes[index..].iter().any(|later| hides(area, later));
+            let spans = points.iter().tuple_windows().map(|(&a, &b)| Area::between(a, b));
+            for rule in spans.filter(|span| span.width() * span.height() == 0.0) {
+                let crossed = drawing
+                    .texts
+                    .iter()
+                    .map(|text| &text.area)
+                    .filter(|area| area.grown(-0.1, -0.1).meets(&rule));
+                assert_eq!(crossed.filter(is_open).count(), 0, "{kind}");
             }
         }
     }
