@@ -47,7 +47,11 @@ pub fn report(contents: &Contents, progress: &Progress) -> Result<(Vec<u8>, Vec<
         flow.table(&answer::figures(contents.study));
     }
     // Tables that were asked for come before charts that were not.
-    let (before, after) = contents.book_tables.split_at(if scenario.charts.is_empty() { contents.book_tables.len() } else { 0 });
+    let (before, after) = contents.book_tables.split_at(if scenario.charts.is_empty() {
+        contents.book_tables.len()
+    } else {
+        0
+    });
     flow.book_tables(before);
     first.iter().try_for_each(|(_, first)| chart(&mut flow, first, &mut drawings, progress))?;
     flow.book_tables(after);

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::limits::grouped;
 use crate::report::book_table::BookTable;
 use crate::report::chart::{Colour, Palette};
-use crate::report::font::{Font, Weight};
+use crate::report::font::Font;
 use crate::report::listing::{Listing, parts};
 
 /// A table is cut short after this many rows, some sixty pages.
@@ -66,10 +66,6 @@ struct Part<'l> {
     gutter: f64,
     /// What each column has gained by stretching.
     slack: f64,
-}
-
-fn heading(pen: Pen) -> Pen {
-    Pen { weight: Weight::Heading, ..pen }
 }
 
 impl Flow {
@@ -139,8 +135,8 @@ impl Flow {
         let (mut widths, mut least) = (Vec::new(), Vec::new());
         for (column, header) in listing.header.iter().enumerate() {
             let entries = widest(&mut listing.rows.iter().map(|row| row[column].as_str()), pen.bold());
-            let word = widest(&mut header.split(' '), heading(pen)).min(9.0 * pen.size);
-            widths.push(entries.max(widest(&mut [header.as_str()].into_iter(), heading(pen))));
+            let word = widest(&mut header.split(' '), pen.heading()).min(9.0 * pen.size);
+            widths.push(entries.max(widest(&mut [header.as_str()].into_iter(), pen.heading())));
             least.push(word.max(if listing.figures[column] { entries } else { entries.min(6.0 * pen.size) }));
         }
         let room = self.width - pen.size * widths.len() as f64;
@@ -193,8 +189,8 @@ impl Part<'_> {
 
     fn set(&self, flow: &mut Flow, title: &str, first: bool, last: bool) -> f64 {
         let listing = self.listing;
-        let (title_pen, note_pen) = (heading(flow.body), self.look.note.ink(Ink::Muted));
-        let header = self.wrap(flow, &listing.header, heading(self.look.pen));
+        let (title_pen, note_pen) = (flow.body.heading(), self.look.note.ink(Ink::Muted));
+        let header = self.wrap(flow, &listing.header, self.look.pen.heading());
         let rows: Vec<_> = (listing.rows.iter().enumerate())
             .map(|(index, row)| self.wrap(flow, row, self.pen_for(index)))
             .collect();
@@ -256,17 +252,17 @@ impl Part<'_> {
             let start: f64 =
                 self.columns[..self.listing.labels].iter().map(|(_, width)| width + self.gutter).sum();
             // Figures stand at the right of their columns, and the heading goes over them.
-            let spare = self.width() - start - flow.measure(over, heading(self.look.pen));
+            let spare = self.width() - start - flow.measure(over, self.look.pen.heading());
             let start = start + self.slack.min(spare).max(0.0);
             let (x, width) = (flow.left + start, self.width() - start);
-            let pen = heading(self.look.pen);
+            let pen = self.look.pen.heading();
             let over = flow.font.shorten(over, pen.weight, pen.size, flow.width - start);
             let inset = ((width - flow.measure(&over, pen)) / 2.0).max(0.0);
             flow.put(x + inset, flow.y + 1.0, over, pen);
             flow.y += pen.line() + 2.0;
             flow.mark(Mark::Block { x, y: flow.y, width, height: 0.4, ink: Ink::Hairline });
         }
-        self.set_row(flow, header, heading(self.look.pen), true);
+        self.set_row(flow, header, self.look.pen.heading(), true);
         flow.rule(flow.y - 0.4, self.width(), 0.4, Ink::Text);
     }
 
