@@ -7,6 +7,8 @@ use std::fmt;
 pub enum Hint {
     /// Reads the same everywhere.
     Text(String),
+    /// Says what to write in a scenario, for which a page has a control.
+    Write(Key, String),
     Simulate,
     Solve,
     FewerTrials,
@@ -26,6 +28,26 @@ pub enum Hint {
     FewerPanels,
 }
 
+/// A part of a scenario that a hint may tell its reader to write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Sweep,
+    Derive,
+    Variants,
+    Charts,
+    Font,
+    SheetColumns,
+    SheetNames,
+    SheetTab,
+    SheetWhere,
+}
+
+impl Key {
+    pub fn hint(self, text: impl Into<String>) -> Hint {
+        Hint::Write(self, text.into())
+    }
+}
+
 impl<T: Into<String>> From<T> for Hint {
     fn from(text: T) -> Self {
         Self::Text(text.into())
@@ -36,7 +58,7 @@ impl<T: Into<String>> From<T> for Hint {
 impl fmt::Display for Hint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Text(text) => text,
+            Self::Text(text) | Self::Write(_, text) => text,
             Self::Simulate => "use `--engine simulate`, which gives each figure with its margin of error",
             Self::Solve => "`--engine exact` needs no trials",
             Self::FewerTrials => {

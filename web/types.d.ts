@@ -14,6 +14,49 @@ interface View {
   width: string;
   house: string;
   base: string;
+  /** The rule's own text, where it can be edited. */
+  text: string;
+  measures: string[];
+  sheet: SheetView;
+  /** Every key but the theme and the width. */
+  style: Record<string, string[]>;
+  /** The values that each parameter was last swept over. Only the page reads these. */
+  ranges?: Record<string, string[]>;
+}
+
+type More = "text" | "measures" | "sheet" | "style";
+
+interface SheetView {
+  file: string;
+  tab: string;
+  names: string[];
+  condition: string;
+  columns: Record<string, string>;
+}
+
+interface Column {
+  header: string;
+  entries: string[];
+  name: string | null;
+  plain: string;
+  names_cases: boolean;
+}
+
+interface Question {
+  view: View;
+  files?: Stamps;
+  [more: string]: unknown;
+}
+
+type Part = "text" | "house";
+
+interface TextState {
+  /** As it was last saved. */
+  saved: string | null;
+  /** The last that had no mistake, which the figures keep to while the editor's has one. */
+  sound: string;
+  /** What it is kept under while it is unsaved. */
+  id: string;
 }
 
 /** For each file's name, a hash of its text. */
@@ -23,15 +66,14 @@ type Stamps = Record<string, string>;
 interface KeptView {
   view: View;
   opened: View;
-  seen?: Stamps;
-  savedHouse?: string | null;
-  soundHouse?: string;
-  textId?: string;
+  seen: Stamps;
+  texts: Record<Part, TextState>;
 }
 
 interface KeptText {
   folder: string;
   source: string;
+  part?: Part;
   text: string;
 }
 
@@ -41,13 +83,24 @@ interface Conflict {
   yours: string;
 }
 
+interface Listed {
+  source: string;
+  title: string | null;
+}
+
 interface Catalog {
   folder: string;
-  groups: { name: string; items: { source: string; title: string | null }[] }[];
+  groups: { name: string; items: Listed[] }[];
+  examples: Listed[];
+  sheets: string[];
+  fonts: string[];
+  styles: string[];
 }
 
 interface Problem {
   warning: boolean;
+  note?: boolean;
+  editor?: Part | null;
   message: string;
   hints: string[];
   mark?: { line: number; start: number; end: number } | null;
@@ -63,6 +116,7 @@ interface Param {
   default: string;
   house_default: string | null;
   limits: [number, number] | null;
+  slider: [number, number] | null;
   choices: string[] | null;
   ruled: string | null;
 }
@@ -71,16 +125,28 @@ interface Choice {
   value: string;
   label: string;
   kind: ValueKind;
+  output: string | null;
+  /** The two halves of a measure that the view lists. */
+  formula?: string;
+  name?: string | null;
 }
 
+/** Where the rule's own text has a mistake, there are only `sound`, `files` and `problems`. */
 interface Controls {
   title: string;
   params: Param[];
   outputs: Choice[];
   measures: Choice[];
-  functions: { signature: string; comment: string | null; text: string }[];
+  faulty: Record<string, Problem[]>;
+  builtins: string[];
+  variables: string[];
+  functions: { name: string; signature: string; comment: string | null; text: string }[];
   sources: string[];
+  source_names: string[];
   cases: boolean;
+  variants: boolean;
+  extendable: boolean;
+  sheet: { tabs: string[]; tab: string | null; columns: Column[] } | null;
   house: boolean;
   sound: boolean;
   files: Stamps;
@@ -113,7 +179,13 @@ interface Figure {
 
 interface Answers {
   catalog: Catalog;
-  open: View & { files: Stamps };
+  open: Omit<View, More> & {
+    more: Pick<View, Exclude<More, "text">> & { text: string | null };
+    rule_file: string | null;
+    files: Stamps;
+  };
+  suggest: { measure: string | null; output: string | null };
+  add: { name: string; kind: "rule" | "sheet" | "font" };
   unchanged: true;
   controls: Controls;
   results: {
@@ -121,6 +193,8 @@ interface Answers {
     headline: { label: string; figure: string }[];
     findings: string[];
     figures: Figure[];
+    drawn: boolean;
+    listing: Listing | null;
     problems: Problem[];
   };
   download: { name: string; base64: string };

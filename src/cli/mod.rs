@@ -12,7 +12,7 @@ mod stack;
 mod status;
 mod terminal;
 mod text;
-mod view;
+pub(crate) mod view;
 mod waiting;
 mod watching;
 

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{Fault, trace};
 use crate::error::Diagnostic;
+use crate::hint;
 use crate::lang::tree::{Action, Binary, Expr, Op, Unary};
 use crate::lang::{Formula, Kind, Value};
 
@@ -88,7 +89,8 @@ fn with_fractions(expr: &Expr, inputs: &[f64], variables: &mut [f64]) -> Result<
         _ => {
             let pool =
                 Diagnostic::error("a formula with fractions in it cannot work on pools").at(&expr.span);
-            return Err(pool.hint("work this part out under `[derive]`, and use its name here"));
+            return Err(pool
+                .hint(hint::Key::Derive.hint("work this part out under `[derive]`, and use its name here")));
         }
     };
     let whole = number.round();

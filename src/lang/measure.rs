@@ -12,6 +12,7 @@ use super::tree::{Binary, Expr, Op};
 use super::value::{Kind, Statistic};
 use crate::error::{Diagnostic, Result, brief};
 use crate::files::check_size;
+use crate::hint;
 use crate::mistakes::Mistakes;
 use crate::source::Span;
 
@@ -168,7 +169,7 @@ fn misnamed(rule: &Rule, inputs: &[Input], name: &ast::Word) -> Option<Diagnosti
         (Some((_, Kind::Dice)), _) => Diagnostic::error(format!("`{shown}` is dice, not a number"))
             .hint(format!("record `output rolled = roll({shown})` in the rule, and use `mean(rolled)`")),
         (Some((_, kind)), _) => Diagnostic::error(format!("`{shown}` is {}, not a number", kind.described()))
-            .hint("work a number out from it under `[derive]`, and use that"),
+            .hint(hint::Key::Derive.hint("work a number out from it under `[derive]`, and use that")),
         (None, Ok(output)) => {
             let word = if rule.outputs[output].kind == Kind::Number { "mean" } else { "chance" };
             Diagnostic::error(format!("`{shown}` is an output, which differs from trial to trial"))

@@ -20,6 +20,7 @@ pub mod tree;
 mod value;
 
 pub use arithmetic::{Arithmetic, Operator};
+pub use check::BUILTINS;
 pub use dice_value::{DiceSource, DiceValue};
 pub use formula::Formula;
 pub use load::{Loader, Reach, gained_params, load};

@@ -2,7 +2,7 @@
 
 use crate::balance;
 use crate::error::{Diagnostic, Result, Severity};
-use crate::hint::Hint;
+use crate::hint::{self, Hint};
 use crate::lang::{Kind, Param, Rule};
 use crate::limits::{PANELS, grouped};
 use crate::scenario::{Draft, OptionsDraft, Scenario};
@@ -30,7 +30,7 @@ impl Worth {
         let mut scenario = draft.check(options)?;
         if scenario.rule().params.is_empty() && scenario.variants.len() == 1 {
             return Err(Diagnostic::error("this rule has no parameter to take a step in")
-                .hint("declare one with a line such as `param skill = 3`, or use `compare`")
+                .hint("declare one with a line such as `param skill = 3`")
                 .into());
         }
         let set = draft.variants.iter().flat_map(|variant| &variant.set);
@@ -74,6 +74,8 @@ impl Worth {
 }
 
 fn no_step(name: &str) -> Diagnostic {
-    Diagnostic::warning(format!("`{name}` takes no step, since dice have no next value"))
-        .hint(format!("make each step a variant of a scenario, with `set = {{ {name} = \"2d6\" }}`"))
+    Diagnostic::warning(format!("`{name}` takes no step, since dice have no next value")).hint(
+        hint::Key::Variants
+            .hint(format!("make each step a variant of a scenario, with `set = {{ {name} = \"2d6\" }}`")),
+    )
 }

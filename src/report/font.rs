@@ -14,6 +14,7 @@ use rustybuzz::{Direction, Script, ShapePlan, UnicodeBuffer};
 
 use crate::error::Diagnostic;
 use crate::files::ReadError;
+use crate::hint;
 use crate::scenario::{FontFile, Style, Theme};
 
 /// No font for text comes near this size.
@@ -358,7 +359,11 @@ impl Font {
         };
         let warning =
             Diagnostic::warning(format!("the {} lacks {list}", key.replace('_', " "))).hint(outcome);
-        Some(warning.hint(format!("set `{key}` in [style] to a font file that has them all")))
+        Some(
+            warning.hint(
+                hint::Key::Font.hint(format!("set `{key}` in [style] to a font file that has them all")),
+            ),
+        )
     }
 }
 

@@ -12,6 +12,7 @@ use super::names::words;
 use super::rules::{Assignment, Rules};
 use super::sheet::{CaseSheet, Settings, Sheet, Stored, Table, Wanted, tidy};
 use crate::error::{Diagnostic, Result, brief};
+use crate::hint::{self, Hint};
 use crate::lang::{Kind, Param};
 use crate::limits::{CELLS, SCENARIO_PARTS, grouped};
 use crate::mistakes::Mistakes;
@@ -137,7 +138,8 @@ impl CaseList {
             let (sheet, rows, limit) = (table.sheet.name(), grouped(table.rows.len()), grouped(CELLS));
             let mistake =
                 Diagnostic::error(format!("{sheet} has {rows} cases, and can have from 1 to {limit}"));
-            let hint = "each row under the headers is one, unless `where` under `[sheet]` leaves it out";
+            let hint = hint::Key::SheetWhere
+                .hint("each row under the headers is one, unless `where` under `[sheet]` leaves it out");
             return mistakes.need(Err(mistake.at(typed).hint(hint)));
         }
         table.doubtful_rows().into_iter().try_for_each(|warning| mistakes.add(warning))?;
@@ -193,12 +195,15 @@ impl CaseList {
             if let Some(flaw) = broken.find_map(|part| part.stored.flaw(&part.typed)) {
                 mistakes.add(flaw)?;
             } else if name.is_empty() {
-                let hint = "a case is named by the first column, or by the `names` under `[sheet]`";
+                let hint = hint::Key::SheetNames
+                    .hint("a case is named by the first column, or by the `names` under `[sheet]`");
                 mistakes.add(Diagnostic::error("this row has no name").at(&place).hint(hint))?;
             } else if !seen.insert(name.clone()) {
                 let twice = Diagnostic::error(format!("two cases are called `{}`", brief(&name))).at(&place);
-                let hint = "give each its own name, or name them by several columns: \
-                            `names = [\"Name\", \"Source\"]` under `[sheet]`";
+                let hint = hint::Key::SheetNames.hint(
+                    "give each its own name, or name them by several columns: \
+                            `names = [\"Name\", \"Source\"]` under `[sheet]`",
+                );
                 mistakes.add(twice.hint(hint))?;
             }
             self.names.push(if name == place.text() { place.clone() } else { Span::typed("case", name) });
@@ -218,9 +223,11 @@ impl CaseList {
     }
 
     /// What a spreadsheet has to do with a name that is unknown.
-    pub fn hint_for(&self, name: &str) -> Option<String> {
+    pub fn hint_for(&self, name: &str) -> Option<Hint> {
         Some(match self.headers.as_ref()?.all.contains(name) {
-            true => format!("the sheet has a column `{}`, but it is blank or names the cases", brief(name)),
+            true => {
+                format!("the sheet has a column `{}`, but it is blank or names the cases", brief(name)).into()
+            }
             false => how_to_name(name, self.columns.values().map(|column| &column.header)),
         })
     }
@@ -254,7 +261,7 @@ impl CaseList {
         if !passed_over.is_empty() {
             let listed = passed_over.iter().map(|header| format!("`{}`", brief(header.text()))).join(", ");
             let note = Diagnostic::note(format!("in {}, nothing reads {listed}", cases.sheet.name()));
-            let hint = "to set a parameter from a column, put `columns = { parameter = \"Header\" }` under `[sheet]`";
+            let hint = hint::Key::SheetColumns.hint("to set a parameter from a column, put `columns = { parameter = \"Header\" }` under `[sheet]`");
             remarks.push(if free.is_empty() { note } else { note.hint(hint) });
         }
         remarks
@@ -279,8 +286,8 @@ fn slip(header: &Span, param: &Param) -> Diagnostic {
     let (shown, meant) = (brief(header.text()), &param.name);
     Diagnostic::error(format!("the column `{shown}` is not a parameter, and nothing reads it"))
         .at(header)
-        .hint(format!(
+        .hint(hint::Key::SheetColumns.hint(format!(
             "did you mean `{meant}`? Mend it, or put `columns = {{ {meant} = \"{shown}\" }}` under `[sheet]`"
-        ))
+        )))
         .hint("if not, give it a header less like that")
 }

@@ -13,6 +13,7 @@ use super::spelling::unknown;
 use super::sweep::plain_value;
 use super::{Across, Chart, ChartKind, Key, KeyId, Role};
 use crate::error::{Diagnostic, Result, brief};
+use crate::hint;
 use crate::lang::{Kind, Value};
 use crate::source::Span;
 
@@ -88,8 +89,8 @@ impl Checker<'_> {
         } else if self.is_measure(name.text()) {
             mistake.hint("it is a measure, which only `kind = \"scatter\"` takes for `x`")
         } else if self.rules.param(name.text()).is_some() || self.keys.is_empty() {
-            mistake.hint(format!(
-                "a {noun}'s axes are the names under `[sweep]` and `[derive]`: give it several values there"
+            mistake.hint(hint::Key::Sweep.hint(format!(
+                "a {noun}'s axes are the names under `[sweep]` and `[derive]`: give it several values there")
             ))
         } else {
             mistake

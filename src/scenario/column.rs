@@ -7,6 +7,7 @@ use super::amount::Amount;
 use super::sheet::{Stored, column_name};
 use super::sweep::plain_value;
 use crate::error::{Diagnostic, Severity, brief, nearest};
+use crate::hint::{self, Hint};
 use crate::lang::{Input, Kind, Value};
 use crate::source::Span;
 
@@ -97,7 +98,7 @@ impl Column {
 }
 
 /// How to have one of these columns go by a name that is unknown.
-pub fn how_to_name<'h>(name: &str, headers: impl Iterator<Item = &'h Span>) -> String {
+pub fn how_to_name<'h>(name: &str, headers: impl Iterator<Item = &'h Span>) -> Hint {
     let headers: IndexMap<_, _> = headers.map(|header| (column_name(header.text()), header)).collect();
     let known = || headers.keys().map(String::as_str);
     let has_it = |header: &&str| header.split(|c: char| !c.is_alphanumeric()).contains(name);
@@ -108,7 +109,8 @@ pub fn how_to_name<'h>(name: &str, headers: impl Iterator<Item = &'h Span>) -> S
         None => ("a column".into(), "Header".into()),
     };
     let name = brief(name);
-    format!("if `{name}` is {column}, put `columns = {{ {name} = \"{header}\" }}` under `[sheet]`")
+    hint::Key::SheetColumns
+        .hint(format!("if `{name}` is {column}, put `columns = {{ {name} = \"{header}\" }}` under `[sheet]`"))
 }
 
 impl Entry {

@@ -10,6 +10,7 @@ use super::rules::{Assignment, Rules, assign};
 use super::{Cell, Key, KeyId, Role};
 use crate::engine;
 use crate::error::{Diagnostic, Error, Result, brief};
+use crate::hint;
 use crate::lang::{Kind, Value};
 
 pub struct Grid<'a> {
@@ -161,8 +162,10 @@ impl<'a> Grid<'a> {
                         "a formula reads `{name}`, which is not a parameter of `{}`",
                         brief(&rule.name)
                     );
-                    Diagnostic::error(message)
-                        .hint("put it under `[sweep]`, even with one value: then every cell has it")
+                    Diagnostic::error(message).hint(
+                        hint::Key::Sweep
+                            .hint("put it under `[sweep]`, even with one value: then every cell has it"),
+                    )
                 })?;
                 Ok(settings[index].clone())
             }

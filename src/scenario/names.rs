@@ -7,6 +7,7 @@ use super::cases::CaseList;
 use super::rules::Rules;
 use super::{Key, KeyId, Role};
 use crate::error::{Diagnostic, Error, Result, brief};
+use crate::hint::Hint;
 use crate::lang::label::quote_marks;
 use crate::lang::{Allowed, Formula, Input, KEYWORDS, Kind, Value};
 use crate::source::Span;
@@ -61,12 +62,12 @@ pub fn reads(formula: &Span, name: &str) -> bool {
 }
 
 /// Adds a hint to each mistake that points at a name alone.
-pub fn with_hints(mut error: Error, hint_for: impl Fn(&str) -> Option<String>) -> Error {
+pub fn with_hints(mut error: Error, hint_for: impl Fn(&str) -> Option<Hint>) -> Error {
     for mistake in &mut error.diagnostics {
         let Some(span) = &mistake.span else { continue };
         let is_called = span.source.text[span.range.end..].starts_with('(');
         if words(span.text()).eq([span.text()]) && !KEYWORDS.contains(&span.text()) && !is_called {
-            mistake.hints.extend(hint_for(span.text()).map(Into::into));
+            mistake.hints.extend(hint_for(span.text()));
         }
     }
     error
@@ -163,7 +164,7 @@ impl<'a> Names<'a> {
         Err(with_hints(parse(text, &all).err().unwrap_or(error), |name| self.hint_for(name)))
     }
 
-    fn hint_for(&self, name: &str) -> Option<String> {
+    fn hint_for(&self, name: &str) -> Option<Hint> {
         self.cases.hint_for(name).filter(|_| !self.known.contains_key(name))
     }
 

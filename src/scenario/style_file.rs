@@ -103,8 +103,8 @@ impl Draft {
         named.filter_map(|placed| Some(placed.folder.join(placed.setting.single().ok()?.text()))).collect()
     }
 
-    /// Whether any of its styles has type of its own.
-    pub fn names_a_font(&self) -> bool {
-        !self.style_paths(&style::FONT_KEYS).is_empty()
+    /// The font files of all its styles.
+    pub fn fonts(&self) -> Vec<PathBuf> {
+        self.style_paths(&style::FONT_KEYS)
     }
 }

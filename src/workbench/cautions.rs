@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::files::Root;
-use super::opening::open;
+use super::opening::{Opened, open};
 use super::picking::picked;
 use super::view::View;
 use crate::error::{Diagnostic, Result, brief};
@@ -15,16 +15,19 @@ fn is_wording(key: &Setting) -> bool {
         && key.values.iter().any(|value| !value.text().trim().is_empty())
 }
 
-/// Whether the view has other settings, or another house rule, than the file that it came from.
+/// Whether the view has other settings, rules or cases than the file that it came from.
 fn departs(root: &Root, view: &View, draft: &Draft) -> Result<bool> {
-    let saved = open(root, &view.source)?.view;
+    let Opened { view: saved, more, .. } = open(root, &view.source)?;
     let settings = |draft: &Draft| {
         let values = |setting: &Setting| setting.values.iter().map(|value| value.text()).join(",");
         let all = draft.set.iter().chain(&draft.sweep);
         all.map(|setting| (setting.name.text().to_owned(), values(setting))).sorted().collect_vec()
     };
     let edited = view.house_text().is_some() && view.house.trim() != saved.house.trim();
-    Ok(edited || settings(draft) != settings(&picked(root, &view.source)?))
+    let rewritten =
+        view.more.text.as_ref().zip(more.text).is_some_and(|(own, saved)| own.trim() != saved.trim());
+    let recast = view.more.sheet.is_some() && view.more.sheet != more.sheet;
+    Ok(edited || rewritten || recast || settings(draft) != settings(&picked(root, &view.source)?))
 }
 
 /// Takes out what the author wrote of other settings, and warns if a chart loses any words by it.
@@ -59,7 +62,7 @@ pub fn words_to_check(root: &Root, view: &View, draft: &Draft) -> Result<Option<
 /// A setting goes to every variant, and so beats a default that a variant's rule overrides.
 /// Names stand between two of `mark`.
 pub fn overruled_defaults(scenario: &Scenario, mark: &str) -> Vec<Diagnostic> {
-    let set = scenario.draft.set.iter().map(|setting| (setting, "set", "Reset"));
+    let set = scenario.draft.set.iter().map(|setting| (setting, "set", "Reset, or else Use default,"));
     let swept = scenario.draft.sweep.iter().map(|setting| (setting, "swept", "Sweep"));
     let pairs =
         set.chain(swept).cartesian_product(scenario.variants[1..].iter().zip(&scenario.draft.variants));

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::advice::LESS_WORK;
 use crate::engine::Progress;
 use crate::error::{Diagnostic, Error, Result};
 use crate::limits::{WORKBENCH_JOBS, WORKBENCH_SECONDS};
@@ -66,7 +67,7 @@ impl Jobs {
             Err(_) => Err(Diagnostic::error(format!(
                 "this took more than {WORKBENCH_SECONDS} seconds, the workbench's limit"
             ))
-            .hint("sweep fewer values or play fewer trials, or save it and use `sortilege run`")
+            .hint(LESS_WORK)
             .into()),
         }
     }

@@ -1,23 +1,33 @@
 //! The workbench: a page, and the server on this machine that answers it.
 //!
 //! The page holds the whole [`view::View`] and sends it with each question. The server turns it
-//! into a scenario, and from there on does just what the command line does.
+//! into a scenario, and from there on does just what the command line does. [`answers`] takes a
+//! question as JSON and gives its answer as JSON; only `routes`, `guard`, `assets` and `jobs` know of HTTP.
 
+mod adding;
+mod advice;
+mod answers;
 mod assets;
 mod cautions;
+mod charting;
 mod controls;
 mod files;
 mod goal;
 mod guard;
 mod jobs;
 mod opening;
+mod own;
 mod picking;
 mod problem;
 mod results;
 mod roll;
 mod routes;
+mod salvage;
 mod saving;
+mod sheets;
+mod suggest;
 mod view;
+mod worth;
 
 use std::io;
 use std::net::Ipv4Addr;

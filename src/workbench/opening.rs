@@ -4,11 +4,14 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::charting::{ODDS, value};
 use super::files::{Root, Stamps, stamp};
-use super::picking::{House, first_line, has_extends, house_of, is_needed, picked};
-use super::view::{SAVED, View};
+use super::own;
+use super::picking::{House, NEW, first_line, has_extends, house_of, picked};
+use super::sheets::SheetView;
+use super::view::{More, OWN_STYLE, SAVED, View, keys_of, measure_name};
 use crate::error::Result;
-use crate::scenario::{EngineChoice, Setting, check_stem, stem_from};
+use crate::scenario::{Draft, EngineChoice, check_stem, stem_from};
 
 /// Few enough for a slider to stay live where the odds cannot be solved.
 const QUICK_TRIALS: u64 = 100_000;
@@ -17,7 +20,11 @@ const QUICK_TRIALS: u64 = 100_000;
 pub struct Opened {
     #[serde(flatten)]
     pub view: View,
-    /// The scenario and its house rule, which are the files that Save may change.
+    /// Apart from the rest, so that a view has these only if it asks to.
+    pub more: More,
+    /// The file that holds the rule's own text, if one does.
+    rule_file: Option<String>,
+    /// The scenario, its rule and its house rule, which are the files that Save may change.
     files: Stamps,
 }
 
@@ -27,26 +34,30 @@ pub fn open(root: &Root, source: &str) -> Result<Opened> {
     let mut files = root.stamps(source.ends_with(".toml").then(|| root.find(source)).transpose()?);
     let draft = picked(root, source)?;
     let stem = Path::new(source).file_stem().unwrap_or_default().to_string_lossy();
-    let named = |setting: &Setting| {
-        let values = setting.values.iter().map(|value| value.text().to_owned());
-        (setting.name.text().to_owned(), values.collect::<Vec<_>>())
-    };
-    let style = |key| {
-        let found = draft.style.iter().map(named).find(|(name, _)| name == key);
-        found.map_or_else(String::new, |(_, values)| values.join(","))
+    let mut style = keys_of(&draft.style);
+    let [theme, width] = OWN_STYLE.map(|key| style.shift_remove(key).unwrap_or_default().join(","));
+    let text = own::text(&draft);
+    let rule_file =
+        own::is_file(&draft.rule).then(|| root.name_of(&draft.folder.join(draft.rule.text().trim())));
+    files.extend(rule_file.clone().zip(text.as_ref().map(stamp)));
+    let more = More {
+        text,
+        measures: Some(draft.measures.iter().map(|measure| measure.text().into()).collect()),
+        sheet: Some(SheetView::of(&draft)),
+        style: Some(style),
     };
     let mut view = View {
         source: source.into(),
-        name: format!("my-{}", stem_from(&stem)),
-        set: draft.set.iter().map(named).map(|(name, values)| (name, values.join(","))).collect(),
-        sweep: draft.sweep.iter().map(named).collect(),
-        measure: draft.measures.first().map_or("", |measure| measure.text().trim()).into(),
+        name: format!("my-{}", if source == NEW { "dice".into() } else { stem_from(&stem) }),
+        set: keys_of(&draft.set).into_iter().map(|(name, values)| (name, values.join(","))).collect(),
+        sweep: keys_of(&draft.sweep),
+        measure: first_measure(&draft).into(),
         kind: "distribution".into(),
         engine: EngineChoice::Auto.name().into(),
         trials: QUICK_TRIALS.to_string(),
-        theme: style("theme"),
-        width: style("width"),
-        base: draft.rule.text().into(),
+        theme,
+        width,
+        base: if own::is_typed(&draft.rule) { "" } else { draft.rule.text() }.into(),
         ..View::default()
     };
     if draft.path.is_some() {
@@ -57,12 +68,26 @@ pub fn open(root: &Root, source: &str) -> Result<Opened> {
             view.house = rest.unwrap_or(&text).into();
             files.insert(root.name_of(&draft.folder.join(file)), stamp(&text));
         }
-        if check_stem(&stem).is_ok() && !is_needed(root, &draft, &format!("{stem}.rules")) {
+        if check_stem(&stem).is_ok() {
             view.name = stem.into();
         }
         view.kind = SAVED.into();
         view.engine = draft.options.engine.unwrap_or(EngineChoice::Simulate).name().into();
         view.trials = draft.options.trials.map_or_else(String::new, |trials| trials.to_string());
     }
-    Ok(Opened { view, files })
+    Ok(Opened { view, more, rule_file, files })
+}
+
+/// That of the chart which Save added last, or else the first that is listed.
+fn first_measure(draft: &Draft) -> &str {
+    let is_ours = |name: &str| {
+        name.strip_prefix(ODDS).is_some_and(|rest| rest.is_empty() || rest.parse::<i32>().is_ok())
+    };
+    let added = draft.charts.iter().rfind(|chart| value(chart, "name").is_some_and(is_ours));
+    let drawn = added.and_then(|chart| value(chart, "measure"));
+    let mut listed = draft.measures.iter().map(|measure| measure.text().trim());
+    match drawn {
+        Some(drawn) => listed.find(|measure| measure_name(measure) == drawn).unwrap_or(drawn),
+        None => listed.next().unwrap_or_default(),
+    }
 }

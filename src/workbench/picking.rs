@@ -2,12 +2,17 @@
 
 use std::path::Path;
 
-use super::files::Root;
-use crate::disk::Disk;
+use super::files::{Root, SHEETS};
 use crate::error::{Diagnostic, Result, brief};
 use crate::lang::bundled;
-use crate::scenario::{Cases, Draft, WORKBOOKS, ending};
+use crate::scenario::{Cases, Draft, ending};
 use crate::source::Span;
+
+/// The source that has no rule until one is typed, and what it starts with.
+pub const NEW: &str = "new";
+const STARTER: &str = "4d6kh3\n3d6\n";
+/// The folder of bundled rules that open as if they had been typed.
+pub const EXAMPLES: &str = "examples";
 
 /// The variant that the editor holds.
 pub const HOUSE: &str = "house";
@@ -30,24 +35,35 @@ pub fn picked(root: &Root, source: &str) -> Result<Draft> {
         root.scenario(source)?
     } else {
         let names = bundled::rules().into_iter().map(|rule| rule.name);
+        let example = source.strip_prefix(EXAMPLES).and_then(|name| {
+            let is_it =
+                |it: &bundled::BundledFile| it.folder == EXAMPLES && name.strip_prefix('/') == Some(it.name);
+            bundled::samples().into_iter().find(is_it)
+        });
+        let text = example.map(|example| example.text).or((source == NEW).then_some(STARTER));
         if source.ends_with(".rules") {
             root.find(source)?;
-        } else if !names.clone().any(|name| name == source) {
+        } else if text.is_none() && !names.clone().any(|name| name == source) {
             let unknown = Diagnostic::error(format!("`{}` is not a rule or a scenario", brief(source)));
             return Err(unknown.suggest(source, names).into());
         }
-        let mut draft = Draft::new(Disk::inside(&root.0), typed(source));
+        let mut draft = Draft::new(root.files(), typed(text.unwrap_or(source)));
         draft.folder.clone_from(&root.0);
         draft
     };
-    if let Cases::File(path) = &draft.cases
-        && !["csv", "tsv"].iter().chain(&WORKBOOKS).any(|&known| ending(Path::new(path.text())) == known)
-    {
-        let refused =
-            Diagnostic::error("the workbench reads cases only from a .csv, .tsv, .xlsx or .ods file");
-        return Err(refused.at(path).hint("save the sheet as one of those, and name that file").into());
-    }
+    check_cases(&draft)?;
     Ok(draft)
+}
+
+pub fn check_cases(draft: &Draft) -> Result<(), Diagnostic> {
+    match &draft.cases {
+        Cases::File(path) if !SHEETS.contains(&&*ending(Path::new(path.text()))) => {
+            let refused =
+                Diagnostic::error("the workbench reads cases only from a .csv, .tsv, .xlsx or .ods file");
+            Err(refused.at(path).hint("save the sheet as one of those, and name that file"))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// The first line that is not blank or a comment.
@@ -81,7 +97,7 @@ pub fn house_of(root: &Root, draft: &Draft) -> Option<House> {
 /// Whether some rule of the scenario, other than the editor's, is read from this file.
 pub fn is_needed(root: &Root, draft: &Draft, file: &str) -> bool {
     let file = draft.folder.join(file);
-    if root.read(&file).is_err() {
+    if !draft.files.has(&file) {
         return false;
     }
     let mut others = draft.clone();

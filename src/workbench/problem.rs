@@ -1,11 +1,12 @@
 //! Diagnostics as the page takes them.
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::advice::worded;
 use super::view::View;
-use crate::error::Diagnostic;
-use crate::hint::Hint;
+use crate::error::{Diagnostic, Severity};
 use crate::source::Span;
 
 /// Offsets count UTF-16 units from the start of the text, as JavaScript does.
@@ -27,39 +28,24 @@ pub fn problems<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>, view:
     };
     let problem = |diagnostic: &Diagnostic| {
         let span = diagnostic.span.as_ref();
-        let in_editor = span.filter(|span| whole.as_ref().is_some_and(|whole| span.source.text == *whole));
+        let in_editor = span.and_then(|span| {
+            let holds = |text: &Option<String>| text.as_ref() == Some(&span.source.text);
+            let house = holds(&whole).then(|| ("house", mark(span, &view.house)));
+            house.or_else(|| holds(&view.more.text).then(|| ("text", mark(span, &span.source.text))))
+        });
         let in_file = span.filter(|span| in_editor.is_none() && span.source.text.contains('\n'));
         json!({
             "warning": !diagnostic.is_error(),
+            "note": diagnostic.severity == Severity::Note,
             "message": clipped(&diagnostic.message),
-            "hints": Value::from_iter(diagnostic.hints.iter().filter_map(worded).map(clipped)),
-            // Where it is in the editor, or else in which file.
-            "mark": in_editor.map(|span| mark(span, &view.house)),
+            "hints": Value::from_iter(diagnostic.hints.iter().filter_map(worded).unique().map(clipped)),
+            // Where it is in which editor, or else in which file.
+            "editor": in_editor.as_ref().map(|(editor, _)| editor),
+            "mark": in_editor.as_ref().map(|(_, mark)| mark),
             "place": in_file.map(place),
         })
     };
     diagnostics.into_iter().map(problem).collect()
-}
-
-/// A hint in the words of the page's controls.
-fn worded(hint: &Hint) -> Option<&str> {
-    Some(match hint {
-        Hint::Text(text) => text,
-        Hint::Simulate => "set Engine to simulate, which gives each figure with its margin of error",
-        Hint::Solve => "the exact engine needs no trials",
-        Hint::FewerTrials => "a million trials give a chance to 0.1 of a point; the exact engine needs none",
-        Hint::CoarserPrecision => "ask for `0.0001%` or coarser",
-        Hint::Sweep | Hint::SweepBothSides => "only a parameter that is swept takes several values",
-        Hint::RunScenario => "that is a scenario, not a rule",
-        Hint::RunWith => "a part cannot be played by itself: extend a rule that has outputs",
-        Hint::NameRule => "add a line such as `rule = \"ritual\"` above the first heading",
-        // The page's questions cannot go wrong in these ways.
-        Hint::OneValue(..)
-        | Hint::NameSecondSide
-        | Hint::NameGoal
-        | Hint::NameMeasure
-        | Hint::FewerPanels => return None,
-    })
 }
 
 fn clipped(text: &str) -> String {

@@ -6,27 +6,46 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::cautions;
+use super::charting::WHOLE_OUTPUT;
 use super::files::Root;
 use super::problem::problems;
-use super::view::{View, within_limits, without_fonts};
+use super::salvage::salvaged;
+use super::view::{View, drop_foreign_fonts, within_limits};
+use super::worth::{self, WorthRequest};
 use crate::error::{Diagnostic, Result};
-use crate::questions::{Comparison, Odds};
-use crate::report::chart::{Chart, Datum, Plan};
+use crate::questions::Comparison;
+use crate::report::chart::{Chart, Datum, Drawing, Plan};
 use crate::report::figures::{self, POINTS, Rounding, words};
 use crate::report::grid::{Entry, Grid, Section};
 use crate::report::{self, Extras, Listing};
-use crate::scenario::{Format, OptionsDraft};
+use crate::scenario::{Draft, Format, MeasureId, OptionsDraft, Scenario, Subject};
 use crate::study::{Runner, Study};
 
 /// Past this a chart is shown without its table, which no page could keep up with.
 const MOST_FIGURES: usize = 3_000;
+/// The narrowest that a chart is drawn to fit a screen, in points.
+const NARROWEST: f64 = 240.0;
 
 #[derive(Deserialize)]
 pub struct ShowRequest {
-    pub view: View,
     /// Which of the charts to draw, and which of the differences.
     #[serde(default)]
     pages: [usize; 2],
+    /// Whether to turn to a chart that draws the measure, if there is one.
+    #[serde(default)]
+    follow: bool,
+    /// The width that the page has for a chart, in points.
+    room: Option<f64>,
+    /// Asks what each step is worth, in place of the odds.
+    worth: Option<WorthRequest>,
+}
+
+pub struct Played {
+    pub study: Study,
+    pub charts: Vec<Chart>,
+    pub warnings: Vec<Diagnostic>,
+    /// Stands in place of the charts' own tables.
+    pub listing: Option<Listing>,
 }
 
 #[derive(Serialize)]
@@ -36,6 +55,10 @@ pub struct Results {
     headline: Vec<Value>,
     findings: Vec<String>,
     figures: Vec<ChartView>,
+    /// Whether any chart draws the measure.
+    drawn: bool,
+    /// The figures that the charts' own tables lack.
+    listing: Option<Listing>,
     problems: Vec<Value>,
 }
 
@@ -74,7 +97,7 @@ struct TableView {
 #[derive(Deserialize)]
 pub struct DownloadRequest {
     #[serde(flatten)]
-    pub showing: ShowRequest,
+    showing: ShowRequest,
     #[serde(default)]
     group: usize,
     format: Download,
@@ -90,19 +113,22 @@ enum Download {
     Report,
 }
 
-fn run(root: &Root, view: &View, runner: &Runner) -> Result<(Study, Plan)> {
+fn run(root: &Root, view: &View, ShowRequest { worth, .. }: &ShowRequest, runner: &Runner) -> Result<Played> {
+    if let Some(asked) = worth {
+        return worth::steps(root, view, asked, runner);
+    }
     let mut draft = view.draft(root)?;
-    let reworded = cautions::drop_outdated_words(root, view, &mut draft)?;
-    let has_font = draft.names_a_font();
-    let question = Odds { draft: without_fonts(draft), measures: Vec::new() };
-    let scenario = within_limits(question.scenario(&OptionsDraft::default())?)?;
-    let mut plan = Plan::new(&scenario)?;
-    plan.warnings.extend(reworded.into_iter().chain(cautions::overruled_defaults(&scenario, "`")));
-    plan.warnings.extend(has_font.then(|| {
-        Diagnostic::warning("the workbench draws in the bundled type, not the scenario's `font`")
-            .hint("`sortilege run` uses the font")
-    }));
-    Ok((runner.run(scenario)?, plan))
+    let mut warnings = Vec::from_iter(cautions::drop_outdated_words(root, view, &mut draft)?);
+    warnings.extend(drop_foreign_fonts(&mut draft));
+    let plan = |draft: &Draft| {
+        let scenario = within_limits(draft.check(&OptionsDraft::default())?)?;
+        Ok((Plan::new(&scenario)?, scenario))
+    };
+    let ((plan, scenario), lost) = salvaged(view, draft, plan)?;
+    let warnings =
+        [lost, plan.warnings.clone(), warnings, cautions::overruled_defaults(&scenario, "`")].concat();
+    let study = runner.run(scenario)?;
+    Ok(Played { charts: plan.charts(&study), study, warnings, listing: None })
 }
 
 /// The charts, then the differences, each with the index of the one asked for.
@@ -115,14 +141,39 @@ fn groups(charts: Vec<Chart>, pages: [usize; 2]) -> impl Iterator<Item = (usize,
     })
 }
 
-pub fn results(root: &Root, ShowRequest { view, pages }: &ShowRequest, runner: &Runner) -> Result<Results> {
-    let (study, plan) = run(root, view, runner)?;
-    let mut warnings = [&study.scenario.warnings[..], &plan.warnings, &study.warnings].concat();
-    let mut figures = Vec::new();
-    for (group, charts, page) in groups(plan.charts(&study), *pages) {
+/// `turns` and `mean(turns)` are two measures with one meaning, so their words are compared.
+fn draws(scenario: &Scenario, chart: &Chart, measure: MeasureId) -> bool {
+    let wanted = words::measure(scenario, measure);
+    let asked = scenario.charts.iter().filter(|asked| asked.span == chart.span);
+    let is_it = |subject: &Subject| matches!(*subject, Subject::Measure(id) if words::measure(scenario, id) == wanted);
+    chart.subject == wanted || asked.flat_map(|asked| &asked.subjects).any(is_it)
+}
+
+/// Narrower where the screen is, so that its type stays legible, unless that would cost it anything.
+fn fitted(chart: &Chart, room: Option<f64>) -> Result<Drawing> {
+    let width = room.map(|room| room.max(NARROWEST)).filter(|&room| room < chart.style.width);
+    let narrowed = width.and_then(|width| {
+        let mut chart = chart.clone();
+        (chart.style.width, chart.style.height) = (width, None);
+        chart.draw().ok().filter(|drawing| drawing.warnings.is_empty())
+    });
+    Ok(narrowed.map_or_else(|| chart.draw(), Ok)?)
+}
+
+pub fn results(root: &Root, view: &View, showing: &ShowRequest, runner: &Runner) -> Result<Results> {
+    let Played { study, charts, warnings, listing } = run(root, view, showing, runner)?;
+    let scenario = &*study.scenario;
+    let mut warnings = [&scenario.warnings[..], &warnings, &study.warnings].concat();
+    let measure = scenario.measure(&view.measure);
+    let is_drawn = |chart: &Chart| measure.is_some_and(|measure| draws(scenario, chart, measure));
+    let (mut figures, drawn) = (Vec::new(), charts.iter().any(is_drawn));
+    for (group, charts, mut page) in groups(charts, showing.pages) {
         runner.progress.check()?;
+        if showing.follow && !is_drawn(&charts[page]) {
+            page = charts.iter().position(is_drawn).unwrap_or(page);
+        }
         let chart = &charts[page];
-        let drawing = chart.draw()?;
+        let drawing = fitted(chart, showing.room.filter(|_| view.width.is_empty()))?;
         let small = chart.data().count() <= MOST_FIGURES;
         let spots = drawing.spots.iter().filter(|_| small).map(|spot| Hotspot {
             area: [spot.area.left, spot.area.top, spot.area.right, spot.area.bottom].map(|edge| edge as f32),
@@ -146,7 +197,50 @@ pub fn results(root: &Root, ShowRequest { view, pages }: &ShowRequest, runner: &
         headline: headline(&study, &view.measure).unwrap_or_default(),
         findings: Comparison::of(&study).findings,
         figures,
+        drawn: drawn || measure.is_none(),
+        listing: listing.or_else(|| measures(&study, view, drawn)),
         problems: problems(warnings.iter().unique_by(|warning| &warning.message), view),
+    })
+}
+
+/// A row for each cell: the measure on show, the named ones, and those of an output that is drawn whole.
+fn measures(study: &Study, view: &View, drawn: bool) -> Option<Listing> {
+    let scenario = &*study.scenario;
+    let of_output = (0..scenario.measures.len()).filter(|&id| {
+        let measure = &scenario.measures[id];
+        WHOLE_OUTPUT.contains(&&*view.kind)
+            && measure.usual
+            && measure.terms[0].output() == Some(&view.output)
+    });
+    let shown = scenario.measure(&view.measure).into_iter().chain(scenario.named_measures()).chain(of_output);
+    let shown =
+        shown.map(|id| (id, words::measure(scenario, id))).unique_by(|(_, name)| name.clone()).collect_vec();
+    if shown.len() <= usize::from(drawn) || shown.len() * scenario.cells.len() > MOST_FIGURES {
+        return None;
+    }
+    let (cells, axes) = (0..scenario.cells.len(), scenario.axes());
+    let columns = shown.iter().map(|&(id, _)| {
+        let estimates = cells.clone().map(|cell| study.estimate(cell, id)).collect_vec();
+        let rounding = Rounding::of(scenario.measures[id].statistic, estimates.iter().flatten());
+        estimates
+            .iter()
+            .map(|it| it.map_or(figures::MISSING.into(), |it| report::covered(&it, rounding)))
+            .collect_vec()
+    });
+    let columns = columns.collect_vec();
+    let row = |cell: usize| {
+        let keys = (0..axes.len()).map(|key| words::value(scenario.value(cell, key)));
+        keys.chain(columns.iter().map(|column| column[cell].clone())).collect()
+    };
+    let keys = axes.iter().map(|axis| words::capital(&words::name(&axis.name)));
+    Some(Listing {
+        title: "Measures".into(),
+        note: report::method(study),
+        header: keys.chain(shown.iter().map(|(_, name)| name.clone())).collect(),
+        labels: axes.len(),
+        figures: (0..axes.len() + shown.len()).map(|column| column >= axes.len()).collect(),
+        rows: cells.map(row).collect(),
+        ..Listing::default()
     })
 }
 
@@ -206,9 +300,8 @@ fn tables(chart: &Chart) -> Vec<TableView> {
     report::listings(chart).into_iter().zip(Grid::of(chart).sections).map(table).collect()
 }
 
-pub fn download(root: &Root, fetching: &DownloadRequest, runner: &Runner) -> Result<Value> {
-    let ShowRequest { view, pages } = &fetching.showing;
-    let (study, plan) = run(root, view, runner)?;
+pub fn download(root: &Root, view: &View, fetching: &DownloadRequest, runner: &Runner) -> Result<Value> {
+    let Played { study, charts, .. } = run(root, view, &fetching.showing, runner)?;
     let file = |ending: &str, bytes: Vec<u8>| json!({ "name": format!("{}-{ending}", view.name), "base64": BASE64_STANDARD.encode(bytes) });
     let format = match fetching.format {
         Download::Report => {
@@ -219,7 +312,7 @@ pub fn download(root: &Root, fetching: &DownloadRequest, runner: &Runner) -> Res
         Download::Svg => Some(Format::Svg),
         Download::Png => Some(Format::Png),
     };
-    let found = groups(plan.charts(&study), *pages).find(|(group, ..)| *group == fetching.group);
+    let found = groups(charts, fetching.showing.pages).find(|(group, ..)| *group == fetching.group);
     let (_, charts, page) = found.ok_or_else(|| Diagnostic::error("this view has no such chart"))?;
     let (chart, stem) = (&charts[page], &charts[page].stem);
     Ok(match format {

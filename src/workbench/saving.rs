@@ -7,11 +7,12 @@ use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::cautions;
+use super::charting::value;
 use super::files::{Root, Stamps, stamp};
 use super::picking::{has_extends, picked};
 use super::problem::problems;
-use super::view::{SAVED, View, setting, without_fonts};
+use super::view::{SAVED, View, drop_foreign_fonts, setting};
+use super::{cautions, own, salvage};
 use crate::error::Result;
 use crate::scenario::{Draft, OptionsDraft, Setting};
 
@@ -20,12 +21,14 @@ static SAVING: Mutex<()> = Mutex::new(());
 
 #[derive(Deserialize)]
 pub struct SaveRequest {
-    pub view: View,
     /// The files as the user last saw them. No other text is replaced.
     seen: Option<Stamps>,
     /// Whether charts may be lost and, without `seen`, whether any file may be replaced.
     #[serde(default)]
     overwrite: bool,
+    /// Whether to save the rule's own file, as it stands, and nothing else.
+    #[serde(default)]
+    rule_only: bool,
 }
 
 /// One of the files to save.
@@ -42,28 +45,61 @@ impl Change {
     }
 }
 
-/// Answers with the files that were `written`, the scenario last, or else with each that `exists` in the way.
-pub fn save(root: &Root, SaveRequest { view, seen, overwrite }: &SaveRequest) -> Result<Value> {
-    let _alone = SAVING.lock().unwrap_or_else(PoisonError::into_inner);
+fn check(draft: &Draft) -> Result<()> {
+    let mut draft = draft.clone();
+    drop_foreign_fonts(&mut draft);
+    draft.check(&OptionsDraft::default()).map(drop)
+}
+
+/// The rule's file and its text, if the view has one that the disk does not.
+fn rule_of(view: &View, original: &Draft, edited: &Draft) -> Option<(String, String)> {
+    let (before, text) = own::text(original).zip(view.more.text.as_ref())?;
+    let is_new =
+        own::is_file(&edited.rule) && (!own::is_file(&original.rule) || before.trim_end() != text.trim_end());
+    is_new.then(|| (edited.rule.text().trim().into(), text.trim_end().replace("\r\n", "\n") + "\n"))
+}
+
+/// The house rule's file and the scenario's, each with its text; the scenario; and the charts that it loses.
+type Whole = (Vec<(String, String)>, Draft, Vec<String>);
+
+fn whole(root: &Root, view: &View, original: &Draft, edited: &Draft) -> Result<Whole> {
     // Text that is all comments is not played, but is saved as a house rule like any other.
     let house = match view.house.trim().is_empty() || has_extends(&view.house) {
         true => view.house.replace("\r\n", "\n"),
         false => view.extends("\n") + &view.house.replace("\r\n", "\n"),
     };
     let whole = View { house, ..view.clone() };
-    let original = picked(root, &view.source)?;
     let mut draft = if view.house_text().is_some() { view } else { &whole }.draft(root)?;
-    without_fonts(draft.clone()).check(&OptionsDraft::default())?;
-    let lost_charts = if view.kind == SAVED { Vec::new() } else { keep_charts(&original, &mut draft) };
+    if view.kind == SAVED {
+        draft.charts.clear();
+    } else {
+        check(&draft)?;
+    }
+    let lost_charts = keep_charts(edited, &mut draft);
+    check(&draft)?;
     let scenario = match &original.path {
-        Some(path) => draft.rewrite(&original, &root.read(path)?)?,
+        Some(path) => draft.rewrite(original, &root.read(path)?)?,
         None => draft.to_toml(),
     };
-    let house = whole
-        .house_text()
-        .map(|_| (view.house_file(root, &original), whole.house.trim_end().to_owned() + "\n"));
+    let house =
+        whole.house_text().map(|_| (view.house_file(root, edited), whole.house.trim_end().to_owned() + "\n"));
+    Ok((house.into_iter().chain([(format!("{}.toml", view.name), scenario)]).collect(), draft, lost_charts))
+}
+
+/// Answers with the files that were `written`, the scenario last, or else with each that `exists` in the way.
+pub fn save(
+    root: &Root,
+    view: &View,
+    SaveRequest { seen, overwrite, rule_only }: &SaveRequest,
+) -> Result<Value> {
+    let _alone = SAVING.lock().unwrap_or_else(PoisonError::into_inner);
+    let (original, edited) = (picked(root, &view.source)?, view.edited(root)?);
+    let (rest, draft, lost_charts) = match rule_only {
+        true => (Vec::new(), original.clone(), Vec::new()),
+        false => whole(root, view, &original, &edited)?,
+    };
     let mut changes = Vec::new();
-    for (file, new) in house.into_iter().chain([(format!("{}.toml", view.name), scenario)]) {
+    for (file, new) in rule_of(view, &original, &edited).into_iter().chain(rest) {
         let path = draft.folder.join(file);
         changes.push(Change { name: root.name_of(&path), old: root.replaced(&path)?, new, path });
     }
@@ -106,10 +142,6 @@ pub fn save(root: &Root, SaveRequest { view, seen, overwrite }: &SaveRequest) ->
     }))
 }
 
-fn value<'c>(chart: &'c [Setting], key: &str) -> Option<&'c str> {
-    Some(chart.iter().find(|setting| setting.name.text() == key)?.values.first()?.text())
-}
-
 /// Puts the scenario's own charts before the view's, and names those that cannot be drawn any more.
 fn keep_charts(original: &Draft, draft: &mut Draft) -> Vec<String> {
     let shown = std::mem::take(&mut draft.charts);
@@ -120,7 +152,7 @@ fn keep_charts(original: &Draft, draft: &mut Draft) -> Vec<String> {
     let fits = |charts: &[Vec<Setting>]| {
         let mut trial = draft.clone();
         trial.charts = charts.to_vec();
-        without_fonts(trial).check(&OptionsDraft::default()).is_ok()
+        check(&trial).is_ok()
     };
     let all_fit = fits(&original.charts);
     let (mut charts, lost): (Vec<_>, Vec<_>) =
@@ -144,8 +176,5 @@ fn keep_charts(original: &Draft, draft: &mut Draft) -> Vec<String> {
         charts.push(chart);
     }
     draft.charts = charts;
-    let name = |chart: &Vec<Setting>| {
-        ["name", "title", "kind"].iter().find_map(|key| value(chart, key)).unwrap_or("unnamed").to_owned()
-    };
-    lost.iter().map(name).collect()
+    lost.iter().map(|chart| salvage::name(chart)).collect()
 }

@@ -1,23 +1,33 @@
 //! All that the page has set, and the scenario that this stands for.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::files::Root;
-use super::picking::{HOUSE, first_line, has_extends, house_of, is_needed, picked, typed};
-use crate::error::{Diagnostic, Result};
+use super::advice::LESS_WORK;
+use super::charting::{self, names_no_subject};
+use super::files::{FONTS, Root};
+use super::own;
+use super::picking::{HOUSE, check_cases, first_line, has_extends, house_of, is_needed, picked, typed};
+use super::sheets::{SheetView, drop_unread_names};
+use crate::error::{Diagnostic, Result, brief};
 use crate::files::Memory;
 use crate::lang::{CheckedMeasure, Rule, split_name};
 use crate::limits::{WORKBENCH_CELLS, WORKBENCH_TRIALS, grouped};
 use crate::scenario::{
-    Cases, Draft, EngineChoice, Scenario, Setting, VariantDraft, check_stem, parse_trials,
+    Draft, EngineChoice, OptionsDraft, Scenario, Setting, Subject, VariantDraft, check_stem, ending,
+    parse_trials,
 };
 
 /// The kind of chart that stands for a scenario's own.
 pub const SAVED: &str = "saved";
-const WHOLE_OUTPUT: [&str; 4] = ["distribution", "at-least", "at-most", "stacked"];
+/// The keys of `[style]` that are fields of the view itself.
+pub const OWN_STYLE: [&str; 2] = ["theme", "width"];
+
+/// Keys and their values, as a table of a scenario has them.
+pub type Keys = IndexMap<String, Vec<String>>;
 
 /// Every value is text, as it would be typed in a scenario. An empty one leaves the choice open.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -29,7 +39,7 @@ pub struct View {
     pub name: String,
     pub set: IndexMap<String, String>,
     /// The axes, in order.
-    pub sweep: IndexMap<String, Vec<String>>,
+    pub sweep: Keys,
     pub measure: String,
     pub output: String,
     pub kind: String,
@@ -37,20 +47,48 @@ pub struct View {
     pub trials: String,
     pub theme: String,
     pub width: String,
-    /// The editor's text.
+    /// The house rule's text.
     pub house: String,
-    /// The rule that this builds on, as `extends` names it.
+    /// The rule that this builds on, as `extends` names it. Empty for one that was typed.
     pub base: String,
+    #[serde(flatten, skip_serializing)]
+    pub more: More,
+}
+
+/// The parts of a view that stay as the files have them, unless they are given.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct More {
+    /// The rule's own text.
+    pub text: Option<String>,
+    pub measures: Option<Vec<String>>,
+    pub sheet: Option<SheetView>,
+    pub style: Option<Keys>,
+}
+
+pub fn keys_of(settings: &[Setting]) -> Keys {
+    let values = |setting: &Setting| setting.values.iter().map(|value| value.text().into()).collect();
+    settings.iter().map(|setting| (setting.name.text().into(), values(setting))).collect()
+}
+
+/// What a chart or a goal calls a measure: the name after its `as`, or else all of it.
+pub fn measure_name(measure: &str) -> String {
+    let (formula, name) = split_name(&typed(measure));
+    name.unwrap_or(formula).text().into()
 }
 
 pub fn setting(name: &str, values: &[impl AsRef<str>]) -> Setting {
     Setting { name: typed(name), values: values.iter().map(|value| typed(value.as_ref())).collect() }
 }
 
-/// The workbench reads no file but rules, scenarios, styles and cases, so it draws in the bundled type.
-pub fn without_fonts(mut draft: Draft) -> Draft {
+/// Falls back on the bundled type, with a warning, if a font is none that the workbench may read.
+pub fn drop_foreign_fonts(draft: &mut Draft) -> Option<Diagnostic> {
+    let is_foreign = |path: &PathBuf| !FONTS.contains(&&*ending(path)) || !draft.files.has(path);
+    let font = draft.fonts().into_iter().find(is_foreign)?;
     draft.bundled_type = true;
-    draft
+    let name = brief(&font.file_name().unwrap_or_default().to_string_lossy());
+    let why = "is no .ttf or .otf file in the workbench's folder, so this is drawn in the bundled type";
+    Some(Diagnostic::warning(format!("`{name}` {why}")).hint("add the font on the Style tab"))
 }
 
 /// The draft as it would read if this text were saved in its folder.
@@ -71,19 +109,48 @@ pub fn within_limits(scenario: Scenario) -> Result<Arc<Scenario>, Diagnostic> {
         return Ok(Arc::new(scenario));
     };
     Err(Diagnostic::error(format!("this is {asked} {unit}, and the workbench's limit is {limit}"))
-        .hint("sweep fewer values or play fewer trials, or save it and use `sortilege run`"))
+        .hint(LESS_WORK))
 }
 
 impl View {
+    /// The file that a rule which was typed is played from, and saved as.
+    pub fn rule_file(&self) -> String {
+        format!("{}.rules", self.name)
+    }
+
     pub fn extends(&self, then: &str) -> String {
-        format!("extends \"{}\"{then}", self.base)
+        let base = if self.base.is_empty() { &self.rule_file() } else { &self.base };
+        format!("extends \"{base}\"{then}")
     }
 
     /// The house rule's file: the one that it came from, unless the scenario is saved under a new name.
-    pub fn house_file(&self, root: &Root, picked: &Draft) -> String {
-        let own = house_of(root, picked).filter(|_| picked.stem.as_ref() == Some(&self.name));
-        let own = own.map(|house| house.file).filter(|file| !is_needed(root, picked, file));
-        own.unwrap_or_else(|| format!("{}.rules", self.name))
+    /// It is never one that another rule is read from.
+    pub fn house_file(&self, root: &Root, edited: &Draft) -> String {
+        let own = house_of(root, edited).filter(|_| edited.stem.as_ref() == Some(&self.name));
+        let named = [self.rule_file(), format!("{}-{HOUSE}.rules", self.name)];
+        let numbered = (2..).map(|number: usize| format!("{}-{HOUSE}-{number}.rules", self.name));
+        let mut files = own.map(|house| house.file).into_iter().chain(named).chain(numbered);
+        files.find(|file| !is_needed(root, edited, file)).expect("some number is free")
+    }
+
+    /// The rule or scenario that was picked, with the page's text of it, measures, cases and style.
+    pub fn edited(&self, root: &Root) -> Result<Draft> {
+        let mut draft = picked(root, &self.source)?;
+        let More { text, measures, sheet, style } = &self.more;
+        if let Some(measures) = measures {
+            set_measures(&mut draft, measures);
+        }
+        if let Some(sheet) = sheet {
+            sheet.apply(&mut draft);
+            check_cases(&draft)?;
+        }
+        if let Some(style) = style {
+            draft.style.retain(|setting| OWN_STYLE.contains(&setting.name.text()));
+            draft.style.extend(style.iter().map(|(key, values)| setting(key, values)));
+        }
+        let Some(text) = text else { return Ok(draft) };
+        check_stem(&self.name)?;
+        own::with_text(draft, text, &self.rule_file())
     }
 
     /// The house rule as it is played, unless the editor holds nothing but comments.
@@ -103,25 +170,28 @@ impl View {
         let Some(text) = self.house_text() else {
             return Ok((base, None));
         };
-        let file = self.house_file(root, draft);
-        if is_needed(root, draft, &file) {
-            let message = format!("the scenario uses `{file}`, so the house rule cannot replace it");
-            return Err(Diagnostic::error(message).hint("save it under another name").into());
+        if own::is_typed(&draft.rule) && !has_extends(&self.house) {
+            let lone = Diagnostic::error("a house rule changes a whole rule, and plain dice are none");
+            return Ok((
+                base,
+                Some(Err(lone.hint("clear this text, or give the rule an `output` line").into())),
+            ));
         }
+        let file = self.house_file(root, draft);
         Ok((base, Some(with_unsaved(draft.clone(), &file, text).loader().load(&typed(file)))))
     }
 
     /// The scenario that was picked, with the page's settings, house rule and chart.
     pub fn draft(&self, root: &Root) -> Result<Draft> {
-        let mut draft = picked(root, &self.source)?;
+        let mut draft = self.edited(root)?;
         let (base, house) = self.rules(root, &draft)?;
         let rules: Vec<_> = [Ok(base)].into_iter().chain(house).collect::<Result<_>>()?;
 
         // The page remembers the settings of a house rule's parameter even after its line is gone.
         let in_file: Vec<_> =
             draft.set.iter().chain(&draft.sweep).map(|s| s.name.text().to_owned()).collect();
-        let known =
-            |name: &String| in_file.contains(name) || rules.iter().any(|rule| rule.find_param(name).is_ok());
+        let is_param = |name: &str| rules.iter().any(|rule| rule.find_param(name).is_ok());
+        let known = |name: &String| in_file.contains(name) || is_param(name);
         let fixed = self.set.iter().filter(|(name, _)| known(name) && !self.sweep.contains_key(*name));
         draft.set = fixed.map(|(name, value)| setting(name, &[value])).collect();
         let swept = self.sweep.iter().filter(|(name, _)| known(name));
@@ -160,56 +230,44 @@ impl View {
         }
         if self.kind != SAVED {
             // A measure of the house rule's own outputs has nothing to differ from.
-            let shared = CheckedMeasure::parse(&rules[0], &[], &split_name(&typed(measure)).0).is_ok();
-            draft.charts = self.charts(&draft, shared);
+            let gives = |rule| CheckedMeasure::parse(rule, &[], &split_name(&typed(measure)).0).is_ok();
+            draft.charts = charting::charts(
+                self,
+                &draft,
+                gives(&rules[0]) || !measure.is_empty() && !rules.iter().any(gives),
+            );
         }
+        drop_unread_names(&mut draft, is_param);
         draft.stem = Some(self.name.clone());
         Ok(draft)
     }
 
-    /// The chart that was asked for and, with variants, their difference.
-    fn charts(&self, draft: &Draft, shared: bool) -> Vec<Vec<Setting>> {
-        let has_cases = !matches!(&draft.cases, Cases::Listed(cases) if cases.is_empty());
-        let mut axes: Vec<_> =
-            draft.sweep.iter().map(|axis| axis.name.text()).chain(has_cases.then_some("case")).collect();
-        if has_cases && self.kind == "bars" {
-            axes.rotate_right(1);
-        }
-        let compared = !draft.variants.is_empty();
-        let roles: &[_] = match &*self.kind {
-            "heatmap" => &["x", "y"],
-            "line" | "bars" => &["x", "series"],
-            "stacked" => &["x"],
-            _ => &["series"],
-        };
-        let subject = match WHOLE_OUTPUT.contains(&&*self.kind) {
-            true => ("output", &*self.output),
-            false => ("measure", &*self.measure),
-        };
-        let mut chart = vec![("name", "odds"), ("kind", &*self.kind), subject];
-        chart.extend(roles.iter().copied().zip(axes.iter().copied()));
-        match compared {
-            true if self.kind == "stacked" && axes.is_empty() => chart.push(("x", "variant")),
-            true => chart.push(("facet", "variant")),
-            false => chart.extend(axes.get(roles.len()).map(|&axis| ("facet", axis))),
-        }
-        let mut difference =
-            vec![("name", "difference"), ("kind", "difference"), ("measure", &*self.measure)];
-        let second = if ["line", "bars"].contains(&&*self.kind) { "series" } else { "y" };
-        difference.extend(["x", second].into_iter().zip(axes.iter().copied()));
+    /// The scenario, for a question that draws none of its charts.
+    pub fn played(&self, root: &Root) -> Result<Draft> {
+        let mut draft = self.draft(root)?;
+        draft.charts.clear();
+        drop_foreign_fonts(&mut draft);
+        Ok(draft)
+    }
+}
 
-        // Two panels side by side need more room than one.
-        if compared && self.width.is_empty() {
-            for keys in [&mut chart, &mut difference] {
-                keys.push(("width", "210mm"));
+/// A chart that names no measure draws the first, and must go on drawing the same.
+fn set_measures(draft: &mut Draft, measures: &[String]) {
+    if draft.measures.iter().map(|measure| measure.text()).eq(measures) {
+        return;
+    }
+    let is_same = draft.measures.first().map(|first| first.text()) == measures.first().map(String::as_str);
+    if !is_same
+        && draft.charts.iter().any(|chart| names_no_subject(chart))
+        && let Ok(before) = draft.check(&OptionsDraft::default())
+    {
+        for (keys, chart) in
+            draft.charts.iter_mut().zip(&before.charts).filter(|(keys, _)| names_no_subject(keys))
+        {
+            if let [Subject::Measure(id)] = chart.subjects[..] {
+                keys.push(setting("measure", &[&before.measures[id].formula]));
             }
         }
-        let charts = [chart].into_iter().chain((compared && shared).then_some(difference));
-        charts.map(|keys| keys.iter().map(|(key, value)| setting(key, &[value])).collect()).collect()
     }
-
-    /// The scenario, as it is played here.
-    pub fn played(&self, root: &Root) -> Result<Draft> {
-        Ok(without_fonts(self.draft(root)?))
-    }
+    draft.measures = measures.iter().map(typed).collect();
 }

@@ -110,7 +110,7 @@ fn nothing_outside_the_folder_is_read() {
         for question in ["results", "goal", "roll", "save"] {
             let view = json!({ "source": source, "name": "mine", "kind": "saved" });
             server
-                .ask(question, json!({ "view": view, "seed": 1, "goal": "", "vary": "", "values": [] }))
+                .ask(question, json!({ "view": view, "seed": 1, "goal": ">= 1", "vary": "", "values": [] }))
                 .refused("outside");
         }
     }

@@ -3,8 +3,10 @@
 #[path = "../support/mod.rs"]
 pub mod support;
 
+mod adding;
 mod agreement;
 mod guards;
+mod opening;
 mod overrides;
 mod questions;
 mod saving;

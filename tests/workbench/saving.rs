@@ -75,8 +75,6 @@ fn it_writes_nothing_but_a_sound_rule_and_scenario_inside_the_folder() {
     save(server.ritual(json!({ "name": "Cargo" }))).refused("no rule or scenario file");
     save(server.ritual(json!({ "house": "override fn nothing() = 1" }))).refused("nothing");
     save(server.ritual(json!({ "set": { "aspect": "-1" } }))).refused("cannot be");
-    save(server.view("leap.rules", json!({ "name": "leap", "house": "output more = 1" })))
-        .refused("cannot replace it");
     assert_eq!(server.folder.files(), files.map(|(name, _)| name));
     assert!(files.iter().all(|(name, text)| server.folder.read(name) == *text));
 }
@@ -153,11 +151,11 @@ fn the_house_rule_that_new_writes_opens_in_the_editor_even_with_a_mistake() {
 fn a_house_rule_never_replaces_another_variants_file() {
     let scenario = "rule = 'ritual'\n[variants.other]\nrule = 'pair.rules'\nset = { aspect = 3 }";
     let server = Server::with(&[("game/pair.toml", scenario), ("game/pair.rules", "extends \"ritual\"")]);
-    assert_eq!(server.view("pair.toml", json!({}))["name"], "my-pair");
-    let view = server.view("pair.toml", json!({ "name": "pair", "house": HOUSE }));
-    for question in ["results", "save"] {
-        server.ask(question, json!({ "view": view, "overwrite": true })).refused("cannot replace it");
-    }
+    let view = server.view("pair.toml", json!({ "house": HOUSE, "trials": "100" }));
+    server.ask("results", json!({ "view": view })).answer();
+    let saved = server.ask("save", json!({ "view": view, "overwrite": true })).answer();
+    assert_eq!(saved["written"], json!(["pair-house.rules", "pair.toml"]));
+    assert_eq!(server.folder.read("game/pair.rules"), "extends \"ritual\"");
 }
 
 const NOTED: &str = "# Why.\nrule = 'ritual' # which\n\n[set]\naspect = 9 # strong\n\n[sweep]\npresence = '7..8'\n\n\

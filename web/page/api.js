@@ -1,14 +1,9 @@
-// Questions to the server.
+// Questions, each about the files as the page knows them.
 
+import { send } from "./server.js";
 import { announce, state } from "./state.js";
 
 const TAB = crypto.randomUUID();
-
-/**
- * @param {string} message
- * @param {string} hint
- */
-const failure = (message, hint) => ({ problems: [{ warning: false, message, hints: [hint] }] });
 
 /**
  * @template {keyof Answers} Name
@@ -18,31 +13,14 @@ const failure = (message, hint) => ({ problems: [{ warning: false, message, hint
  * @returns {Promise<Reply<Answers[Name]>>}
  */
 export async function ask(name, { files = state.basis, ...question }, { job, signal } = {}) {
-  try {
-    const response = await fetch(job ? `api/${name}?job=${job}` : `api/${name}`, {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body: JSON.stringify({ ...question, basis: { folder: state.folder || null, files } }),
-      signal,
-    });
-    if (response.status === 413)
-      return failure("this is more text than the workbench takes", "a rule may be up to 1 MiB");
-    if (response.headers.get("content-type") !== "application/json") {
-      return failure(await response.text(), "reload the page, or press Start over");
-    }
-    const json = await response.json();
-    if (signal?.aborted) return {};
-    if (json.outdated) announce("outdated");
-    return response.ok ? { answer: json } : json;
-  } catch {
-    if (signal?.aborted) return {};
-    announce("outdated");
-    const gone = failure(
-      "the workbench is not answering",
-      "start `sortilege serve` again; your work is kept",
-    );
-    return { ...gone, outdated: "server" };
-  }
+  const reply = await send(
+    name,
+    { ...question, basis: { folder: state.folder || null, files } },
+    { job, signal },
+  );
+  if (signal?.aborted) return {};
+  if (reply.outdated) announce("outdated");
+  return reply;
 }
 
 /**
@@ -52,10 +30,13 @@ export async function ask(name, { files = state.basis, ...question }, { job, sig
 export class Lane {
   #latest = new AbortController();
 
-  /** @param {Name} name */
-  constructor(name) {
+  /**
+   * @param {Name} name
+   * @param {string} [purpose] Tells it from other lanes of that name.
+   */
+  constructor(name, purpose = name) {
     this.name = name;
-    this.job = `${TAB}-${name}`;
+    this.job = `${TAB}-${purpose}`;
   }
 
   /** @param {Parameters<typeof ask>[1]} body */

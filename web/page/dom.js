@@ -56,6 +56,27 @@ export function offer(select, choices, value) {
 }
 
 /**
+ * A box for a number, which grows to show all its digits.
+ * @param {Partial<HTMLInputElement>} properties
+ */
+export function numberBox(properties) {
+  const box = make("input", { type: "number", ...properties });
+  box.addEventListener("input", () => showNumber(box, box.value));
+  showNumber(box, box.value);
+  return box;
+}
+
+/**
+ * @param {HTMLInputElement} box
+ * @param {string} value
+ */
+export function showNumber(box, value) {
+  // Setting it again would wipe a number that is half typed.
+  if (box.value !== value) box.value = value;
+  box.style.setProperty("--digits", String(value.length));
+}
+
+/**
  * A message's `quoted` parts as code.
  * @param {string} text
  */
@@ -68,10 +89,12 @@ function withCode(text) {
  * @param {Node | null} [lead] What stands first, in place of the problem's own place.
  */
 export function problemNote(problem, lead = null) {
-  const place = problem.mark ? `House rule, line ${problem.mark.line}` : problem.place;
+  const place = problem.mark
+    ? `${problem.editor === "text" ? "Rule" : "House rule"}, line ${problem.mark.line}`
+    : problem.place;
   return make(
     "div",
-    { className: problem.warning ? "problem warning" : "problem" },
+    { className: problem.note ? "problem note" : problem.warning ? "problem warning" : "problem" },
     make("p", {}, lead ?? (place ? make("b", {}, `${place}: `) : null), ...withCode(problem.message)),
     ...problem.hints.map((hint) => make("p", { className: "hint" }, ...withCode(hint))),
   );

@@ -1,15 +1,19 @@
-// Downloads, which are worked out afresh from the text and settings on screen.
+// Downloads. Each is worked out afresh from the question that gave what is on screen.
 
 import { ask } from "./api.js";
 import { find, make } from "./dom.js";
-import { state } from "./state.js";
+import { PARTS, state } from "./state.js";
 
-/** @param {{ format: string, pages?: number[], group?: number }} what */
-export async function download(what) {
+/**
+ * @param {Question} asked
+ * @param {string} format
+ */
+export async function download(asked, format) {
+  const lagging = PARTS.some((part) => asked.view[part] !== state.view[part]);
   find("notice").textContent = "Preparing the file…";
-  const { answer, problems = [] } = await ask("download", { view: state.view, ...what });
+  const { answer, problems = [] } = await ask("download", { ...asked, format });
   find("notice").textContent = answer
-    ? `Downloaded ${answer.name}`
+    ? `Downloaded ${answer.name}${lagging ? ", as on screen: without your latest edit" : ""}`
     : `Nothing was downloaded: ${problems[0]?.message.replaceAll("`", "")}.`;
   if (!answer) return;
   const bytes = Uint8Array.from(atob(answer.base64), (letter) => letter.charCodeAt(0));
@@ -18,4 +22,19 @@ export async function download(what) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-find("report").onclick = () => download({ format: "report" });
+/**
+ * A button for each format.
+ * @param {string} id
+ * @param {string[]} formats
+ * @param {(format: string) => string} what
+ * @param {Question} asked
+ */
+export function downloads(id, formats, what, asked) {
+  const button = (/** @type {string} */ format) => {
+    const ariaLabel = `Download the ${what(format)} as ${format.toUpperCase()}`;
+    const onclick = () => download(asked, format);
+    const properties = { id: `${format}-${id}`, className: "quiet", ariaLabel, onclick };
+    return make("button", { type: "button", ...properties }, format.toUpperCase());
+  };
+  return make("span", { className: "downloads" }, "Download", ...formats.map(button));
+}

@@ -1,59 +1,48 @@
-// Which values of a parameter meet a goal. Once asked, the answer follows the view.
+// Which values of a parameter meet a goal, or which is best.
 
-import { Lane } from "./api.js";
-import { find, make, offer, problemNotes, spoken } from "./dom.js";
+import { answering } from "./answering.js";
+import { find, offer, spoken } from "./dom.js";
 import { recall, remember } from "./kept.js";
 import { valuesAround } from "./params.js";
-import { axes, entry, isInStep, on, shownView, state } from "./state.js";
+import { standing } from "./shown.js";
+import { axes, entry, on, state } from "./state.js";
 import { table } from "./table.js";
 
-const lane = new Lane("goal");
-const [goal, over] = ["goal", "over"].map((id) => find(id, HTMLInputElement));
-const vary = find("vary", HTMLSelectElement);
-const answers = find("answers");
-let [asked, timer] = [false, 0];
+const [goal, over, bestOf] = ["goal", "over", "best-of"].map((id) => find(id, HTMLInputElement));
+const [vary, best] = ["vary", "best"].map((id) => find(id, HTMLSelectElement));
+/** Whether the form has been sent as it stands. */
+let asked = false;
+/** @type {Record<string, string>} The values that were typed for each parameter. */
+let typed = {};
 
-function suggestValues() {
+const question = () => ({
+  goal: goal.value,
+  best: best.value && `${best.value} ${bestOf.value}`,
+  vary: vary.value,
+  values: [over.value],
+});
+const { seek, outdate } = answering(
+  "goal",
+  "goal",
+  () => (asked ? question() : null),
+  (answer) => [table(answer, answer.title, "goal-table")],
+);
+
+function show() {
   const param = state.controls?.params.find(({ name }) => name === vary.value);
-  over.value = (entry(state.view.sweep, vary.value) ?? (param ? valuesAround(param, 21) : [])).join(",");
+  const usual =
+    entry(state.view.sweep, vary.value) ?? (param ? valuesAround(param, param.ruled ? 41 : 21) : []);
+  if (document.activeElement !== over) over.value = entry(typed, vary.value) ?? usual.join(",");
+  find("best-field").hidden = !best.value;
+  const { measure } = standing();
+  const shown = state.controls?.measures.find(({ value }) => value === measure);
+  bestOf.placeholder = shown?.name ?? measure;
+  goal.placeholder = `${bestOf.placeholder} >= ${shown?.kind === "truth" ? "60%" : "3"}`;
 }
 
-const store = () =>
-  remember(`goal:${state.view.source}`, { goal: goal.value, vary: vary.value, over: over.value, asked });
-
-/** @param {boolean} old */
-function markOld(old) {
-  answers.classList.toggle("old", old);
-  find("goal-old").hidden = !old || !answers.querySelector("table");
-}
-
-/** Whatever was asked or answered so far is of something else than what is on screen. */
-function outdate() {
-  clearTimeout(timer);
-  lane.stop();
-  answers.querySelector("progress")?.remove();
-  answers.ariaBusy = "false";
-  markOld(true);
-}
-
-async function seek() {
-  outdate();
-  answers.ariaBusy = "true";
-  timer = window.setTimeout(() => answers.prepend(make("progress", { ariaLabel: "Working" })), 400);
-  const { answer, problems, outdated } = await lane.ask({
-    view: shownView(),
-    goal: goal.value,
-    vary: vary.value,
-    values: [over.value],
-  });
-  if (!answer && !problems) return;
-  if (outdated) return outdate();
-  clearTimeout(timer);
-  answers.replaceChildren(
-    ...(answer ? [table(answer, answer.title, "goal-table")] : problemNotes(problems ?? [])),
-  );
-  answers.ariaBusy = "false";
-  markOld(!isInStep());
+function store() {
+  const form = { goal: goal.value, vary: vary.value, best: best.value, bestOf: bestOf.value, typed, asked };
+  remember(`goal:${state.view.source}`, form);
 }
 
 find("goal-form").onsubmit = (event) => {
@@ -63,37 +52,25 @@ find("goal-form").onsubmit = (event) => {
   seek();
 };
 find("goal-form").oninput = (event) => {
-  if (event.target === vary) suggestValues();
+  if (event.target === over) typed = { ...typed, [vary.value]: over.value };
+  asked = false;
+  show();
   store();
   outdate();
 };
 
 on("opened", () => {
   const kept = recall(`goal:${state.view.source}`) ?? {};
-  answers.replaceChildren();
-  outdate();
-  [goal.value, over.value, asked] = [kept.goal ?? "", kept.over ?? "", kept.asked ?? false];
+  [goal.value, best.value, bestOf.value] = [kept.goal ?? "", kept.best ?? "", kept.bestOf ?? ""];
+  [typed, asked] = [kept.typed ?? (kept.over ? { [kept.vary]: kept.over } : {}), kept.asked ?? false];
   offer(vary, [], kept.vary ?? "");
 });
 
 on("controls", () => {
-  const free = state.controls?.params.filter(({ ruled }) => !ruled).map(({ name }) => name) ?? [];
-  const chosen = [vary.value, ...axes(), ...free].find((name) => free.includes(name)) ?? "";
-  const moved = chosen !== vary.value;
-  offer(
-    vary,
-    free.map((value) => ({ value, label: spoken(value) })),
-    chosen,
-  );
-  if (moved) suggestValues();
+  const params = state.controls?.params ?? [];
+  const names = params.map(({ name }) => name);
+  const wanted = [vary.value, ...axes(), params.find(({ ruled }) => ruled)?.name, ...names];
+  const choices = names.map((value) => ({ value, label: spoken(value) }));
+  offer(vary, choices, wanted.find((name) => name && names.includes(name)) ?? "");
 });
-
-on("view", () => {
-  goal.placeholder = `${state.view.measure} >= ${state.view.measure.startsWith("chance") ? "60%" : "3"}`;
-  if (!asked) return;
-  // The chart comes first, so this waits for a slider to rest.
-  outdate();
-  answers.ariaBusy = "true";
-  timer = window.setTimeout(seek, 400);
-});
-for (const topic of /** @type {const} */ (["edited", "changing", "trouble"])) on(topic, outdate);
+on("view", show);

@@ -1,36 +1,38 @@
 // A control for each parameter: a slider, a switch, a choice or dice, or the values that it is swept over.
 
-import { find, make, offer, refill, spoken } from "./dom.js";
+import { diceControl, ladder } from "./dice.js";
+import { find, make, numberBox, offer, refill, showNumber, spoken } from "./dom.js";
 import { change, keep } from "./kept.js";
+import { fittingKind } from "./shown.js";
 import { axes, entry, on, state, without } from "./state.js";
-import { fitting } from "./toolbar.js";
-
-/** Limits further apart than this would leave a slider too fine to set by hand. */
-const WIDEST_SLIDER = 40;
 
 const current = (/** @type {Param} */ param) => entry(state.view.set, param.name) ?? param.default;
 const choicesOf = (/** @type {Param} */ param) =>
   param.kind === "truth" ? ["false", "true"] : param.choices;
 
-/** @param {Param} param */
+/**
+ * The usual values, and the one that is set if the rule allows it.
+ * @param {Param} param
+ */
 function sliderEnds(param) {
   const [least, most] = param.limits ?? [-Infinity, Infinity];
-  if (most - least <= WIDEST_SLIDER) return [least, most];
-  const usual = Number(param.default);
-  const reach = Math.max(10, Math.abs(usual) * 2);
-  const value = Number(current(param)) || 0;
-  return [Math.max(least, Math.min(usual - reach, value)), Math.min(most, Math.max(usual + reach, value))];
+  const ends = [...(param.slider ?? []), Math.max(least, Math.min(most, Number(current(param)) || 0))];
+  return [Math.min(...ends), Math.max(...ends)].map(String);
 }
 
 /**
- * Every choice, the dice that are set, or this many numbers around the one that is.
+ * Every choice, each size of die, or this many numbers around the one that is.
  * @param {Param} param
  * @param {number} count
  */
 export function valuesAround(param, count) {
-  if (param.kind === "dice") return [current(param)];
+  if (param.kind === "dice") return [ladder(current(param))];
   const [least, most] = param.limits ?? [-Infinity, Infinity];
   const middle = Number(current(param)) || 0;
+  const [low, high] = param.slider ?? [0, 0];
+  // Ten neighbours would cover too little of a wide range to show anything.
+  if (count <= 10 && high - low >= 100 && !param.choices)
+    return [`${low}..${high}:${Math.round((high - low) / 100) * 10}`];
   const first = Math.max(least, Math.min(middle - Math.floor((count - 1) / 2), most - count + 1));
   return choicesOf(param) ?? [`${first}..${Math.min(most, first + count - 1)}`];
 }
@@ -40,15 +42,47 @@ export function valuesAround(param, count) {
  * @param {string} value
  */
 function set(param, value) {
-  find(`row-${param.name}`).classList.add("changed");
   change({ set: { ...state.view.set, [param.name]: value } });
+  markChanged(param.name);
 }
 
 /**
  * @param {string} name
  * @param {string[]} values
  */
-const sweep = (name, values) => change({ sweep: { ...state.view.sweep, [name]: values } });
+function sweep(name, values) {
+  change({ sweep: { ...state.view.sweep, [name]: values } });
+  markChanged(name);
+}
+
+/**
+ * Whether it has another value than it was opened with or, as an axis of the scenario's, other values.
+ * @param {string} name
+ */
+function isChanged(name) {
+  const [now, before] = [state.view, state.opened].map(({ set, sweep }) =>
+    String(entry(sweep, name) ?? entry(set, name)),
+  );
+  return now !== before && (!entry(state.view.sweep, name) || Boolean(entry(state.opened.sweep, name)));
+}
+
+const markChanged = (/** @type {string} */ name) =>
+  find(`row-${name}`).classList.toggle("changed", isChanged(name));
+
+/**
+ * Puts a parameter back as the scenario has it or, with `toDefault`, as each rule does.
+ * @param {string} name
+ */
+function reset(name, toDefault = false) {
+  const [value, values] = toDefault ? [] : [entry(state.opened.set, name), entry(state.opened.sweep, name)];
+  const { set, sweep } = state.view;
+  change({
+    set: value === undefined ? without(set, name) : { ...set, [name]: value },
+    sweep: values === undefined ? without(sweep, name) : { ...sweep, [name]: values },
+  });
+  show();
+  find(`row-${name}`).querySelector("input")?.focus();
+}
 
 /**
  * What stands beside the name, and what stands under it.
@@ -67,17 +101,16 @@ function fixedControl(param) {
     toggle.onchange = () => set(param, String(toggle.checked));
     return [toggle, null];
   }
-  if (param.kind === "dice") {
-    const title = "Dice or a whole number, such as 2d6, 1d8+3 or 5";
-    const field = make("input", { id, className: "code", value, title, spellcheck: false });
-    field.oninput = () => {
-      if (field.value.trim() !== "") set(param, field.value);
-    };
-    field.onblur = () => {
-      field.value = current(param);
-    };
-    return [null, field];
-  }
+  if (param.kind === "dice")
+    return [
+      null,
+      diceControl(
+        param.name,
+        spoken(param.name),
+        () => current(param),
+        (dice) => set(param, dice),
+      ),
+    ];
   if (param.choices) {
     const menu = make("select", { id, onchange: () => set(param, menu.value) });
     offer(
@@ -87,28 +120,21 @@ function fixedControl(param) {
     );
     return [null, menu];
   }
-  const [min, max] = sliderEnds(param).map(String);
+  const [min, max] = sliderEnds(param);
   const slider = make("input", { id, type: "range", min, max, value });
-  const box = make("input", {
-    id: `number-${param.name}`,
-    type: "number",
-    value,
-    ariaLabel: `${spoken(param.name)}, typed`,
-  });
+  const box = numberBox({ id: `number-${param.name}`, value, ariaLabel: `${spoken(param.name)}, typed` });
   if (param.limits) [box.min, box.max] = param.limits.map(String);
   slider.oninput = () => {
-    box.value = slider.value;
+    showNumber(box, slider.value);
     set(param, slider.value);
   };
   box.oninput = () => {
     if (box.value === "") return;
     set(param, box.value);
-    [slider.min, slider.max] = sliderEnds(param).map(String);
+    [slider.min, slider.max] = sliderEnds(param);
     slider.value = box.value;
   };
-  box.onblur = () => {
-    box.value = current(param);
-  };
+  box.onblur = () => showNumber(box, current(param));
   return [box, slider];
 }
 
@@ -148,34 +174,51 @@ function sweptControl(name, choices) {
 
 /** @param {Param} param */
 function toggleSweep(param) {
-  const { sweep, kind } = state.view;
-  const swept = Object.hasOwn(sweep, param.name);
-  keep({ sweep: swept ? without(sweep, param.name) : { ...sweep, [param.name]: valuesAround(param, 10) } });
-  change(["at-least", "at-most", "stacked"].includes(kind) ? {} : fitting());
+  const { name } = param;
+  const { sweep, kind, ranges = {} } = state.view;
+  const values = entry(sweep, name);
+  const wanted = entry(ranges, name) ?? entry(state.opened.sweep, name) ?? valuesAround(param, 10);
+  keep(
+    values
+      ? { sweep: without(sweep, name), ranges: { ...ranges, [name]: values } }
+      : { sweep: { ...sweep, [name]: wanted } },
+  );
+  change(["at-least", "at-most", "stacked"].includes(kind) ? {} : { kind: fittingKind() });
   show();
+}
+
+/**
+ * @param {string} name
+ * @param {string} back What it goes back to.
+ */
+function resetButton(name, back) {
+  const properties = {
+    className: "reset quiet",
+    title: `Back to ${back}`,
+    ariaLabel: `Reset ${spoken(name)}`,
+  };
+  return make("button", { type: "button", ...properties, onclick: () => reset(name) }, "Reset");
 }
 
 /** @param {Param} param */
 function row(param) {
   const { name } = param;
-  const swept = Object.hasOwn(state.view.sweep, name);
-  const changed = Object.hasOwn(state.view.set, name);
-  const [beside, under] = param.ruled
+  const { view, opened } = state;
+  const swept = Object.hasOwn(view.sweep, name);
+  const ruled = !swept && param.ruled;
+  const [beside, under] = ruled
     ? []
     : swept
       ? [null, sweptControl(name, choicesOf(param))]
       : fixedControl(param);
-  const reset = make(
+  const back = String(entry(opened.sweep, name) ?? entry(opened.set, name) ?? param.default);
+  const overruled =
+    param.house_default !== null && !swept && entry(opened.set, name) && entry(view.set, name);
+  const useDefault = make(
     "button",
-    { type: "button", className: "reset quiet", title: `Back to ${param.default}` },
-    "Reset",
+    { type: "button", className: "quiet", onclick: () => reset(name, true) },
+    "Use default",
   );
-  reset.ariaLabel = `Reset ${spoken(name)}`;
-  reset.onclick = () => {
-    change({ set: without(state.view.set, name) });
-    show();
-    find(`param-${name}`).focus();
-  };
   const toggle = make("button", { type: "button", id: `sweep-${name}`, className: "sweep" }, "Sweep");
   Object.assign(toggle, {
     ariaLabel: `Sweep ${spoken(name)}`,
@@ -188,17 +231,19 @@ function row(param) {
     text ? [make("span", {}, text)] : [],
   );
   const label = make("label", { htmlFor: `param-${name}`, title: name }, spoken(name));
-  (under ?? beside)?.setAttribute("aria-describedby", `about-${name}`);
+  const control = under?.querySelector(".dice > input") ?? under ?? beside;
+  control?.setAttribute("aria-describedby", `about-${name}`);
   return make(
     "div",
-    { id: `row-${name}`, className: `param ${swept ? "swept" : changed ? "changed" : ""}` },
-    make("div", { className: "head" }, label, beside ?? null, !param.ruled && toggle),
+    { id: `row-${name}`, className: `param ${swept ? "swept" : ""} ${isChanged(name) ? "changed" : ""}` },
+    make("div", { className: "head" }, label, beside ?? null, !ruled && toggle),
     under ?? null,
     make(
       "div",
       { className: "foot" },
       make("p", { id: `about-${name}` }, ...words),
-      !swept && !param.ruled && reset,
+      !ruled && Boolean(overruled) && useDefault,
+      !ruled && resetButton(name, back),
     ),
   );
 }
@@ -211,8 +256,8 @@ function freeAxis(name) {
   const label = make("label", { htmlFor: `param-${name}` }, spoken(name));
   return make(
     "div",
-    { className: "param swept" },
-    make("div", { className: "head" }, label),
+    { id: `row-${name}`, className: `param swept ${isChanged(name) ? "changed" : ""}` },
+    make("div", { className: "head" }, label, resetButton(name, String(state.opened.sweep[name]))),
     sweptControl(name, null),
   );
 }
@@ -224,10 +269,11 @@ function show() {
   const none = make(
     "p",
     { className: "aside" },
-    "This rule has none. A house rule can add one with ",
-    make("code", {}, "param"),
+    "This rule has none. Add one with a line such as ",
+    make("code", {}, "param skill = 3"),
     ".",
   );
+  find("parameters").classList.toggle("empty", rows.length === 0);
   refill(find("params"), rows.length > 0 || !state.controls ? rows : [none]);
 }
 

@@ -1,19 +1,19 @@
-// Keeps the view and its controls in step with the house rule and with the disk.
+// Keeps the view and its controls in step with the editors and with the disk.
 
 import { ask, Lane } from "./api.js";
 import { find } from "./dom.js";
-import { showMistakes } from "./editor.js";
+import { showMistakes } from "./editors.js";
 import { clashes, merge } from "./kept.js";
+import { fittingKind } from "./shown.js";
 import { listSources } from "./sources.js";
-import { announce, on, shownView, state } from "./state.js";
-import { fitting, mended } from "./toolbar.js";
+import { announce, on, PARTS, state } from "./state.js";
 
 /** How long typing must pause before the text is checked. */
 const PAUSE = 200;
 /** How often the server is asked whether the files are as they were. */
 const POLL = 1000;
 
-const [opening, checking] = [new Lane("open"), new Lane("controls")];
+const [opening, checking, suggesting] = [new Lane("open"), new Lane("controls"), new Lane("suggest")];
 let pause = 0;
 /** How many readings of the disk are under way. */
 let readings = 0;
@@ -23,7 +23,11 @@ let behind = false;
 /** @param {Problem[]} problems */
 export function fail(problems) {
   state.trouble = problems;
-  document.body.classList.toggle("unopened", !state.controls && !state.view.house);
+  document.body.classList.toggle("unopened", !state.controls);
+  document.body.classList.toggle(
+    "textless",
+    !state.controls && !state.editable && !state.view.text && !state.view.house,
+  );
   announce("trouble");
 }
 
@@ -31,6 +35,7 @@ export function fail(problems) {
 export async function read() {
   clearTimeout(pause);
   checking.stop();
+  suggesting.stop();
   if (!state.trouble) announce("changing");
   behind = false;
   readings += 1;
@@ -47,25 +52,58 @@ export async function read() {
   }
 }
 
-/** Builds the controls from the editor's text or, while that has a mistake, from its last sound text. */
+/** Builds the controls from the editors' texts or, while those have a mistake, from the latest that are sound. */
 async function check() {
-  const { house } = state.view;
-  const typed = await checking.ask({ view: state.view });
-  const { answer, problems, outdated } =
-    typed.answer?.sound === false ? await checking.ask({ view: shownView() }) : typed;
-  if (outdated) return;
-  if (problems) fail(problems);
-  if (!answer || !typed.answer || house !== state.view.house) return;
-  state.soundHouse = typed.answer.sound ? house : answer.sound ? state.soundHouse : "";
-  const basis = { ...typed.answer.files, ...answer.files, ...state.files };
-  Object.assign(state, { basis, controls: answer, mistakes: typed.answer.problems, trouble: null });
+  const { view, texts } = state;
+  const isCurrent = () =>
+    ["source", ...PARTS, "measures", "sheet"].every(
+      (part) => Reflect.get(view, part) === Reflect.get(state.view, part),
+    );
+  const tries = [
+    [view.text, view.house],
+    [texts.text.sound, texts.house.sound],
+    [view.text, ""],
+    [texts.text.sound, ""],
+  ];
+  /** @type {Controls[]} */
+  const answers = [];
+  for (const [text, house] of new Map(tries.map((pair) => [JSON.stringify(pair), pair])).values()) {
+    const { answer, problems, outdated } = await checking.ask({ view: { ...view, text, house } });
+    if (problems && !outdated) fail(problems);
+    if (!answer || !isCurrent()) return;
+    answers.push(answer);
+    if (!answer.sound) continue;
+    state.suggested ??= await suggestion({ ...view, text, house });
+    if (!isCurrent()) return;
+    [texts.text.sound, texts.house.sound] = [text, house];
+    break;
+  }
+  const [typed, last] = [answers[0], answers[answers.length - 1]];
+  Object.assign(state, {
+    basis: { ...typed.files, ...last.files, ...state.files },
+    mistakes: typed.problems,
+  });
   showMistakes(state.mistakes);
-  document.body.classList.remove("unopened");
-  document.title = `${answer.title} · Sortilege`;
+  if (last.sound) take(last);
+  else fail(typed.problems);
+}
+
+/** @param {View} view */
+async function suggestion(view) {
+  const { answer, problems } = await suggesting.ask({ view });
+  // If the rule cannot be played, the odds will say why.
+  return answer ?? (problems ? {} : null);
+}
+
+/** @param {Controls} controls */
+function take(controls) {
   // A scenario's own charts were not made to compare a house rule that it did not have.
-  const hasHouse = answer.sound && answer.house;
-  const outgrown = state.view.kind === "saved" && hasHouse !== (state.opened.house !== "");
-  state.view = { ...state.view, ...mended(), ...(outgrown && typed.answer.sound ? fitting() : {}) };
+  const { view, opened } = state;
+  const isNews = controls.house !== state.controls?.house && controls.house !== (opened.house !== "");
+  Object.assign(state, { controls, trouble: null });
+  if (view.kind === "saved" && isNews && state.texts.house.sound === view.house) view.kind = fittingKind();
+  document.body.classList.remove("unopened", "textless");
+  document.title = `${controls.title} · Sortilege`;
   announce("controls");
   announce("view");
 }

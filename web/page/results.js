@@ -1,19 +1,31 @@
 // Asks for new figures whenever the view changes, and shows how that is going.
 
 import { Lane } from "./api.js";
-import { find, make, problemNotes } from "./dom.js";
-import { showMistakes } from "./editor.js";
-import { picture, showFigures } from "./figures.js";
-import { isInStep, on, shownView, state } from "./state.js";
+import { find, make, problemNotes, refill } from "./dom.js";
+import { download } from "./download.js";
+import { showMistakes } from "./editors.js";
+import { card, onNewRoom, room } from "./figures.js";
+import { light } from "./inspect.js";
+import { PATIENCE, Progress, sayStopped } from "./progress.js";
+import { shownView } from "./shown.js";
+import { isInStep, on, state } from "./state.js";
+import { table } from "./table.js";
 
 /** A request this young is let finish, or else a slider that kept moving would never see an answer. */
 const GRACE = 150;
-/** Work that ends sooner than this shows no progress, and the figures that it replaces are not marked as old. */
-const PATIENCE = 250;
 
 const lane = new Lane("results");
-const bar = find("progress", HTMLProgressElement);
+const progress = new Progress(find("busy"), lane, () => {
+  stop();
+  vouch(null);
+  settle([]);
+  sayStopped(find("method"), "These figures are out of date.", request);
+});
+/** Which chart of each group is on show, and whether the next answer should turn to one of the measure. */
 const pages = [0, 0];
+let follow = true;
+/** What gave the figures on show. */
+let answered = /** @type {Question | null} */ (null);
 /** The request in flight. */
 let flight = /** @type {{ since: number } | null} */ (null);
 /** The timer of a request that waits its turn. */
@@ -51,17 +63,20 @@ async function send() {
   waiting = 0;
   const own = { since: performance.now() };
   flight = own;
-  follow(own);
-  const { answer, problems, outdated } = await lane.ask({ view: shownView(), pages });
-  const images = await Promise.all(answer?.figures.map(picture) ?? []);
+  progress.watch();
+  const asked = { view: shownView(), files: state.basis };
+  const { answer, problems, outdated } = await lane.ask({ ...asked, pages, follow, room: room() });
+  const cards = await Promise.all(
+    answer?.figures.map((figure) =>
+      card(figure, asked, String(figure.group), (page) => turn(figure.group, page)),
+    ) ?? [],
+  );
   if (flight !== own) return;
   flight = null;
-  if (outdated) return;
+  if (outdated) return progress.end();
   if (answer) {
-    showFigures(answer.figures, images, pages, request);
-    const cards = answer.headline.map(({ label, figure }) => make("p", {}, make("b", {}, figure), label));
-    find("headline").replaceChildren(...cards);
-    find("findings").replaceChildren(...answer.findings.map((finding) => make("li", {}, finding)));
+    answered = asked;
+    show(answer, cards);
   }
   vouch(answer && isInStep() ? answer.method : null);
   if (!waiting) return settle(answer?.problems ?? problems ?? []);
@@ -69,49 +84,67 @@ async function send() {
   send();
 }
 
+/**
+ * @param {number} group
+ * @param {number} page
+ */
+function turn(group, page) {
+  [pages[group], follow] = [page, false];
+  request();
+}
+
+/**
+ * @param {Answers["results"]} answer
+ * @param {HTMLElement[]} cards
+ */
+function show({ figures, headline, findings, listing, drawn }, cards) {
+  const tables = figures.flatMap(({ tables, group }) => {
+    if (tables.length === 0)
+      return [make("p", { className: "aside" }, "This table is too long to show. Download it as CSV.")];
+    return tables.map((listing, place) => table(listing, listing.title, `table-${group}-${place}`));
+  });
+  if (listing) tables.splice(drawn ? tables.length : 0, 0, table(listing, listing.title, "measures-table"));
+  light(null);
+  refill(find("figures"), cards);
+  refill(find("tables"), tables);
+  find("headline").replaceChildren(
+    ...headline.map(({ label, figure }) => make("p", {}, make("b", {}, figure), label)),
+  );
+  find("findings").replaceChildren(...findings.map((finding) => make("li", {}, finding)));
+  find("undrawn").hidden =
+    drawn || headline.length > 0 || answered?.view.kind !== "saved" || !state.view.measure;
+}
+
 let told = "";
 
 /** @param {Problem[]} all */
 function settle(all) {
-  // The editor has the house rule's own warnings already.
+  // An editor has its text's own warnings already.
   const problems = all.filter((problem) => !(problem.mark && problem.warning));
   // An alert is read out each time that it is filled.
-  if (JSON.stringify(problems) !== told) find("problems").replaceChildren(...problemNotes(problems));
+  if (JSON.stringify(problems) !== told) {
+    find("problems").replaceChildren(...problemNotes(problems.filter(({ note }) => !note)));
+    find("notes").replaceChildren(...problemNotes(problems.filter(({ note }) => note)));
+  }
   told = JSON.stringify(problems);
   if (isInStep()) showMistakes([...state.mistakes, ...problems.filter((problem) => problem.mark)]);
-  find("busy").hidden = true;
+  progress.end();
   find("results").ariaBusy = "false";
-}
-
-/** @param {{ since: number }} own */
-async function follow(own) {
-  while (true) {
-    await new Promise((wake) => setTimeout(wake, PATIENCE));
-    const done = flight === own ? await lane.progress() : null;
-    if (flight !== own) return;
-    find("busy").hidden = false;
-    find("percent").textContent = done ? `${Math.floor(done * 100)}%` : "";
-    if (done) bar.value = done;
-    else bar.removeAttribute("value");
-  }
 }
 
 function stop() {
   clearTimeout(waiting);
   [flight, waiting] = [null, 0];
   lane.stop();
-  find("busy").hidden = true;
+  progress.end();
 }
 
-find("stop").onclick = () => {
-  stop();
-  vouch(null);
-  settle([]);
-  const again = make("button", { type: "button", className: "quiet", onclick: request }, "Run again");
-  find("method").replaceChildren("Stopped. These figures are out of date. ", again);
-  again.focus();
-};
+find("report").onclick = () => download(answered ?? { view: shownView() }, "report");
 
+onNewRoom(request);
+on("measure", () => {
+  follow = true;
+});
 on("view", request);
 on("controls", () => {
   find("lagging").hidden = isInStep();
@@ -128,8 +161,9 @@ on("trouble", () => {
 });
 on("opened", () => {
   pages.fill(0);
-  told = "";
-  find("lagging").hidden = true;
-  for (const id of ["headline", "figures", "tables", "findings", "problems"]) find(id).replaceChildren();
+  [told, follow, answered] = ["", true, null];
+  for (const id of ["lagging", "undrawn"]) find(id).hidden = true;
+  for (const id of ["headline", "figures", "tables", "findings", "problems", "notes"])
+    find(id).replaceChildren();
   vouch(null);
 });

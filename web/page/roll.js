@@ -2,6 +2,7 @@
 
 import { Lane } from "./api.js";
 import { find, make, problemNotes } from "./dom.js";
+import { standing } from "./shown.js";
 import { on, state } from "./state.js";
 
 const lane = new Lane("roll");
@@ -30,7 +31,7 @@ function told({ cell, lines, omitted, problems }) {
 
 find("roll").onclick = async () => {
   const [seed] = crypto.getRandomValues(new Uint32Array(1));
-  const { answer, problems } = await lane.ask({ view: state.view, seed });
+  const { answer, problems } = await lane.ask({ view: { ...state.view, ...standing() }, seed });
   if (answer || problems) story.replaceChildren(...(answer ? told(answer) : problemNotes(problems ?? [])));
 };
 

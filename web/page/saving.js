@@ -2,16 +2,24 @@
 
 import { ask } from "./api.js";
 import { find, make, problemNotes } from "./dom.js";
-import { replaceText } from "./editor.js";
-import { keep, remember, setAside } from "./kept.js";
+import { editors } from "./editors.js";
+import { forget, isEdited, keep, partIn, recall, remember, setAside } from "./kept.js";
+import { go } from "./opening.js";
 import { reread } from "./reading.js";
-import { state } from "./state.js";
-import { usualMeasure } from "./toolbar.js";
+import { standing } from "./shown.js";
+import { isStarter, listSources } from "./sources.js";
+import { PARTS, state } from "./state.js";
 
 const dialog = find("saving", HTMLDialogElement);
 const name = find("name", HTMLInputElement);
 /** The files whose two versions are on show, as the disk had them. */
 let compared = /** @type {Stamps} */ ({});
+/** Whether the last attempt was to save the rule's own file and nothing else. */
+let ruleOnly = false;
+
+/** Whether there is a rule's text to save by itself. Plain dice have no file but the scenario. */
+const hasRule = () =>
+  state.ruleFile ? isEdited("text") : isStarter(state.view.source) && Boolean(state.controls?.extendable);
 
 /**
  * @param {Node[]} notes
@@ -24,6 +32,9 @@ function tell(notes, files = {}) {
   dialog.classList.toggle("comparing", asking);
   for (const id of ["overwrite", "keep-file"]) find(id).hidden = !asking;
   find("save-submit").hidden = asking;
+  find("save-rule").hidden = asking || !hasRule();
+  find("save-also").textContent =
+    state.ruleFile && hasRule() ? `Your changes to the rule go into ${state.ruleFile}.` : "";
 }
 
 /**
@@ -70,40 +81,66 @@ function compare({ conflicts, files, lost_charts }) {
   name.focus();
 }
 
+/**
+ * Takes note that the files that are open now say what this view does.
+ * @param {View} view
+ * @param {Stamps} files
+ */
+async function stay(view, files) {
+  Object.assign(state.seen, files);
+  state.files = {};
+  for (const part of ruleOnly ? PARTS.slice(0, 1) : PARTS) state.texts[part].saved = view[part];
+  // The file may have more measures or fewer columns than were sent, and is right.
+  if (!ruleOnly) Object.assign(state.opened, { measures: view.measures, sheet: view.sheet });
+  keep({ text: state.view.text });
+  await reread();
+}
+
+/**
+ * Goes on in the file that was written, with what it does not hold left as it is on screen.
+ * @param {View} view
+ * @param {string} file
+ */
+async function move(view, file) {
+  const { source, name, base, text, ...settings } = view;
+  const { measure, kind, output, ranges } = view;
+  remember(`goal:${file}`, recall(`goal:${source}`));
+  // The file says it all, and an older view of it must not hide that.
+  remember(`view:${file}`, null);
+  await listSources();
+  forget();
+  await go(file, ruleOnly ? settings : { measure, kind, output, ranges });
+}
+
 /** @param {boolean} overwrite Whether the user chose their own version of the files on show. */
 async function save(overwrite) {
   const chosen = overwrite ? compared : {};
   await reread();
-  const view = { ...state.view, name: name.value.trim().replace(/\.(toml|rules)$/, "") };
+  const view = { ...state.view, ...standing(), name: name.value.trim().replace(/\.(toml|rules)$/, "") };
   // The page needs a measure to show, but one that nobody chose is no change to the scenario.
-  if (view.kind === "saved" && view.measure === usualMeasure()) view.measure = "";
+  if (view.kind === "saved" && view.measure !== state.view.measure) view.measure = "";
   const seen = { ...state.seen, ...chosen };
-  const { answer, problems = [] } = await ask("save", { view, overwrite, seen, files: {} });
+  const { answer, problems = [] } = await ask("save", {
+    view,
+    overwrite,
+    seen,
+    rule_only: ruleOnly,
+    files: {},
+  });
   if (!answer)
     return tell([
       make("p", {}, "Nothing was saved. The browser keeps your text."),
       ...problemNotes(problems),
     ]);
   if (!answer.written) return compare(answer);
-  const scenario = answer.written[answer.written.length - 1];
-  if (state.view.source === view.source) {
-    Object.assign(state.seen, answer.files);
-    Object.assign(state, { savedHouse: view.house, files: {} });
-    keep({ name: view.name, house: state.view.house });
-  }
-  // The file says it all, and an older view of it must not hide that.
-  if (scenario !== state.view.source) remember(`view:${scenario}`, null);
-  await reread();
-  const command = `sortilege run ${/^[\w./-]+$/.test(scenario) ? scenario : `"${scenario}"`}`;
-  const done = make(
-    "p",
-    {},
-    `Saved ${answer.written.join(" and ")}. For every file, run `,
-    make("code", {}, command),
-  );
+  const last = answer.written.at(-1) ?? view.source;
+  const staying = last === view.source || (ruleOnly && state.ruleFile !== null);
+  await (staying ? stay(view, answer.files) : move(view, last));
+  const command = `sortilege run ${/^[\w./-]+$/.test(last) ? last : `"${last}"`}`;
+  const more = ruleOnly ? [] : [" For every file, run ", make("code", {}, command)];
+  const done = make("p", {}, `Saved ${answer.written.join(" and ") || "as it was"}.`, ...more);
   const message = `The copy leaves out the charts that these settings cannot draw: ${answer.lost_charts.join(", ")}.`;
-  const lost =
-    answer.lost_charts.length > 0 && scenario !== view.source ? [{ warning: true, message, hints: [] }] : [];
+  const lost = answer.lost_charts.length > 0 && !staying ? [{ warning: true, message, hints: [] }] : [];
   tell([make("div", { className: "done" }, done), ...problemNotes([...lost, ...answer.problems])]);
   find("save-close").focus();
 }
@@ -111,10 +148,12 @@ async function save(overwrite) {
 /** Saves nothing, and shows the disk's version of the files that the view was opened from. */
 function keepFiles() {
   const own = Object.keys(compared).filter((file) => Object.hasOwn(state.files, file));
-  if (own.includes(state.view.source)) keep({ ...state.opened, house: state.view.house });
-  if (own.some((file) => file.endsWith(".rules"))) {
-    setAside();
-    replaceText(state.opened.house);
+  const { text, house } = state.view;
+  const parts = own.flatMap((file) => partIn(file) ?? (state.ruleFile ? [] : PARTS[0]));
+  if (own.some((file) => !partIn(file))) keep({ ...state.opened, text, house });
+  for (const part of parts) {
+    setAside(part);
+    editors[part].edit(state.opened[part]);
   }
   dialog.close();
   reread();
@@ -134,6 +173,11 @@ function offerToSave() {
 
 find("save-form").onsubmit = (event) => {
   event.preventDefault();
+  ruleOnly = false;
+  save(false);
+};
+find("save-rule").onclick = () => {
+  ruleOnly = true;
   save(false);
 };
 find("overwrite").onclick = () => save(true);

@@ -2,14 +2,19 @@
 
 /**
  * - `opened`: another rule or scenario was picked; `read`: its files were read.
- * - `edited`: the editor's text changed; `changing`: new controls and figures are on their way.
+ * - `edited`: a text, or something else that the controls come from, changed; `changing`: new controls and figures are on their way.
  * - `controls`, `view`, `trouble`: that part of the state changed; `kept`: what the browser keeps did.
+ * - `measure`: the user picked one; `tab`: another tab is on show.
  * - `outdated`: the server is gone, or its folder or files are not as the page has them.
- * @typedef {"opened" | "read" | "edited" | "changing" | "controls" | "view" | "trouble" | "kept" | "outdated"} Topic
+ * @typedef {"opened" | "read" | "edited" | "changing" | "controls" | "view" | "trouble" | "kept" | "measure" | "tab" | "outdated"} Topic
  */
+
+/** The parts of a view that are typed in an editor: the rule's own text, and the house rule. */
+export const PARTS = /** @type {const} */ (["text", "house"]);
 
 export const state = {
   folder: "",
+  catalog: /** @type {Catalog} */ ({}),
   /** As the files on disk have it. */
   opened: /** @type {View} */ ({}),
   view: /** @type {View} */ ({}),
@@ -19,14 +24,15 @@ export const state = {
   basis: /** @type {Stamps} */ ({}),
   /** The files as the user last saw them, which is all that Save may replace. */
   seen: /** @type {Stamps} */ ({}),
-  /** The editor's text when it was last saved, and the id that it is kept under while it is unsaved. */
-  savedHouse: /** @type {string | null} */ (null),
-  textId: "",
-  /** Those of the last house rule that was sound. */
+  /** Whether the rule's own text can be edited, and the file that holds it, if one does. */
+  editable: false,
+  ruleFile: /** @type {string | null} */ (null),
+  texts: /** @type {Record<Part, TextState>} */ ({}),
+  /** Those of the last texts that were sound. */
   controls: /** @type {Controls | null} */ (null),
-  /** That rule's text, which the charts keep to while the editor's has a mistake. */
-  soundHouse: "",
-  /** The mistakes in the editor's text. */
+  /** What is worth showing until the user chooses. */
+  suggested: /** @type {Partial<Answers["suggest"]> | null} */ (null),
+  /** The mistakes in the editors' texts. */
   mistakes: /** @type {Problem[]} */ ([]),
   /** Why the files cannot be read, if they cannot. */
   trouble: /** @type {Problem[] | null} */ (null),
@@ -44,10 +50,8 @@ export const on = (topic, listener) => events.addEventListener(topic, listener);
 export const announce = (topic) => events.dispatchEvent(new Event(topic));
 
 /** Whether an answer about `shownView` is one about the text on screen and the files on disk. */
-export const isInStep = () => !state.trouble && state.soundHouse === state.view.house;
-
-/** The view that the figures on show are of. */
-export const shownView = () => ({ ...state.view, house: state.soundHouse });
+export const isInStep = () =>
+  !state.trouble && PARTS.every((part) => state.texts[part].sound === state.view[part]);
 
 /** The swept names in order, less any left over from a house rule that has changed. */
 export function axes() {

@@ -41,7 +41,11 @@ export function table(listing, caption, id) {
     ),
   );
   const whole = make("table", {}, make("caption", {}, caption), head, make("tbody", {}, ...rows));
-  const frame = make("div", { id, className: "scroll" }, whole);
+  const frame = make(
+    "div",
+    { id, className: "scroll", tabIndex: 0, role: "group", ariaLabel: caption },
+    whole,
+  );
   return make(
     "div",
     { className: "listing" },

@@ -1,25 +1,40 @@
-// The tabs over the tools.
+// The two rows of tabs.
 
 import { find } from "./dom.js";
+import { announce } from "./state.js";
 
-const tabs = ["house", "goal", "original"].map((name) => ({
-  tab: find(`${name}-tab`),
-  panel: find(`${name}-panel`),
-}));
+const nameOf = (/** @type {Element} */ tab) => tab.id.replace(/-tab$/, "");
+const row = (/** @type {Element} */ tab) =>
+  /** @type {HTMLElement[]} */ ([...(tab.parentElement?.children ?? [])]);
 
-/** @param {number} chosen */
-function choose(chosen) {
-  for (const [place, { tab, panel }] of tabs.entries()) {
-    Object.assign(tab, { ariaSelected: String(place === chosen), tabIndex: place === chosen ? 0 : -1 });
-    panel.hidden = place !== chosen;
+/** @param {string} name */
+export const isChosen = (name) => !find(`${name}-panel`).hidden;
+
+/** @param {string} name */
+export function choose(name) {
+  const chosen = find(`${name}-tab`);
+  for (const tab of row(chosen)) {
+    Object.assign(tab, { ariaSelected: String(tab === chosen), tabIndex: tab === chosen ? 0 : -1 });
+    find(`${nameOf(tab)}-panel`).hidden = tab !== chosen;
   }
-  tabs[chosen].tab.focus();
+  chosen.parentElement?.setAttribute("data-chosen", name);
+  announce("tab");
 }
 
-for (const [place, { tab }] of tabs.entries()) {
-  tab.onclick = () => choose(place);
+for (const { id } of document.querySelectorAll("[role=tab]")) {
+  const tab = find(id);
+  tab.onclick = () => choose(nameOf(tab));
   tab.onkeydown = ({ key }) => {
-    if (key === "ArrowRight") choose((place + 1) % tabs.length);
-    if (key === "ArrowLeft") choose((place + tabs.length - 1) % tabs.length);
+    const tabs = row(tab).filter(({ hidden }) => !hidden);
+    const step = { ArrowRight: 1, ArrowLeft: tabs.length - 1 }[key];
+    if (!step) return;
+    const next = tabs[(tabs.indexOf(tab) + step) % tabs.length];
+    choose(nameOf(next));
+    next.focus();
   };
 }
+
+find("skip").onclick = () =>
+  row(find("odds-tab"))
+    .find(({ tabIndex }) => tabIndex === 0)
+    ?.focus();

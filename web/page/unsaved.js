@@ -1,19 +1,21 @@
 // The unsaved texts that are not in the editor, and the notice that a file has changed under one.
 
 import { find, make, problemNotes, refill } from "./dom.js";
-import { replaceText } from "./editor.js";
+import { editors } from "./editors.js";
 import { clashes, discard, keptTexts, setAside } from "./kept.js";
-import { isListed } from "./sources.js";
+import { isListed, NEW } from "./sources.js";
 import { on, state } from "./state.js";
+import { choose } from "./tabs.js";
 
 const list = find("unsaved", HTMLDetailsElement);
 let shown = "";
 
 /** @param {KeptText & { id: string }} kept */
-function card({ id, folder, source, text }) {
+function card({ id, folder, source, text, part = "house" }) {
   const use = () => {
-    setAside(id);
-    replaceText(text);
+    setAside(part, id);
+    editors[part].edit(text);
+    choose(part);
   };
   const drop = () => {
     if (confirm("Throw this text away?")) discard(id);
@@ -24,21 +26,28 @@ function card({ id, folder, source, text }) {
   return make(
     "div",
     { className: "version" },
-    make("p", { className: "aside" }, `Typed for ${source}${where}`),
+    make(
+      "p",
+      { className: "aside" },
+      source === NEW ? `Your own dice${where}` : `Typed for ${source}${where}`,
+    ),
     make("pre", { className: "code", tabIndex: 0 }, text),
-    make("button", { type: "button", className: "quiet", onclick: use }, "Put in the editor"),
+    (part === "house" || state.editable) &&
+      make("button", { type: "button", className: "quiet", onclick: use }, "Put in the editor"),
     make("button", { type: "button", className: "quiet", onclick: drop }, "Throw away"),
   );
 }
 
 function show() {
-  const { source, house } = state.view;
-  const others = keptTexts().filter(({ id, text }) => id !== state.textId && text !== house);
+  const { source } = state.view;
+  const others = keptTexts().filter(
+    ({ id, text, part = "house" }) => id !== state.texts[part].id && text !== state.view[part],
+  );
   // Any other text is still in the editor of its own rule.
   const isPressing = (/** @type {KeptText} */ kept) =>
     kept.folder === state.folder && (kept.source === source || !isListed(kept.source));
   const [pressing, changed] = [others.filter(isPressing), clashes()];
-  const wanted = JSON.stringify([others, pressing.length, changed]);
+  const wanted = JSON.stringify([others, pressing.length, changed, state.editable]);
   if (wanted === shown) return;
   shown = wanted;
   list.hidden = others.length === 0;

@@ -1,4 +1,4 @@
-// What the test files share: one browser for each, and rules whose odds can be counted by hand.
+// What the test files share: one browser, and rules whose odds can be counted by hand.
 
 import { readFileSync } from "node:fs";
 import { after } from "node:test";
@@ -35,6 +35,18 @@ export const MINE = {
   "leap.rules": "param bonus = 0 in -5..5\nfn roll() = d6\noutput success = roll() + bonus >= 5\n",
   "mine.rules": 'extends "leap.rules"\noverride fn roll() = d8\n',
   "mine.toml": '# Mine.\nrule = "leap.rules"\nengine = "exact"\n\n[variants.house]\nrule = "mine.rules"\n',
+};
+
+export const HIT =
+  "param damage = 1d8\nparam edge = 0 in -5..5\nfn bonus() = edge\noutput dealt = roll(damage) + bonus()\n";
+export const ARMS = "Weapon,Dice,Price (gold)\nDagger,1d4,2\nSword,1d8,9\nMaul,2d6,14\n";
+
+/** The mean of `dealt` is 2.5, 4.5 and 7. */
+export const ARMOURY = {
+  "hit.rules": HIT,
+  "arms.csv": ARMS,
+  "arms.toml":
+    'rule = "hit.rules"\nengine = "exact"\ncases = "arms.csv"\n[sheet]\ncolumns = { damage = "Dice" }\n',
 };
 
 /**

@@ -11,7 +11,7 @@ async function askGoal({ page, press }) {
   await page.getByRole("tab", { name: "Goal" }).click();
   await page.getByRole("textbox", { name: "Goal" }).fill("success >= 60%");
   await press("Find");
-  await page.locator("#answers").getByText("2..5").waitFor();
+  await page.locator("#goal-answer").getByText("2..5").waitFor();
 }
 
 /**
@@ -21,24 +21,24 @@ async function askGoal({ page, press }) {
  */
 async function markedOld(page, state) {
   for (const words of ["These figures are out of date", "This answer is out of date"])
-    await page.getByText(words).waitFor({ state });
+    await page.getByText(words).waitFor({ state: state === "visible" ? "attached" : "detached" });
 }
 
 test("a function that is pressed and left unedited changes nothing", async (t) => {
-  const { page, settled, text, editor } = await start(t, { source: "talisman" });
+  const { page, settled, text, typed } = await start(t, { source: "talisman" });
   assert.equal(await text("#headline b"), "21.58%");
   await page
     .locator("#functions")
     .getByRole("button", { name: /^verdict/ })
     .click();
   await settled();
-  assert.match(await editor.inputValue(), /^override fn verdict/);
+  assert.match(await typed(), /^override fn verdict/);
   assert.equal(await text("#headline b"), "21.58% 21.58%");
 });
 
-test("odds and goals are marked as old while the house rule has a mistake", async (t) => {
+test("odds and goals are marked as old while the house rule has a mistake, and can still be downloaded", async (t) => {
   const bench = await start(t, leap);
-  const { page, type, press, text } = bench;
+  const { page, type, text } = bench;
   await askGoal(bench);
   /** @type {[string, "visible" | "hidden"][]} */
   const steps = [
@@ -47,14 +47,13 @@ test("odds and goals are marked as old while the house rule has a mistake", asyn
     ["override fn roll() = d10 +", "visible"],
   ];
   for (const [house, state] of steps) {
-    await page.getByRole("tab", { name: "House rule" }).click();
     await type(house);
-    await page.getByRole("tab", { name: "Goal" }).click();
-    await page.locator('#answers[aria-busy="false"]').waitFor();
+    await page.locator('#goal-answer[aria-busy="false"]').waitFor();
     await markedOld(page, state);
   }
-  await press("Download the table as CSV");
-  await page.getByText("Nothing was downloaded").waitFor();
+  await bench.tab("Odds");
+  assert.match(await bench.download("Download the table as CSV"), /33\.33%.*50\.00%/s);
+  assert.match(await text("#notice"), /without your latest edit/);
   assert.equal(await text("#headline b"), "33.33% 50.00%");
 });
 
@@ -68,7 +67,7 @@ test("they are marked as old while the server is away, and follow the files when
   await serve();
   await markedOld(page, "hidden");
   assert.equal(await text("#headline b"), "50.00%");
-  assert.match(await text("#answers"), /1\.\.5/);
+  assert.match(await text("#goal-answer"), /1\.\.5/);
 });
 
 test("they are marked as old during a drag that outruns the answers", async (t) => {
@@ -128,8 +127,9 @@ test("a slider that beats the house rule's own default says so", async (t) => {
 
 test("Roll once plays the rule in the editor, wherever it stands among the variants", async (t) => {
   const files = { ...MINE, "mine.toml": `${MINE["mine.toml"]}[variants.last]\nset = { bonus = 1 }\n` };
-  const { page, type, press } = await start(t, { files, source: "mine.toml" });
+  const { page, type, press, tab } = await start(t, { files, source: "mine.toml" });
   await type("override fn roll() = 3d[7]");
+  await tab("Roll");
   await press("Roll once");
   assert.match((await page.locator("#story:not(:empty)").textContent()) ?? "", /variant=house.*7, 7, 7/);
 });
@@ -137,5 +137,5 @@ test("Roll once plays the rule in the editor, wherever it stands among the varia
 test("a message counts lines as the editor does", async (t) => {
   const { type, text } = await start(t, leap);
   await type("# One\nfn extra() = 1\nfn extra() = 2");
-  assert.deepEqual((await text("#mistakes")).match(/line \d/gi), ["Line 3", "line 2"]);
+  assert.deepEqual((await text("#house-mistakes")).match(/line \d/gi), ["Line 3", "line 2"]);
 });

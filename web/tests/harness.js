@@ -3,19 +3,49 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const TARGET = process.env.CARGO_TARGET_DIR ?? fileURLToPath(new URL("../../target", import.meta.url));
 
+/**
+ * The program that a variable names, or else the first of these on the path.
+ * @param {string} variable
+ * @param {string[]} names
+ */
+function installed(variable, names) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  return (
+    process.env[variable] ?? onPath ?? assert.fail(`install ${names[0]}, or set ${variable} to its path`)
+  );
+}
+
+/** Neither browser may look up a name, so the page's own address is all that they can reach. */
 export function launch() {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  assert(executablePath, "install Chromium, or set CHROMIUM to its path");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  if (process.env.ENGINE !== "firefox") {
+    const args = [
+      "--disable-gpu",
+      "--disable-quic",
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ];
+    return chromium.launch({ executablePath: installed("CHROMIUM", ["chromium"]), args });
+  }
+  // This channel drives a stock Firefox, over WebDriver BiDi.
+  return firefox.launch({
+    channel: "moz-firefox",
+    executablePath: installed("FIREFOX", ["firefox-esr", "firefox"]),
+    firefoxUserPrefs: {
+      "network.dns.disabled": true,
+      "network.trr.mode": 5,
+      "network.proxy.type": 0,
+      "network.captive-portal-service.enabled": false,
+      "network.connectivity-service.enabled": false,
+    },
+  });
 }
 
 /**
@@ -34,7 +64,7 @@ async function serve(program, folder, port) {
 
 /**
  * @param {import("playwright-core").Browser} browser
- * @param {{ source?: string, files?: Record<string, string>, profile?: string, width?: number, height?: number }} [options]
+ * @param {{ source?: string, files?: Record<string, string | Buffer>, profile?: string, width?: number, height?: number }} [options]
  */
 export async function workbench(
   browser,
@@ -43,11 +73,16 @@ export async function workbench(
   const program = resolve(process.env.SORTILEGE ?? join(TARGET, profile, "sortilege"));
   const folder = mkdtempSync(join(tmpdir(), "sortilege-"));
   const path = (/** @type {string} */ name) => join(folder, name);
-  for (const [name, text] of Object.entries(files)) writeFileSync(path(name), text);
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(path(name)), { recursive: true });
+    writeFileSync(path(name), text);
+  }
   let { server, address } = await serve(program, folder, "0");
   const stop = async () => server.kill() && once(server, "exit");
 
   const context = await browser.newContext({ viewport: { width, height } });
+  // Only a test that fails waits this long.
+  context.setDefaultTimeout(60_000);
   /** @type {string[]} */
   const faults = [];
   context.on("weberror", (fault) => faults.push(fault.error().message));
@@ -98,29 +133,98 @@ export async function workbench(
  * @param {import("playwright-core").Page} page
  */
 function controls(page) {
-  const settled = () => page.locator('#results[aria-busy="false"]').waitFor();
+  // On another tab than Odds, this element is hidden.
+  const settled = () => page.locator('#results[aria-busy="false"]').waitFor({ state: "attached" });
   const press = (/** @type {string} */ name) => page.getByRole("button", { name, exact: true }).click();
+  /**
+   * An editor's text, after it is replaced with any that is given. It shows only the lines that are in view.
+   * @param {Part} part
+   * @param {string} [insert]
+   */
+  const inEditor = (part, insert) =>
+    page.evaluate(
+      async ({ part, insert, bundle }) => {
+        const { EditorView } = await import(bundle);
+        const view = EditorView.findFromDOM(document.querySelector(`#${part} .cm-editor`));
+        if (insert !== undefined) view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } });
+        return String(view.state.doc);
+      },
+      { part, insert, bundle: new URL("vendor/codemirror.js", page.url()).href },
+    );
   return {
     page,
     settled,
     press,
-    editor: page.locator("#house"),
+    /** @param {Part} part */
+    typed: (part = "house") => inEditor(part),
     /** @param {string} selector */
     text: async (selector) => (await page.locator(selector).allTextContents()).join(" "),
-    /** @param {string} text */
-    async type(text) {
-      await page.locator("#house").fill(text);
+    /** @param {string} selector */
+    value: (selector) => page.locator(selector).inputValue(),
+    tab: (/** @type {string} */ name) => page.getByRole("tab", { name, exact: true }).click(),
+    /**
+     * Waits for the words to be in sight.
+     * @param {string | RegExp} words
+     */
+    sees: (words, within = "body") =>
+      page.locator(within).getByText(words).filter({ visible: true }).first().waitFor(),
+    /**
+     * @param {string} text
+     * @param {Part} part
+     */
+    async type(text, part = "house", wait = true) {
+      if (await page.locator(`#${part}-panel`).isHidden()) await page.locator(`#${part}-tab`).click();
+      await inEditor(part, text);
+      if (wait) await settled();
+    },
+    /**
+     * @param {string} selector
+     * @param {string} value
+     */
+    async choose(selector, value) {
+      await page.locator(selector).selectOption(value);
       await settled();
+    },
+    /**
+     * Types in a box, and leaves it.
+     * @param {string} selector
+     * @param {string} value
+     */
+    async fill(selector, value) {
+      await page.locator(selector).fill(value);
+      await page.locator(selector).blur();
+      await settled();
+    },
+    /**
+     * Drops a file on the page, and gives what the page says to that.
+     * @param {string} name
+     * @param {string | Buffer} contents
+     */
+    async drop(name, contents) {
+      await page.evaluate(
+        ([name, base64]) => {
+          const dataTransfer = new DataTransfer();
+          dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (it) => it.charCodeAt(0))], name));
+          document.querySelector("#notice")?.replaceChildren();
+          document.body.dispatchEvent(
+            new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }),
+          );
+        },
+        [name, Buffer.from(contents).toString("base64")],
+      );
+      const notice = await page.locator("#notice:not(:empty)").textContent();
+      await settled();
+      return notice ?? "";
     },
     async reload() {
       await page.reload();
       await settled();
     },
     /** Presses Save, and gives what the dialog says to that. */
-    async save(name = "") {
+    async save(name = "", button = "Save") {
       await press("Save…");
-      if (name) await page.getByLabel("Name").fill(name);
-      await press("Save");
+      if (name) await page.locator("#name").fill(name);
+      await press(button);
       return (await page.locator("#save-news:not(:empty)").textContent()) ?? "";
     },
     /** @param {string} button */

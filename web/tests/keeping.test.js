@@ -6,16 +6,18 @@ import { test } from "node:test";
 import { LEAP, MINE, start } from "./common.js";
 
 test("a reload, or a look at another rule, loses neither the view nor unsaved text", async (t) => {
-  const { page, pick, sweep, settled, rows, press } = await start(t, { files: { "leap.rules": LEAP } });
+  const { page, pick, sweep, settled, rows, press, type, typed } = await start(t, {
+    files: { "leap.rules": LEAP },
+  });
   await pick("leap.rules");
   await sweep("bonus", "0..2");
   await page.getByRole("switch", { name: "Wet" }).check();
-  await page.locator("#house").fill("output half = ");
+  await type("output half = ", "house", false);
   await page.reload();
   await settled();
   await pick("spell");
   await pick("leap.rules");
-  assert.equal(await page.locator("#house").inputValue(), "output half = ");
+  assert.equal(await typed(), "output half = ");
   assert(await page.locator("#lagging").isVisible());
   assert.deepEqual(await rows("table-0-0"), [
     ["0", "16.67%"],
@@ -26,7 +28,7 @@ test("a reload, or a look at another rule, loses neither the view nor unsaved te
   page.once("dialog", (dialog) => dialog.accept());
   await press("Start over");
   await settled();
-  assert.equal(await page.locator("#house").inputValue(), "");
+  assert.equal(await typed(), "");
   assert(!(await page.getByRole("switch", { name: "Wet" }).isChecked()));
 });
 
@@ -38,10 +40,10 @@ test("a slider in one tab leaves the text that was typed in another", async (t) 
   await first.type(D10);
   await second.page.getByRole("slider", { name: "Bonus" }).fill("2");
   await first.reload();
-  assert.equal(await first.editor.inputValue(), D10);
+  assert.equal(await first.typed(), D10);
   await first.page.close();
   await second.page.getByRole("slider", { name: "Bonus" }).fill("3");
-  assert.equal(await (await first.newTab("leap.rules")).editor.inputValue(), D10);
+  assert.equal(await (await first.newTab("leap.rules")).typed(), D10);
 });
 
 test("two tabs each keep their own text, and offer the other's", async (t) => {
@@ -50,12 +52,12 @@ test("two tabs each keep their own text, and offer the other's", async (t) => {
   const second = await first.newTab("leap.rules");
   await second.type("override fn roll() = d12");
   await first.reload();
-  assert.equal(await first.editor.inputValue(), D10);
+  assert.equal(await first.typed(), D10);
   await first.page.close();
   await second.reload();
-  assert.equal(await second.editor.inputValue(), "override fn roll() = d12");
+  assert.equal(await second.typed(), "override fn roll() = d12");
   await second.press("Put in the editor");
-  assert.equal(await second.editor.inputValue(), D10);
+  assert.equal(await second.typed(), D10);
   assert.equal(await second.text("#unsaved pre"), "override fn roll() = d12");
 
   second.page.once("dialog", (dialog) => dialog.accept());
@@ -65,24 +67,24 @@ test("two tabs each keep their own text, and offer the other's", async (t) => {
 });
 
 test("a reload while the house rule has a mistake keeps the text, and the rule's place", async (t) => {
-  const { type, save, press, reload, editor, text } = await start(t, { files: MINE, source: "mine.toml" });
+  const { type, save, press, reload, typed, text } = await start(t, { files: MINE, source: "mine.toml" });
   await type(D10);
   await save();
   await press("Close");
   await type(`${D10} +`);
   await reload();
-  assert.equal(await editor.inputValue(), `${D10} +`);
+  assert.equal(await typed(), `${D10} +`);
   assert.equal(await text("#headline b"), "33.33% 60.00%");
   assert.match(await text("#method"), /out of date/);
 });
 
 test("a reload while the scenario's file has a mistake leaves the text in sight", async (t) => {
-  const { page, type, write, reload, editor, text } = await start(t, { files: MINE, source: "mine.toml" });
+  const { page, type, write, reload, typed, text } = await start(t, { files: MINE, source: "mine.toml" });
   await type(D10);
   write("mine.toml", `${MINE["mine.toml"]}[sweep`);
   await reload();
-  assert(await editor.isVisible());
-  assert.equal(await editor.inputValue(), D10);
+  assert(await page.locator("#house").isVisible());
+  assert.equal(await typed(), D10);
   write("mine.toml", MINE["mine.toml"]);
   await page.locator("#headline b").first().waitFor();
   assert.equal(await text("#headline b"), "33.33% 60.00%");
@@ -90,20 +92,20 @@ test("a reload while the scenario's file has a mistake leaves the text in sight"
 });
 
 test("the text of a scenario that is renamed on disk can be taken up again", async (t) => {
-  const { page, type, path, reload, pick, press, settled, editor, text } = await start(t, {
+  const { page, type, path, reload, pick, press, settled, typed, text } = await start(t, {
     files: MINE,
     source: "mine.toml",
   });
   await type(D10);
   renameSync(path("mine.toml"), path("renamed.toml"));
   await page.locator("#problems").getByText("mine.toml").waitFor();
-  assert.equal(await editor.inputValue(), D10);
+  assert.equal(await typed(), D10);
   await reload();
   await pick("renamed.toml");
   assert.match(await text("#unsaved"), /mine\.toml, which is gone from the folder/);
   await press("Put in the editor");
   await settled();
-  assert.equal(await editor.inputValue(), D10);
+  assert.equal(await typed(), D10);
   assert.equal(await text("#headline b"), "33.33% 60.00%");
 });
 
@@ -114,12 +116,12 @@ test("what version 0.1.0 left in the browser opens whole", async (t) => {
       const headers = { "content-type": "application/json" };
       return (await fetch(`api/${name}`, { method: "POST", headers, body: JSON.stringify(body) })).json();
     };
-    const { files: _, ...opened } = await ask("open", { view: { source: "mine.toml" } });
+    const { files, more, rule_file, ...opened } = await ask("open", { view: { source: "mine.toml" } });
     const record = { opened, view: { ...opened, house, set: { bonus: "1" } } };
     localStorage.setItem(`sortilege:${(await ask("catalog")).folder}:view:mine.toml`, JSON.stringify(record));
   }, D10);
-  const { editor, text } = await newTab("mine.toml");
-  assert.equal(await editor.inputValue(), D10);
+  const { typed, text } = await newTab("mine.toml");
+  assert.equal(await typed(), D10);
   assert.equal(await text("#headline b"), "50.00% 70.00%");
   assert.equal(await text("#changed"), "");
 });

@@ -9,16 +9,16 @@ const mine = { files: MINE, source: "mine.toml" };
 const EDITED = 'extends "leap.rules"\n# From a text editor.\noverride fn roll() = d20\n';
 
 test("an edit on disk comes into the editor, and Save leaves it alone", async (t) => {
-  const { write, read, save, editor, text } = await start(t, mine);
+  const { write, read, save, typed, text } = await start(t, mine);
   write("mine.rules", EDITED);
   assert.match(await save(), /^Saved/);
   assert.deepEqual([read("mine.rules"), read("mine.toml")], [EDITED, MINE["mine.toml"]]);
-  assert.match(await editor.inputValue(), /From a text editor/);
+  assert.match(await typed(), /From a text editor/);
   assert.equal(await text("#changed"), "");
 });
 
 test("a file changed both here and on disk is shown both ways, and either can be chosen", async (t) => {
-  const { page, type, write, read, save, press, reload, editor, text } = await start(t, mine);
+  const { page, type, write, read, save, press, reload, typed, text } = await start(t, mine);
   await type("override fn roll() = d10");
   write("mine.rules", EDITED);
   await page.locator("#changed").getByText("has changed on disk").waitFor();
@@ -32,7 +32,7 @@ test("a file changed both here and on disk is shown both ways, and either can be
   ]);
   await press("Keep what is on disk");
   assert.equal(read("mine.rules"), EDITED);
-  assert.match(await editor.inputValue(), /d20/);
+  assert.match(await typed(), /d20/);
   assert.equal(await text("#changed"), "");
 
   await press("Put in the editor");
@@ -91,17 +91,17 @@ test("another measure costs a scenario none of its charts, comments or permissio
 });
 
 test("a house rule that is all comments is saved", async (t) => {
-  const { type, save, read, reload, editor } = await start(t, mine);
+  const { type, save, read, reload, typed } = await start(t, mine);
   await type("# override fn roll() = d10");
   assert.match(await save(), /^Saved/);
   assert.equal(read("mine.rules"), 'extends "leap.rules"\n# override fn roll() = d10\n');
   assert.match(read("mine.toml"), /mine\.rules/);
   await reload();
-  assert.match(await editor.inputValue(), /# override fn roll\(\) = d10/);
+  assert.match(await typed(), /# override fn roll\(\) = d10/);
 });
 
 test("a page saves nothing into another folder than its own", async (t) => {
-  const { page, type, stop, serve, path, save, press, read } = await start(t);
+  const { page, type, stop, serve, path, save, press, read } = await start(t, { source: "ritual" });
   await type("output more = 1");
   mkdirSync(path("other"));
   await stop();

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { LEAP, percent, ritual, start } from "./common.js";
 
 test("the whole job: sweep, write a house rule, mend it, compare, download, save and run", async (t) => {
-  const { page, pick, sweep, settled, rows, press, read, run } = await start(t);
+  const { page, pick, sweep, settled, rows, press, read, run, type, typed, tab } = await start(t);
   await pick("ritual");
   assert.equal(await page.locator("#headline b").textContent(), percent(ritual(-2)));
   await sweep("presence", "4..12");
@@ -18,14 +18,16 @@ test("the whole job: sweep, write a house rule, mend it, compare, download, save
     (await rows(id)).find(([aspect]) => aspect === "11")?.slice(1);
   assert.deepEqual(await atEleven("table-0-0"), grid(5));
 
-  const editor = page.getByRole("textbox", { name: "House rule" });
-  await editor.fill("# No more than 2.\noverride fn preparation(productive) = min(base(prodcutive), 2)");
-  await page.getByText("did you mean productive?").waitFor();
-  assert.equal(await page.locator("#backdrop > :nth-child(2).wrong mark").textContent(), "prodcutive");
+  await type("# No more than 2.\noverride fn preparation(productive) = min(base(prodcutive), 2)");
+  await page.locator("#house-mistakes").getByText("did you mean productive?").waitFor();
+  assert.equal(
+    await page.locator("#house .cm-line:nth-child(2) .cm-lintRange-error").textContent(),
+    "prodcutive",
+  );
   await press("Line 2");
   await page.keyboard.type("productive");
   await settled();
-  assert.equal(await page.locator("#mistakes").textContent(), "");
+  assert.equal(await page.locator("#house-mistakes").textContent(), "");
 
   assert.deepEqual(await atEleven("table-0-0"), grid(5));
   assert.deepEqual(await atEleven("table-0-1"), grid(3));
@@ -39,6 +41,7 @@ test("the whole job: sweep, write a house rule, mend it, compare, download, save
       .evaluate((/** @type {HTMLImageElement} */ image) => image.naturalWidth > 0),
   );
 
+  await tab("Roll");
   await press("Roll once");
   await page
     .locator("#story")
@@ -51,6 +54,7 @@ test("the whole job: sweep, write a house rule, mend it, compare, download, save
     /^result = .*success = .*margin = -?\d+$/,
   );
 
+  await tab("Odds");
   for (const button of ["Download the chart as PDF", "Report"]) {
     const [download] = await Promise.all([page.waitForEvent("download"), press(button)]);
     assert.match(download.suggestedFilename(), /^my-ritual-.*\.pdf$/);
@@ -58,9 +62,10 @@ test("the whole job: sweep, write a house rule, mend it, compare, download, save
   }
 
   await press("Save…");
-  await page.getByLabel("Name").fill("capped");
+  await page.locator("#name").fill("capped");
   await press("Save");
   await page.getByText("sortilege run capped.toml").waitFor();
+  await settled();
   run("run", "capped.toml");
   const fromRun = read("reports/capped/tables/odds.csv").trim().split("\n").slice(1);
   const shown = [...(await rows("table-0-0")), ...(await rows("table-0-1"))];
@@ -70,7 +75,7 @@ test("the whole job: sweep, write a house rule, mend it, compare, download, save
   );
 
   await press("Close");
-  await editor.fill("override fn preparation(productive) = 0");
+  await type("override fn preparation(productive) = 0");
   await press("Save…");
   await press("Save");
   await page.getByText("Saved capped.rules").waitFor();
@@ -78,7 +83,7 @@ test("the whole job: sweep, write a house rule, mend it, compare, download, save
 
   await press("Close");
   await pick("capped.toml");
-  assert.equal(await editor.inputValue(), "override fn preparation(productive) = 0\n");
+  assert.equal(await typed(), "override fn preparation(productive) = 0");
   assert.deepEqual(await atEleven("table-0-1"), grid(1));
 });
 
@@ -88,28 +93,28 @@ test("a goal gives the values that meet it, and follows the sliders", async (t) 
   await page.getByRole("tab", { name: "Goal" }).click();
   await page.getByRole("textbox", { name: "Goal" }).fill("success >= 60%");
   await press("Find");
-  await page.locator("#answers").getByText("2..5").waitFor();
+  await page.locator("#goal-answer").getByText("2..5").waitFor();
   await page.getByRole("switch", { name: "Wet" }).check();
-  await page.locator("#answers").getByText("3..5").waitFor();
+  await page.locator("#goal-answer").getByText("3..5").waitFor();
   assert.deepEqual(await rows("goal-table"), [["3..5", "66.67% to 100%", "met"]]);
 });
 
 test("heavy work shows its progress, and gives way to a newer request or to Stop", async (t) => {
-  const { page, pick, press, settled } = await start(t);
+  const { page, pick, press, settled, type } = await start(t);
   await pick("duel");
   await press("Options");
   await page.getByLabel("Engine").selectOption("simulate");
   await page.getByLabel("Trials a cell").selectOption("100000000");
   await page.locator("#sweep-av").click();
-  await page.locator("#progress[value]").waitFor();
-  await page.locator("#house").fill("output nonsense = nothing");
+  await page.locator("#busy progress[value]").waitFor();
+  await type("output nonsense = nothing", "house", false);
   await page.getByRole("button", { name: "Line 1" }).waitFor();
   await press("Stop");
   await page.getByText("Stopped.").waitFor();
   await press("Run again");
   await page.locator("#busy").waitFor();
   await page.getByLabel("Trials a cell").selectOption("10000");
-  await page.locator("#house").fill("");
+  await type("");
   await settled();
   assert.match((await page.locator("#method").textContent()) ?? "", /10,000 trials/);
 });
@@ -120,7 +125,7 @@ test("a broken file, a bad value and a stopped server each get a message", async
   });
   const told = async () => (await page.locator("#problems").textContent()) ?? "";
   await pick("broken.rules");
-  assert.match(await told(), /broken\.rules, line 2/);
+  assert.match(await told(), /Rule, line 2/);
   await pick("ritual");
   await page.getByLabel("Aspect, typed").fill("999");
   await settled();
@@ -131,12 +136,17 @@ test("a broken file, a bad value and a stopped server each get a message", async
   await page.getByText("the workbench is not answering").waitFor();
 });
 
-test("dice are typed, swept in the order given, and saved", async (t) => {
+test("dice are picked, typed, swept in the order given, and saved", async (t) => {
   const files = { "hit.rules": "param damage = 1d8 + 3\noutput success = roll(damage) >= 8\n" };
   const { page, pick, sweep, settled, rows, save, read } = await start(t, { files });
   await pick("hit.rules");
-  const field = page.getByRole("textbox", { name: "Damage" });
+  const field = page.getByRole("textbox", { name: "Damage", exact: true });
   assert.equal(await field.inputValue(), "1d8+3");
+  await page.getByLabel("Damage: which die").selectOption("6");
+  await page.getByLabel("Damage: bonus").fill("4");
+  await settled();
+  assert.equal(await field.inputValue(), "1d6+4");
+  assert.equal(await page.locator("#headline b").textContent(), percent(3 / 6));
   await field.fill("2d");
   await page.getByText("takes dice").waitFor();
   await field.fill("2d6");

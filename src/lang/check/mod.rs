@@ -30,6 +30,7 @@ mod unrolled;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
+pub use builtins::BUILTINS;
 pub use declarations::Unit;
 pub use stages::check_rule;
 pub use standalone::{Checked, Standalone};

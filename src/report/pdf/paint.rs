@@ -13,6 +13,7 @@ use krilla::text::{GlyphId, KrillaGlyph};
 use super::flow::{CODE_PITCH, Flow, Ink, Mark};
 use crate::engine::Progress;
 use crate::error::{Diagnostic, Error, Result};
+use crate::hint;
 use crate::report::chart::ink::{fill, text_fill};
 use crate::report::chart::{Colour, Drawing, Palette};
 use crate::report::font::{Face, Font, tidy};
@@ -54,7 +55,7 @@ pub fn document(
             "could not make the PDF of `{}`: {error:?}",
             crate::error::brief(title)
         ));
-        Error::system(failed.hint("if [style] names a `font`, try another"))
+        Error::system(failed.hint(hint::Key::Font.hint("if [style] names a `font`, try another")))
     })
 }
 

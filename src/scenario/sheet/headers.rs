@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::separator::{self, SEPARATORS};
 use super::{Sheet, column_name};
 use crate::error::{Diagnostic, Result};
+use crate::hint;
 use crate::lang::{Allowed, Kind};
 use crate::mistakes::Mistakes;
 use crate::scenario::Draft;
@@ -78,7 +79,9 @@ pub fn find(sheet: &Sheet, wanted: &Wanted, mistakes: &mut Mistakes) -> Result<(
     let Some(below) = rest.get(1..).filter(|below| !below.is_empty()) else {
         let empty = Diagnostic::error(format!("{} has no cases", sheet.name()));
         let empty = empty.hint("it needs a row of headers, then one row for each case");
-        let other = sheet.tab().map(|_| "to read another tab, give its `name` under `[sheet]`");
+        let other = sheet
+            .tab()
+            .map(|_| hint::Key::SheetTab.hint("to read another tab, give its `name` under `[sheet]`"));
         return mistakes.need(Err(other.into_iter().fold(empty, Diagnostic::hint)));
     };
 

@@ -6,6 +6,7 @@ mod dice;
 mod filter;
 mod headers;
 mod ods;
+mod outline;
 mod separator;
 mod settings;
 mod table;
@@ -32,7 +33,7 @@ use crate::mistakes::Mistakes;
 use crate::source::{Source, Span, cell_name};
 
 /// The endings of the files that hold tabs.
-pub const WORKBOOKS: [&str; 2] = ["xlsx", "ods"];
+const WORKBOOKS: [&str; 2] = ["xlsx", "ods"];
 
 /// A tab of a workbook, or a CSV file. Rows and columns count from 0, at A1.
 #[derive(Debug)]

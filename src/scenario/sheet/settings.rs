@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{Heading, Stored, Table, dice};
 use crate::error::{Diagnostic, brief};
-use crate::hint::Hint;
+use crate::hint::{Hint, Key};
 use crate::lang::{Kind, Param};
 use crate::limits::grouped;
 use crate::scenario::Setting;
@@ -95,7 +95,9 @@ impl<'a> Settings<'a> {
         let example = format!("as in `where = 'case != \"{name}\"'` under `[sheet]`");
         if count == 1 {
             let refusal = first.clone().hint(format!("this is row {}, `{name}`", row + 1));
-            return Some(refusal.hint(format!("the row can also be left out, {example}")));
+            return Some(
+                refusal.hint(Key::SheetWhere.hint(format!("the row can also be left out, {example}"))),
+            );
         }
         let lines = self.refused.iter().flat_map(|(message, (_, cells))| {
             cells.chunks(LINE_CELLS).map(move |cells| {
@@ -107,16 +109,17 @@ impl<'a> Settings<'a> {
         let unlisted = count - counts.iter().sum::<usize>();
         hints.extend((unlisted > 0).then(|| format!("and {} more", grouped(unlisted))));
         let remedies = self.refused.values().flat_map(|(refusal, _)| &refusal.hints).map(Hint::to_string);
-        hints.extend(remedies.unique().take(10).chain([format!("rows can also be left out, {example}")]));
+        hints.extend(remedies.unique().take(10));
         let message = format!("{} cells in {} cannot be read", grouped(count), self.table.sheet.name());
         let all = Diagnostic { span: first.span.clone(), ..Diagnostic::error(message) };
-        Some(hints.into_iter().fold(all, Diagnostic::hint))
+        let all = hints.into_iter().fold(all, Diagnostic::hint);
+        Some(all.hint(Key::SheetWhere.hint(format!("rows can also be left out, {example}"))))
     }
 
     fn blanks(&self) -> Option<Diagnostic> {
         let each = self.blanks.iter().map(|(name, rows)| format!("`{name}` in {}", listed(rows)));
         let message = format!(
-            "blanks in {} leave a parameter at its default or `[set]` value",
+            "blanks in {} leave a parameter at its default, or as it is set",
             self.table.sheet.name()
         );
         (!self.blanks.is_empty()).then(|| each.fold(Diagnostic::note(message), Diagnostic::hint))

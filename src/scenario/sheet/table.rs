@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::{Sheet, Stored, Wanted, column_name, headers, tidy};
 use crate::error::{Diagnostic, Result, brief};
+use crate::hint;
 use crate::lang::Param;
 use crate::mistakes::Mistakes;
 use crate::scenario::column::Entry;
@@ -119,8 +120,10 @@ impl Table {
         let likelier = ["name", "case"].iter().filter_map(|&name| self.headings.get(name));
         for Heading { header, .. } in likelier.filter(|heading| heading.column != first) {
             let warning = Diagnostic::warning("cases are named by the first column, and not by this one");
-            let hint =
-                format!("to use this one, put `names = [\"{}\"]` under `[sheet]`", brief(header.text()));
+            let hint = hint::Key::SheetNames.hint(format!(
+                "to use this one, put `names = [\"{}\"]` under `[sheet]`",
+                brief(header.text())
+            ));
             mistakes.add(warning.at(header).hint(hint))?;
         }
         Ok(())
@@ -178,12 +181,13 @@ impl Table {
 
     /// Rows that are likely a heading, a footnote or a sum, and are played all the same.
     pub fn doubtful_rows(&self) -> Vec<Diagnostic> {
-        let remedy = "if it is no case, delete it, or leave it out with `where` under `[sheet]`";
+        let remedy = hint::Key::SheetWhere
+            .hint("if it is no case, delete it, or leave it out with `where` under `[sheet]`");
         let is_bare = |&&row: &&usize| self.headings.len() > 2 && self.sheet.filled(row).count() == 1;
         let bare = self.rows.iter().find(is_bare).map(|&row| {
             let warning =
                 Diagnostic::warning("this row has only a name, and is played as a case like the others");
-            warning.at(&self.start_of(row)).hint(remedy)
+            warning.at(&self.start_of(row)).hint(remedy.clone())
         });
         let last = self.rows.last().map(|&row| self.start_of(row));
         let total = last.filter(|name| ["total", "sum"].contains(&&*column_name(name.text()))).map(|name| {

@@ -11,6 +11,7 @@ use zip::ZipArchive;
 use super::{Content, Filling, Sheet, ods, xlsx};
 use crate::error::{Diagnostic, brief};
 use crate::files::ReadError;
+use crate::hint;
 use crate::limits::{SHEET_BYTES, UNPACKED_BYTES, grouped};
 use crate::mistakes::Mistakes;
 use crate::scenario::Draft;
@@ -88,7 +89,12 @@ impl Workbook<'_> {
         let filling = Filling::new(&self.file, Some(first));
         if !others.is_empty() {
             let note = Diagnostic::note(format!("cases are read from {}", filling.name));
-            self.remark(note.hint(format!("it also has {others}: choose one with `name` under `[sheet]`")));
+            self.remark(
+                note.hint(
+                    hint::Key::SheetTab
+                        .hint(format!("it also has {others}: choose one with `name` under `[sheet]`")),
+                ),
+            );
         }
         Ok(filling)
     }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::{MANY_CASES, Request};
 use crate::error::Diagnostic;
+use crate::hint;
 use crate::lang::{Kind, Measured, Output, Statistic, Value};
 use crate::report::chart::Form;
 use crate::scenario::{self, ChartKind, KeyId, MeasureId, Role, Scenario, Subject, stem_from};
@@ -87,8 +88,11 @@ pub fn requests(scenario: &Scenario) -> (Vec<Request>, Option<Diagnostic>) {
         }
     }
     let held = chooser.held.iter().unique().join(", ");
-    let warning = Diagnostic::warning(format!("some of the charts show only {held}"))
-        .hint("the sweep has more axes than they can show; add `[[charts]]` to choose what is drawn");
+    let warning =
+        Diagnostic::warning(format!("some of the charts show only {held}"))
+            .hint(hint::Key::Charts.hint(
+                "the sweep has more axes than they can show; add `[[charts]]` to choose what is drawn",
+            ));
     (chooser.requests, (!held.is_empty()).then_some(warning))
 }
 

@@ -1,0 +1,37 @@
+// How a question reaches whatever answers it. No other module knows that this is HTTP.
+
+/**
+ * @param {string} message
+ * @param {string} hint
+ */
+const failure = (message, hint) => ({ problems: [{ warning: false, message, hints: [hint] }] });
+
+/**
+ * @template {keyof Answers} Name
+ * @param {Name} name
+ * @param {object} question
+ * @param {{ job?: string, signal?: AbortSignal }} options A job replaces the last of its name.
+ * @returns {Promise<Reply<Answers[Name]>>}
+ */
+export async function send(name, question, { job, signal }) {
+  try {
+    const response = await fetch(job ? `api/${name}?job=${job}` : `api/${name}`, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(question),
+      signal,
+    });
+    if (response.status === 413)
+      return failure("this is more text than the workbench takes", "a rule may be up to 1 MiB");
+    if (response.headers.get("content-type") !== "application/json")
+      return failure(await response.text(), "reload the page, or press Start over");
+    const json = await response.json();
+    return response.ok ? { answer: json } : json;
+  } catch {
+    const gone = failure(
+      "the workbench is not answering",
+      "start `sortilege serve` again; your work is kept",
+    );
+    return { ...gone, outdated: "server" };
+  }
+}
