@@ -19,12 +19,21 @@ interface View {
   measures: string[];
   sheet: SheetView;
   /** Every key but the theme and the width. */
-  style: Record<string, string[]>;
+  style: Keys;
+  tables: TableView[];
   /** The values that each parameter was last swept over. Only the page reads these. */
   ranges?: Record<string, string[]>;
 }
 
-type More = "text" | "measures" | "sheet" | "style";
+type More = "text" | "measures" | "sheet" | "style" | "tables";
+
+/** A table of a scenario's. */
+type Keys = Record<string, string[]>;
+
+interface TableView {
+  keys: Keys;
+  labels: Keys;
+}
 
 interface SheetView {
   file: string;
@@ -145,6 +154,7 @@ interface Controls {
   source_names: string[];
   cases: boolean;
   variants: boolean;
+  compared: boolean;
   extendable: boolean;
   sheet: { tabs: string[]; tab: string | null; columns: Column[] } | null;
   house: boolean;
@@ -199,6 +209,7 @@ interface Answers {
   };
   download: { name: string; base64: string };
   goal: Listing;
+  table: { headings: string[]; page: number; listing: Listing; problems: Problem[] };
   roll: {
     cell: string;
     lines: { depth: number; event: string; text: string }[];

@@ -90,8 +90,8 @@ impl Checker<'_> {
             mistake.hint("it is a measure, which only `kind = \"scatter\"` takes for `x`")
         } else if self.rules.param(name.text()).is_some() || self.keys.is_empty() {
             mistake.hint(hint::Key::Sweep.hint(format!(
-                "a {noun}'s axes are the names under `[sweep]` and `[derive]`: give it several values there")
-            ))
+                "a {noun}'s axes are the names under `[sweep]` and `[derive]`: give it several values there"
+            )))
         } else {
             mistake
         }

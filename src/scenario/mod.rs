@@ -46,7 +46,7 @@ pub mod tests;
 pub use chart::{Across, Chart, ChartKind, Subject};
 pub use chart_axes::BLANK;
 pub use colour::{Colour, ColourSpace};
-pub use draft::{BASE, Cases, Draft, Setting, TargetDraft, VariantDraft};
+pub use draft::{BASE, Cases, Draft, Setting, TableDraft, TargetDraft, VariantDraft};
 pub use goal::{Bounds, Relation, Target};
 pub use key::{Cell, Key, KeyId, Role};
 pub use measure::{Measure, MeasureId, Tally};

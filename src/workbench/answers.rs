@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::files::{Root, Stamps};
 use super::problem::problems;
 use super::view::View;
-use super::{adding, controls, goal, opening, results, roll, saving, suggest};
+use super::{adding, controls, goal, opening, results, roll, saving, suggest, tables};
 use crate::error::{Cause, Diagnostic, Error, Result};
 use crate::study::Runner;
 
@@ -20,7 +20,7 @@ pub struct Asked<'a> {
 
 pub type Answerer = fn(&Asked) -> Result<Value>;
 
-pub const QUESTIONS: [(&str, Answerer); 11] = [
+pub const QUESTIONS: [(&str, Answerer); 12] = [
     ("catalog", |it| Ok(it.root.catalog())),
     ("open", |it| Ok(json!(opening::open(it.root, &it.view.source)?))),
     ("controls", |it| controls::controls(it.root, &it.view)),
@@ -29,6 +29,7 @@ pub const QUESTIONS: [(&str, Answerer); 11] = [
     ("results", |it| Ok(json!(results::results(it.root, &it.view, &read(it.body)?, it.runner)?))),
     ("download", |it| results::download(it.root, &it.view, &read(it.body)?, it.runner)),
     ("goal", |it| Ok(json!(goal::seek(it.root, &it.view, &read(it.body)?, it.runner)?))),
+    ("table", |it| tables::table(it.root, &it.view, &read(it.body)?, it.runner)),
     ("roll", |it| roll::roll(it.root, &it.view, &read(it.body)?, it.runner)),
     ("save", |it| saving::save(it.root, &it.view, &read(it.body)?)),
     ("unchanged", |_| Ok(json!(true))),

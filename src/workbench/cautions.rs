@@ -5,11 +5,12 @@ use itertools::Itertools;
 use super::files::Root;
 use super::opening::{Opened, open};
 use super::picking::picked;
-use super::view::View;
+use super::view::{View, displays_mut};
 use crate::error::{Diagnostic, Result, brief};
 use crate::scenario::{Draft, Scenario, Setting};
+use crate::source::Span;
 
-/// Whether this key of a chart holds the author's words, which may state any setting.
+/// Whether this key of a chart or table holds the author's words, which may state any setting.
 fn is_wording(key: &Setting) -> bool {
     ["title", "caption", "x_label", "y_label"].contains(&key.name.text())
         && key.values.iter().any(|value| !value.text().trim().is_empty())
@@ -35,11 +36,15 @@ pub fn drop_outdated_words(root: &Root, view: &View, draft: &mut Draft) -> Resul
     if draft.path.is_none() || !departs(root, view, draft)? {
         return Ok(None);
     }
-    let worded = draft.charts.iter().flatten().any(is_wording);
+    // Words that were typed on the page are about what is on it.
+    let saved = picked(root, &view.source)?;
+    let is_old = |key: &Setting| {
+        let is_same = |old: &Setting| old.values.iter().map(Span::text).eq(key.values.iter().map(Span::text));
+        is_wording(key) && saved.displays().flatten().any(is_same)
+    };
+    let worded = draft.displays().flatten().any(is_old);
     (draft.title, draft.notes) = (None, None);
-    for chart in &mut draft.charts {
-        chart.retain(|key| !is_wording(key));
-    }
+    displays_mut(draft).for_each(|keys| keys.retain(|key| !is_old(key)));
     Ok(worded.then(|| {
         Diagnostic::warning(
             "the scenario's own titles are left off, since they were written for other settings",
@@ -50,12 +55,12 @@ pub fn drop_outdated_words(root: &Root, view: &View, draft: &mut Draft) -> Resul
 
 /// Saving keeps the author's words, so it asks for them to be checked.
 pub fn words_to_check(root: &Root, view: &View, draft: &Draft) -> Result<Option<Diagnostic>> {
-    let of_charts = draft.charts.iter().flatten().filter(|key| is_wording(key)).flat_map(|key| &key.values);
+    let of_charts = draft.displays().flatten().filter(|key| is_wording(key)).flat_map(|key| &key.values);
     let own = draft.title.iter().chain(&draft.notes).map(String::as_str);
     let words = of_charts.map(|value| value.text()).chain(own).unique();
     let hints = words.map(|words| format!("“{}”", brief(words)).into()).collect_vec();
     let message = "the settings have changed, so check in the file that these words still hold";
-    let needed = !hints.is_empty() && departs(root, view, draft)?;
+    let needed = !hints.is_empty() && draft.path.is_some() && departs(root, view, draft)?;
     Ok(needed.then(|| Diagnostic { hints, ..Diagnostic::warning(message) }))
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::charting::has_cases;
 use super::files::Root;
 use super::own;
-use super::picking::{has_extends, picked, typed};
+use super::picking::{has_extends, house_of, picked, typed};
 use super::problem::problems;
 use super::salvage::points_into;
 use super::sheets::matching;
@@ -117,9 +117,10 @@ pub fn controls(root: &Root, view: &View) -> Result<Value> {
         // The original's text, with all that it extends.
         "sources": base.sources.iter().rev().map(|source| &source.text).collect_vec(),
         "source_names": base.sources.iter().rev().map(|source| source.file_name()).collect_vec(),
-        // Whether the scenario's cases are one more axis, and its variants another.
+        // Whether the scenario's cases are one more axis, whether its variants are of equal standing, and whether it has any.
         "cases": has_cases(&draft),
         "variants": draft.base.rule.is_some() && !draft.variants.is_empty(),
+        "compared": house.is_some() || draft.variants.len() > usize::from(house_of(root, &draft).is_some()),
         "sheet": sheet,
         // Whether the rule is one that a house rule can extend.
         "extendable": !own::is_typed(&draft.rule),

@@ -26,6 +26,7 @@ mod salvage;
 mod saving;
 mod sheets;
 mod suggest;
+mod tables;
 mod view;
 mod worth;
 

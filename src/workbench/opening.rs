@@ -9,6 +9,7 @@ use super::files::{Root, Stamps, stamp};
 use super::own;
 use super::picking::{House, NEW, first_line, has_extends, house_of, picked};
 use super::sheets::SheetView;
+use super::tables::TableView;
 use super::view::{More, OWN_STYLE, SAVED, View, keys_of, measure_name};
 use crate::error::Result;
 use crate::scenario::{Draft, EngineChoice, check_stem, stem_from};
@@ -45,6 +46,7 @@ pub fn open(root: &Root, source: &str) -> Result<Opened> {
         measures: Some(draft.measures.iter().map(|measure| measure.text().into()).collect()),
         sheet: Some(SheetView::of(&draft)),
         style: Some(style),
+        tables: Some(draft.tables.iter().map(TableView::of).collect()),
     };
     let mut view = View {
         source: source.into(),

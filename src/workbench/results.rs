@@ -157,7 +157,7 @@ fn fitted(chart: &Chart, room: Option<f64>) -> Result<Drawing> {
         (chart.style.width, chart.style.height) = (width, None);
         chart.draw().ok().filter(|drawing| drawing.warnings.is_empty())
     });
-    Ok(narrowed.map_or_else(|| chart.draw(), Ok)?)
+    narrowed.map_or_else(|| chart.draw(), Ok)
 }
 
 pub fn results(root: &Root, view: &View, showing: &ShowRequest, runner: &Runner) -> Result<Results> {
@@ -300,9 +300,14 @@ fn tables(chart: &Chart) -> Vec<TableView> {
     report::listings(chart).into_iter().zip(Grid::of(chart).sections).map(table).collect()
 }
 
+/// A file to download, whose name starts with the view's.
+pub fn attachment(view: &View, ending: &str, bytes: &[u8]) -> Value {
+    json!({ "name": format!("{}-{ending}", view.name), "base64": BASE64_STANDARD.encode(bytes) })
+}
+
 pub fn download(root: &Root, view: &View, fetching: &DownloadRequest, runner: &Runner) -> Result<Value> {
     let Played { study, charts, .. } = run(root, view, &fetching.showing, runner)?;
-    let file = |ending: &str, bytes: Vec<u8>| json!({ "name": format!("{}-{ending}", view.name), "base64": BASE64_STANDARD.encode(bytes) });
+    let file = |ending: &str, bytes: Vec<u8>| attachment(view, ending, &bytes);
     let format = match fetching.format {
         Download::Report => {
             return Ok(file("report.pdf", report::document(&study, Extras::default(), &runner.progress)?));

@@ -1,14 +1,13 @@
 //! A view's spreadsheet of cases, and which column goes with which parameter.
 
 use indexmap::IndexMap;
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::picking::typed;
 use super::view::setting;
 use crate::error::brief;
 use crate::lang::Param;
-use crate::scenario::{Cases, Draft, column_name, reads};
+use crate::scenario::{Cases, Draft, Setting, column_name, reads};
 use crate::source::Span;
 
 /// `cases` and `[sheet]`, as a scenario has them. With no file, the cases are those that it lists.
@@ -71,12 +70,16 @@ impl SheetView {
 
 /// A scenario refuses a column's name that nothing reads, but on the page the name comes before its use.
 pub fn drop_unread_names(draft: &mut Draft, is_param: impl Fn(&str) -> bool) {
-    let settings = draft.derive.iter().chain(draft.charts.iter().flatten()).flat_map(|key| &key.values);
+    let columns = std::mem::take(&mut draft.sheet.columns).into_iter();
+    let is_used = |column: &Setting| is_param(column.name.text()) || is_read(draft, column.name.text());
+    draft.sheet.columns = columns.filter(is_used).collect();
+}
+
+pub fn is_read(draft: &Draft, name: &str) -> bool {
+    let settings = draft.derive.iter().chain(draft.displays().flatten()).flat_map(|key| &key.values);
     let goals = draft.targets.iter().flat_map(|target| [&target.goal].into_iter().chain(&target.condition));
     let texts = settings.chain(goals).chain(&draft.measures).chain(&draft.sheet.condition);
-    let texts = texts.chain(&draft.sheet.names).cloned().collect_vec();
-    let is_used = |name: &str| is_param(name) || texts.iter().any(|text| reads(text, name));
-    draft.sheet.columns.retain(|column| is_used(column.name.text()));
+    texts.chain(&draft.sheet.names).any(|text| reads(text, name))
 }
 
 /// `None` with no spreadsheet. One that cannot be read has no columns; the odds say why.

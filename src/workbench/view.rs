@@ -12,6 +12,7 @@ use super::files::{FONTS, Root};
 use super::own;
 use super::picking::{HOUSE, check_cases, first_line, has_extends, house_of, is_needed, picked, typed};
 use super::sheets::{SheetView, drop_unread_names};
+use super::tables::TableView;
 use crate::error::{Diagnostic, Result, brief};
 use crate::files::Memory;
 use crate::lang::{CheckedMeasure, Rule, split_name};
@@ -64,11 +65,16 @@ pub struct More {
     pub measures: Option<Vec<String>>,
     pub sheet: Option<SheetView>,
     pub style: Option<Keys>,
+    pub tables: Option<Vec<TableView>>,
 }
 
 pub fn keys_of(settings: &[Setting]) -> Keys {
     let values = |setting: &Setting| setting.values.iter().map(|value| value.text().into()).collect();
     settings.iter().map(|setting| (setting.name.text().into(), values(setting))).collect()
+}
+
+pub fn settings(keys: &Keys) -> Vec<Setting> {
+    keys.iter().map(|(key, values)| setting(key, values)).collect()
 }
 
 /// What a chart or a goal calls a measure: the name after its `as`, or else all of it.
@@ -133,10 +139,13 @@ impl View {
         files.find(|file| !is_needed(root, edited, file)).expect("some number is free")
     }
 
-    /// The rule or scenario that was picked, with the page's text of it, measures, cases and style.
+    /// The rule or scenario that was picked, with the page's text of it, measures, cases, style and tables.
     pub fn edited(&self, root: &Root) -> Result<Draft> {
         let mut draft = picked(root, &self.source)?;
-        let More { text, measures, sheet, style } = &self.more;
+        let More { text, measures, sheet, style, tables } = &self.more;
+        if let Some(tables) = tables {
+            draft.tables = tables.iter().map(TableView::draft).collect();
+        }
         if let Some(measures) = measures {
             set_measures(&mut draft, measures);
         }
@@ -146,7 +155,7 @@ impl View {
         }
         if let Some(style) = style {
             draft.style.retain(|setting| OWN_STYLE.contains(&setting.name.text()));
-            draft.style.extend(style.iter().map(|(key, values)| setting(key, values)));
+            draft.style.extend(settings(style));
         }
         let Some(text) = text else { return Ok(draft) };
         check_stem(&self.name)?;
@@ -183,6 +192,11 @@ impl View {
 
     /// The scenario that was picked, with the page's settings, house rule and chart.
     pub fn draft(&self, root: &Root) -> Result<Draft> {
+        self.trimmed(root, |_| {})
+    }
+
+    /// The same, less the charts and tables that `trim` takes out.
+    pub fn trimmed(&self, root: &Root, trim: impl FnOnce(&mut Draft)) -> Result<Draft> {
         let mut draft = self.edited(root)?;
         let (base, house) = self.rules(root, &draft)?;
         let rules: Vec<_> = [Ok(base)].into_iter().chain(house).collect::<Result<_>>()?;
@@ -207,10 +221,11 @@ impl View {
         }
         let measure = self.measure.trim();
         if !measure.is_empty() && !draft.measures.iter().any(|named| named.text().trim() == measure) {
-            // A chart that names no measure shows the first, and the scenario's own must not change.
-            if draft.charts.is_empty() {
+            // A chart or table that names no measure shows the first, and the scenario's own must not change.
+            let is_tabled = draft.tables.iter().any(|table| names_no_subject(&table.keys));
+            if draft.charts.is_empty() && !is_tabled {
                 draft.measures.insert(0, typed(measure));
-            } else if !draft.measures.is_empty() || self.kind != SAVED {
+            } else if !draft.measures.is_empty() || self.kind != SAVED && !is_tabled {
                 draft.measures.push(typed(measure));
             }
         }
@@ -237,34 +252,39 @@ impl View {
                 gives(&rules[0]) || !measure.is_empty() && !rules.iter().any(gives),
             );
         }
+        trim(&mut draft);
         drop_unread_names(&mut draft, is_param);
         draft.stem = Some(self.name.clone());
         Ok(draft)
     }
 
-    /// The scenario, for a question that draws none of its charts.
+    /// The scenario, for a question that shows none of its charts and tables.
     pub fn played(&self, root: &Root) -> Result<Draft> {
-        let mut draft = self.draft(root)?;
-        draft.charts.clear();
+        let mut draft =
+            self.trimmed(root, |draft| (draft.charts, draft.tables) = (Vec::new(), Vec::new()))?;
         drop_foreign_fonts(&mut draft);
         Ok(draft)
     }
 }
 
-/// A chart that names no measure draws the first, and must go on drawing the same.
+/// The keys of each chart and each table.
+pub fn displays_mut(draft: &mut Draft) -> impl Iterator<Item = &mut Vec<Setting>> {
+    draft.charts.iter_mut().chain(draft.tables.iter_mut().map(|table| &mut table.keys))
+}
+
+/// A chart or table that names no measure shows the first, and must go on showing the same.
 fn set_measures(draft: &mut Draft, measures: &[String]) {
     if draft.measures.iter().map(|measure| measure.text()).eq(measures) {
         return;
     }
     let is_same = draft.measures.first().map(|first| first.text()) == measures.first().map(String::as_str);
     if !is_same
-        && draft.charts.iter().any(|chart| names_no_subject(chart))
+        && draft.displays().any(|keys| names_no_subject(keys))
         && let Ok(before) = draft.check(&OptionsDraft::default())
     {
-        for (keys, chart) in
-            draft.charts.iter_mut().zip(&before.charts).filter(|(keys, _)| names_no_subject(keys))
-        {
-            if let [Subject::Measure(id)] = chart.subjects[..] {
+        let shown = before.charts.iter().chain(before.tables.iter().map(|table| &table.shows));
+        for (keys, shown) in displays_mut(draft).zip(shown).filter(|(keys, _)| names_no_subject(keys)) {
+            if let [Subject::Measure(id)] = shown.subjects[..] {
                 keys.push(setting("measure", &[&before.measures[id].formula]));
             }
         }

@@ -7,11 +7,13 @@ import { PARTS, state } from "./state.js";
 /**
  * @param {Question} asked
  * @param {string} format
+ * @param {"download" | "table"} [name] The question that gives the file.
  */
-export async function download(asked, format) {
+export async function download(asked, format, name = "download") {
   const lagging = PARTS.some((part) => asked.view[part] !== state.view[part]);
   find("notice").textContent = "Preparing the file…";
-  const { answer, problems = [] } = await ask("download", { ...asked, format });
+  const reply = await ask(name, { ...asked, format });
+  const { answer, problems = [] } = /** @type {Reply<Answers["download"]>} */ (reply);
   find("notice").textContent = answer
     ? `Downloaded ${answer.name}${lagging ? ", as on screen: without your latest edit" : ""}`
     : `Nothing was downloaded: ${problems[0]?.message.replaceAll("`", "")}.`;
@@ -28,11 +30,12 @@ export async function download(asked, format) {
  * @param {string[]} formats
  * @param {(format: string) => string} what
  * @param {Question} asked
+ * @param {Parameters<typeof download>[2]} [name]
  */
-export function downloads(id, formats, what, asked) {
+export function downloads(id, formats, what, asked, name) {
   const button = (/** @type {string} */ format) => {
     const ariaLabel = `Download the ${what(format)} as ${format.toUpperCase()}`;
-    const onclick = () => download(asked, format);
+    const onclick = () => download(asked, format, name);
     const properties = { id: `${format}-${id}`, className: "quiet", ariaLabel, onclick };
     return make("button", { type: "button", ...properties }, format.toUpperCase());
   };

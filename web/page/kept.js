@@ -19,6 +19,7 @@ const SETTINGS = /** @type {const} */ ([
   "measures",
   "sheet",
   "style",
+  "tables",
 ]);
 
 /** @type {SheetView} */
@@ -155,6 +156,7 @@ function whole(source, record) {
     measures: [],
     sheet: NO_SHEET,
     style: {},
+    tables: [],
   };
   const [view, opened] = [record.view, record.opened].map((it) => /** @type {View} */ ({ ...bare, ...it }));
   const untouched = (/** @type {Part} */ part) => ({ saved: null, sound: opened[part], id: "" });

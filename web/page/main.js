@@ -1,5 +1,6 @@
 // Starts the page.
 
+import "./book.js";
 import "./cases.js";
 import "./goal.js";
 import "./measures.js";

@@ -10,6 +10,7 @@ import { PATIENCE, Progress, sayStopped } from "./progress.js";
 import { shownView } from "./shown.js";
 import { isInStep, on, state } from "./state.js";
 import { table } from "./table.js";
+import { isChosen } from "./tabs.js";
 
 /** A request this young is let finish, or else a slider that kept moving would never see an answer. */
 const GRACE = 150;
@@ -26,6 +27,8 @@ const pages = [0, 0];
 let follow = true;
 /** What gave the figures on show. */
 let answered = /** @type {Question | null} */ (null);
+/** Whether the view has changed behind another tab. */
+let due = false;
 /** The request in flight. */
 let flight = /** @type {{ since: number } | null} */ (null);
 /** The timer of a request that waits its turn. */
@@ -49,8 +52,17 @@ function expect() {
   ageing ||= window.setTimeout(vouch, PATIENCE, null);
 }
 
+/** Odds that are out of sight would only hold up the answer that is not. */
+function putOff() {
+  stop();
+  vouch(null);
+  [due, find("results").ariaBusy] = [true, "false"];
+}
+
 function request() {
   if (!state.controls || state.trouble) return;
+  if (!isChosen("odds")) return putOff();
+  due = false;
   expect();
   clearTimeout(waiting);
   const left = flight ? flight.since + GRACE - performance.now() : 0;
@@ -139,9 +151,10 @@ function stop() {
   progress.end();
 }
 
-find("report").onclick = () => download(answered ?? { view: shownView() }, "report");
+find("report").onclick = () => download((!due && answered) || { view: shownView() }, "report");
 
 onNewRoom(request);
+on("tab", () => (isChosen("odds") ? due : flight) && request());
 on("measure", () => {
   follow = true;
 });

@@ -91,7 +91,8 @@ async function stay(view, files) {
   state.files = {};
   for (const part of ruleOnly ? PARTS.slice(0, 1) : PARTS) state.texts[part].saved = view[part];
   // The file may have more measures or fewer columns than were sent, and is right.
-  if (!ruleOnly) Object.assign(state.opened, { measures: view.measures, sheet: view.sheet });
+  if (!ruleOnly)
+    Object.assign(state.opened, { measures: view.measures, sheet: view.sheet, tables: view.tables });
   keep({ text: state.view.text });
   await reread();
 }

@@ -40,10 +40,16 @@ export function table(listing, caption, id) {
       ...row.map((_, column) => cell(row, place, column)),
     ),
   );
-  const whole = make("table", {}, make("caption", {}, caption), head, make("tbody", {}, ...rows));
+  const whole = make(
+    "table",
+    {},
+    caption !== "" && make("caption", {}, caption),
+    head,
+    make("tbody", {}, ...rows),
+  );
   const frame = make(
     "div",
-    { id, className: "scroll", tabIndex: 0, role: "group", ariaLabel: caption },
+    { id, className: "scroll", tabIndex: 0, role: "group", ariaLabel: caption || "Table" },
     whole,
   );
   return make(

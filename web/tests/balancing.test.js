@@ -80,19 +80,17 @@ test("Goal varies what the cases set, and its table is whole", async (t) => {
 });
 
 test("Goal finds the best value, with progress and Stop", async (t) => {
-  const { page, tab, press, rows, sees, settled, choose } = await start(t, leap);
+  const { page, tab, press, rows, sees, choose } = await start(t, leap);
   await tab("Goal");
   await page.locator("#goal").fill("success <= 70%");
   await page.locator("#best").selectOption("maximize");
   await press("Find");
   await page.locator("#goal-table").waitFor();
   assert.deepEqual((await rows("goal-table"))[0].slice(0, 2), ["2", "66.67%"]);
-  await page.locator("#goal").fill("success >=");
+  await page.locator("#goal").fill("success >= 60%");
   await press("Options");
   await choose("#engine", "simulate");
-  await settled();
   await page.locator("#trials").selectOption("100000000");
-  await page.locator("#goal").fill("success >= 60%");
   await press("Find");
   await page.locator("#goal-answer progress[value]").waitFor();
   await press("Stop");
@@ -113,7 +111,11 @@ test("Worth gives each step's change, and counts it in another parameter", async
 
 test("the house style, a style file and a dropped font reach the chart and the saved scenario", async (t) => {
   const files = { ...leap.files, "book.toml": 'ink = "#203040"\n' };
-  const { tab, fill, choose, drop, download, save, read, text, run } = await start(t, { ...leap, files });
+  const { tab, sweep, fill, choose, drop, download, save, read, text, run } = await start(t, {
+    ...leap,
+    files,
+  });
+  await sweep("bonus", "0..1");
   await tab("Style");
   await fill("#style-colors", "#8a1c1c, cmyk(90, 40, 20, 30)");
   await choose("#style-from", "book.toml");
@@ -129,4 +131,37 @@ test("the house style, a style file and a dropped font reach the chart and the s
   await save("mine");
   assert.match(read("mine.toml"), /colors = \["#8a1c1c", "cmyk\(90, 40, 20, 30\)"\].*font = "Book.ttf"/s);
   run("check", "mine.toml");
+});
+
+test("a table for the book follows the odds, and is set, downloaded and saved", async (t) => {
+  const { page, tab, sweep, rows, sees, fill, choose, download, save, run, read, press, text } = await start(
+    t,
+    leap,
+  );
+  await sweep("bonus", "0..1");
+  await press("Sweep Wet");
+  await tab("Table");
+  await sees("16.67%", "#book-table");
+  await choose("#table-decimals", "0");
+  await page.getByText("Title, headings and order").click();
+  await fill("#table-label-bonus", "Run-up");
+  await fill("#table-title", "Leaping");
+  await sees("Leaping", "#book-table");
+  assert.deepEqual(await rows("book-table"), [
+    ["0", "33%", "17%"],
+    ["1", "50%", "33%"],
+  ]);
+  const markdown = await download("Download the book's table as MD");
+  assert.match(markdown, /Leaping.*Run-up/s);
+  assert.match(await download("Download the book's table as PDF"), /^%PDF/);
+  await save("mine");
+  await press("Close");
+  run("run", "mine.toml");
+  assert.equal(read("reports/mine/tables/chance-success-table.md"), markdown);
+
+  await press("Sweep Wet");
+  await sees("leaves out the table", "#problems");
+  assert.doesNotMatch(await text("#method"), /out of date/);
+  await tab("Table");
+  await sees("Sweep", "#table-answer");
 });

@@ -15,13 +15,17 @@ async function askGoal({ page, press }) {
 }
 
 /**
- * Waits until the odds and the goal's answer both say that they are old, or neither does.
- * @param {import("playwright-core").Page} page
+ * Waits until the goal's answer, and then the odds, say that they are old, or do not.
+ * @param {Awaited<ReturnType<typeof start>>} bench
  * @param {"visible" | "hidden"} state
  */
-async function markedOld(page, state) {
-  for (const words of ["These figures are out of date", "This answer is out of date"])
-    await page.getByText(words).waitFor({ state: state === "visible" ? "attached" : "detached" });
+async function markedOld({ page, tab, settled }, state) {
+  await tab("Goal");
+  await page.locator('#goal-answer[aria-busy="false"]').waitFor();
+  await page.getByText("This answer is out of date").waitFor({ state });
+  await tab("Odds");
+  await page.getByText("These figures are out of date").waitFor({ state });
+  if (state === "hidden") await settled();
 }
 
 test("a function that is pressed and left unedited changes nothing", async (t) => {
@@ -38,7 +42,7 @@ test("a function that is pressed and left unedited changes nothing", async (t) =
 
 test("odds and goals are marked as old while the house rule has a mistake, and can still be downloaded", async (t) => {
   const bench = await start(t, leap);
-  const { page, type, text } = bench;
+  const { type, text } = bench;
   await askGoal(bench);
   /** @type {[string, "visible" | "hidden"][]} */
   const steps = [
@@ -48,10 +52,8 @@ test("odds and goals are marked as old while the house rule has a mistake, and c
   ];
   for (const [house, state] of steps) {
     await type(house);
-    await page.locator('#goal-answer[aria-busy="false"]').waitFor();
-    await markedOld(page, state);
+    await markedOld(bench, state);
   }
-  await bench.tab("Odds");
   assert.match(await bench.download("Download the table as CSV"), /33\.33%.*50\.00%/s);
   assert.match(await text("#notice"), /without your latest edit/);
   assert.equal(await text("#headline b"), "33.33% 50.00%");
@@ -59,13 +61,13 @@ test("odds and goals are marked as old while the house rule has a mistake, and c
 
 test("they are marked as old while the server is away, and follow the files when it is back", async (t) => {
   const bench = await start(t, leap);
-  const { page, stop, serve, write, text } = bench;
+  const { stop, serve, write, text } = bench;
   await askGoal(bench);
   await stop();
-  await markedOld(page, "visible");
+  await markedOld(bench, "visible");
   write("leap.rules", MINE["leap.rules"].replace("d6", "d8"));
   await serve();
-  await markedOld(page, "hidden");
+  await markedOld(bench, "hidden");
   assert.equal(await text("#headline b"), "50.00%");
   assert.match(await text("#goal-answer"), /1\.\.5/);
 });

@@ -55,6 +55,7 @@ test("the whole job: sweep, write a house rule, mend it, compare, download, save
   );
 
   await tab("Odds");
+  await settled();
   for (const button of ["Download the chart as PDF", "Report"]) {
     const [download] = await Promise.all([page.waitForEvent("download"), press(button)]);
     assert.match(download.suggestedFilename(), /^my-ritual-.*\.pdf$/);
