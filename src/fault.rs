@@ -4,6 +4,10 @@ use crate::error::{Diagnostic, Error};
 use crate::limits::{self, grouped};
 use crate::source::Span;
 
+/// The remedy for a rule whose best play cannot be found.
+pub const WRITE_THE_TACTIC: &str =
+    "write the tactic as an `if` in place of the choice, as in `if face < 4 { ... }`; that can be simulated at any size";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fault {
     Overflow,
@@ -18,6 +22,10 @@ pub enum Fault {
     NotAdded,
     /// `deal(1, deck)` of labels, with none left.
     EmptyDeck,
+    /// `choose` or `oppose` of an empty pool.
+    NoOption,
+    /// A trial came to a choice that the search for best play did not.
+    Unforeseen,
     NegativeWeight,
     NoWeight,
     /// Points at an index that is outside its list.
@@ -68,6 +76,14 @@ impl Fault {
             Self::EmptyDeck => {
                 ("this deck is empty, so there is no label to deal", "check `count(deck) > 0` first")
             }
+            Self::NoOption => (
+                "there is nothing to choose from",
+                "give it an option to fall back on, as in `choose([hand, 0])`, or check `count(hand) > 0` first",
+            ),
+            Self::Unforeseen => (
+                "best play was not worked out for a situation that a trial came to here",
+                "this is a fault in Sortilege, not in your rule: please report it, with the rule",
+            ),
             Self::NegativeWeight => (
                 "a face of this die has a weight below 0",
                 "keep it to 0 or more, as in `d[1: max(luck, 0), 0: 5]`; at 0 the face never shows",

@@ -62,7 +62,10 @@ impl Context {
     }
 
     pub(super) fn ask(&self, scenario: Scenario, how: &Answering) -> Result<Played> {
-        let runner = how.effort.runner()?;
+        self.ask_with(how.effort.runner()?, scenario, how)
+    }
+
+    pub(super) fn ask_with(&self, runner: Runner, scenario: Scenario, how: &Answering) -> Result<Played> {
         self.terminal.warn(&scenario.warnings);
         let prepare =
             |out: &PathBuf| -> Result<_> { Ok((self.prepare(&scenario, out)?, Index::check(out, false)?)) };

@@ -31,7 +31,7 @@ impl<'a> Words<'a> {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct StoredRow {
     start: u32,
     end: u32,
@@ -42,10 +42,17 @@ impl StoredRow {
     fn of(self, words: &[i32]) -> &[i32] {
         &words[self.start as usize..self.end as usize]
     }
+
+    /// Rows are short: comparing them word by word beats a call to `memcmp`.
+    #[inline]
+    fn is(self, row: &[i32], words: &[i32]) -> bool {
+        let stored = self.of(words);
+        stored.len() == row.len() && stored.iter().zip(row).all(|(a, b)| a == b)
+    }
 }
 
 /// Rows keep the order in which they first came, so sums over them are the same on every machine.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Rows {
     words: Vec<i32>,
     rows: Vec<StoredRow>,
@@ -88,11 +95,7 @@ impl Rows {
         }
         let Self { words, rows, lookup } = self;
         let hash = hash(row);
-        // Rows are short: comparing them word by word beats a call to `memcmp`.
-        let same = |&(index, _): &(u32, u32)| {
-            let stored = rows[index as usize].of(words);
-            stored.len() == row.len() && stored.iter().zip(row).all(|(a, b)| a == b)
-        };
+        let same = |&(index, _): &(u32, u32)| rows[index as usize].is(row, words);
         match lookup.entry(widened(hash), same, |&(_, hash)| widened(hash)) {
             Entry::Occupied(entry) => entry.get().0 as usize,
             Entry::Vacant(entry) => {
@@ -104,6 +107,12 @@ impl Rows {
                 rows.len() - 1
             }
         }
+    }
+
+    #[inline]
+    pub fn find(&self, row: &[i32]) -> Option<usize> {
+        let same = |&(index, _): &(u32, u32)| self.rows[index as usize].is(row, &self.words);
+        self.lookup.find(widened(hash(row)), same).map(|&(index, _)| index as usize)
     }
 
     pub fn len(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use super::Fault;
+use super::{Fault, Policy};
 use crate::error::{Diagnostic, Error, Result};
 use crate::lang::{HiddenOutput, Rule, Value};
 use crate::source::Span;
@@ -17,12 +17,18 @@ pub struct Job<'a> {
     pub inputs: &'a [Value],
     /// What to tally besides the outputs. Hidden outputs never change which dice a stream rolls.
     pub hidden: &'a [HiddenOutput],
+    /// Best play at these settings. A rule with choices cannot be played without it.
+    pub policy: Option<&'a Policy>,
 }
 
 impl<'a> Job<'a> {
     /// With no hidden outputs.
     pub fn new(rule: &'a Rule, settings: &'a [Value]) -> Self {
-        Self { rule, settings, inputs: &[], hidden: &[] }
+        Self { rule, settings, inputs: &[], hidden: &[], policy: None }
+    }
+
+    pub fn following(self, policy: &'a Policy) -> Self {
+        Self { policy: Some(policy), ..self }
     }
 
     /// The parameters that differ from their defaults, as `name=value`, sorted by name.

@@ -9,6 +9,7 @@ mod machine;
 mod mean;
 mod outcome;
 mod plan;
+pub mod policy;
 mod simulate;
 mod stream;
 pub mod trace;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 pub use formula::evaluate;
 pub use job::{Job, Progress};
 pub use outcome::{Basis, Distribution, Outcome, Solution};
+pub use policy::Policy;
 pub use stream::{BLOCK, Stream};
 
 use crate::error::Result;
@@ -27,6 +29,11 @@ use crate::fault::Fault;
 /// Refuses a job that could not be played, whatever the dice.
 pub fn check(job: Job) -> Result<()> {
     plan::Plan::new(job, plan::Purpose::Simulate, false).map(drop)
+}
+
+/// Finds best play, which is empty for a rule with no choice. A rule too large to solve is an error.
+pub fn best_play(job: Job, progress: &Progress) -> Result<Policy> {
+    if job.rule.has_choices() { exact::best_play(job, progress) } else { Ok(Policy::default()) }
 }
 
 /// Runs jobs, from any number of threads, and shares dice tables between them.

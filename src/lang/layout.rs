@@ -27,6 +27,14 @@ impl Layout {
         }
     }
 
+    /// What follows an aggregate's name to pick a member: `.hp`, or `[2]`.
+    pub fn selector(&self, index: usize) -> String {
+        match self {
+            Self::Record(fields) => format!(".{}", fields[index].0),
+            _ => format!("[{}]", index + 1),
+        }
+    }
+
     pub fn member(&self, index: usize) -> &Self {
         match self {
             Self::Plain(_) => unreachable!("only an aggregate has members"),

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::dice_value::DiceSource;
-use super::tree::Function;
+use super::held::Held;
+use super::tree::{Function, VarId};
 use super::value::{Kind, Value};
 use crate::error::Diagnostic;
 use crate::source::{Source, Span};
@@ -57,6 +58,17 @@ impl fmt::Display for Signature {
     }
 }
 
+/// What best play makes as high, or as low, as it can on average.
+#[derive(Clone, Debug)]
+pub struct Aim {
+    pub is_highest: bool,
+    /// Whether it is the chance of a truth, and not the mean of a number.
+    pub is_chance: bool,
+    pub span: Span,
+    /// The trial's variable that it is assigned to.
+    pub variable: VarId,
+}
+
 #[derive(Debug, Default)]
 pub struct Rule {
     /// The bundled name, the file's stem, or the text typed.
@@ -72,6 +84,9 @@ pub struct Rule {
     pub trial: Function,
     /// One entry for each function and each way that it is called, so every kind is known.
     pub functions: Vec<Function>,
+    pub aim: Option<Aim>,
+    /// For each `Op::Pause`, what its function holds that the aim still depends on.
+    pub pauses: Vec<Vec<Held>>,
     /// The functions that a trial can call, inherited ones first.
     pub overridable: Vec<Signature>,
     /// The files that it was read from.
@@ -89,6 +104,10 @@ impl Rule {
 
     pub fn decode(&self, kind: Kind, code: i32) -> Value {
         Value::from_code(kind, code, &self.labels)
+    }
+
+    pub fn has_choices(&self) -> bool {
+        !self.pauses.is_empty()
     }
 
     pub fn defaults(&self) -> Vec<Value> {

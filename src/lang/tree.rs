@@ -194,56 +194,118 @@ pub enum Op {
     /// Of two records that have the same fields, all numbers.
     ByField(Binary, Box<Expr>, Box<Expr>),
     Symbols(Box<Symbols>),
+
+    Choice(Box<Choice>),
+    /// A choice, or a call that may make one, with the index in `Rule::pauses` of what is held meanwhile.
+    Pause(usize, Box<Expr>),
+    /// Gives the second. Times the first, that counts toward the aim.
+    Gain(Box<Expr>, Box<Expr>),
+    /// Statements that neither break nor return, and then a value.
+    Block(Vec<Stmt>, Box<Expr>),
+}
+
+/// An op's operands, borrowed either way.
+macro_rules! operands {
+    ($op:expr, $iter:ident $(, $mut:tt)?) => {
+        match $op {
+            Op::Const(_) | Op::Param(_) | Op::Input(_) | Op::Var(_) | Op::Output(_) | Op::Recorded(_) => {
+                SmallVec::new()
+            }
+            Op::Call(_, items) | Op::List(items) | Op::Aggregate(items) => items.$iter().collect(),
+            Op::Choice(choice) => choice.options.$iter().collect(),
+            Op::Unary(_, a)
+            | Op::NoArm(a)
+            | Op::Fold(_, a)
+            | Op::Sets(a)
+            | Op::Part(_, a, _)
+            | Op::Member(a, Selector::Field(_))
+            | Op::Convert(a, _)
+            | Op::Pause(_, a)
+            | Op::Block(_, a) => smallvec![& $($mut)? **a],
+            Op::Binary(_, a, b)
+            | Op::ByField(_, a, b)
+            | Op::And(a, b)
+            | Op::Or(a, b)
+            | Op::In(a, b)
+            | Op::Bind(_, a, b)
+            | Op::Range(a, b)
+            | Op::Nth(a, b)
+            | Op::Keep(_, a, b)
+            | Op::Without(a, b)
+            | Op::Deal(a, b)
+            | Op::Member(a, Selector::Item(b))
+            | Op::Gain(a, b) => smallvec![& $($mut)? **a, & $($mut)? **b],
+            Op::Clamp(three) => three.$iter().collect(),
+            Op::Choose(arms, last) => {
+                arms.$iter().flat_map(|(test, value)| [test, value]).chain([& $($mut)? **last]).collect()
+            }
+            Op::Each(each) | Op::ListOf(each) | Op::First(each) => {
+                let Each { source, filter, value, .. } = & $($mut)? **each;
+                [source].into_iter().chain(filter).chain([value]).collect()
+            }
+            Op::Symbols(symbols) => {
+                let Symbols { faces, places, .. } = & $($mut)? **symbols;
+                faces.$iter().chain([places]).collect()
+            }
+            Op::Roll(dice) => {
+                let Dice { count, faces: Faces::Sides(faces) | Faces::Listed(faces), weights, reroll, explode } =
+                    & $($mut)? **dice;
+                let rerolled = reroll.$iter().map(|Reroll { faces, .. }| faces);
+                let exploding = explode.$iter().flat_map(|Explode { faces, .. }| faces);
+                [count, faces].into_iter().chain(weights).chain(rerolled).chain(exploding).collect()
+            }
+        }
+    };
 }
 
 impl Op {
+    /// Whether it rolls or deals by itself.
+    pub fn is_chance(&self) -> bool {
+        matches!(self, Self::Roll(_) | Self::Deal(..) | Self::Part(Part::Total | Part::Faces, ..))
+    }
+
+    /// Whether its operands leave its value open.
+    pub fn is_unsettled(&self) -> bool {
+        self.is_chance() || matches!(self, Self::Choice(_))
+    }
+
     /// Every expression directly inside it, in the order of its fields.
     pub fn operands(&self) -> SmallVec<[&Expr; 4]> {
         match self {
-            Self::Const(_)
-            | Self::Param(_)
-            | Self::Input(_)
-            | Self::Var(_)
-            | Self::Output(_)
-            | Self::Recorded(_) => SmallVec::new(),
-            Self::Call(_, items) | Self::List(items) | Self::Aggregate(items) => items.iter().collect(),
-            Self::Member(whole, selector) => [&**whole].into_iter().chain(selector.index()).collect(),
-            Self::Convert(whole, _) => smallvec![&**whole],
-            Self::Unary(_, a) | Self::NoArm(a) | Self::Fold(_, a) | Self::Sets(a) | Self::Part(_, a, _) => {
-                smallvec![&**a]
-            }
-            Self::Binary(_, a, b)
-            | Self::ByField(_, a, b)
-            | Self::And(a, b)
-            | Self::Or(a, b)
-            | Self::In(a, b)
-            | Self::Bind(_, a, b)
-            | Self::Range(a, b)
-            | Self::Nth(a, b)
-            | Self::Keep(_, a, b)
-            | Self::Without(a, b)
-            | Self::Deal(a, b) => smallvec![&**a, &**b],
-            Self::Clamp(three) => three.iter().collect(),
-            Self::Choose(arms, last) => {
-                arms.iter().flat_map(|(test, value)| [test, value]).chain([&**last]).collect()
-            }
-            Self::Each(each) | Self::ListOf(each) | Self::First(each) => {
-                [&each.source].into_iter().chain(&each.filter).chain([&each.value]).collect()
-            }
-            Self::Symbols(symbols) => symbols.faces.iter().chain([&symbols.places]).collect(),
-            Self::Roll(dice) => {
-                let (Faces::Sides(faces) | Faces::Listed(faces)) = &dice.faces;
-                let rerolled = dice.reroll.iter().map(|reroll| &reroll.faces);
-                let exploding = dice.explode.iter().flat_map(|explode| &explode.faces);
-                [&dice.count, faces]
-                    .into_iter()
-                    .chain(&dice.weights)
-                    .chain(rerolled)
-                    .chain(exploding)
-                    .collect()
-            }
+            Self::Block(body, value) => expressions(body).chain([&**value]).collect(),
+            _ => operands!(self, iter),
         }
     }
+
+    /// The same, less those in the statements of a block.
+    pub fn operands_mut(&mut self) -> SmallVec<[&mut Expr; 4]> {
+        operands!(self, iter_mut, mut)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Choice {
+    pub side: Side,
+    pub menu: Menu,
+    /// The values that are listed, or else one pool. All are worked out before the choice.
+    pub options: Vec<Expr>,
+}
+
+/// The player serves the aim, and the opponent works against it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Player,
+    Opponent,
+}
+
+/// What a choice is among.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Menu {
+    Listed,
+    /// A pool's faces.
+    Face,
+    /// Every part of a pool.
+    Part,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,18 +3,22 @@
 //! A question's `scenario` says what to play. The front end plays that, within its own limits and
 //! with its own show of progress, and the answer is read from the study.
 
+mod cell;
 mod check;
 mod compare;
 mod house;
 mod odds;
 mod roll;
+mod strategy;
 mod tune;
 mod worth;
 
+pub use cell::Which;
 pub use check::{Check, Contents};
 pub use compare::{Compare, Comparison};
 pub use house::{HouseRules, Tried};
 pub use odds::{Odds, headline};
-pub use roll::{Roll, Rolled, Which};
+pub use roll::{Roll, Rolled};
+pub use strategy::{Advised, Strategy};
 pub use tune::{Tune, Tuned};
 pub use worth::Worth;

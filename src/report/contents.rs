@@ -2,7 +2,7 @@
 
 use super::book_table::BookTable;
 use super::chart::{Chart, Plan};
-use super::{Added, Impact, Listing, Table, data};
+use super::{Added, Impact, Listing, Table, data, strategy};
 use crate::balance::{self, Check};
 use crate::error::Result;
 use crate::study::Study;
@@ -43,9 +43,12 @@ pub struct Contents<'s> {
 impl<'s> Contents<'s> {
     pub fn of(study: &'s Study, extras: Extras) -> Result<Self> {
         let scenario = &*study.scenario;
-        let Extras { mut tables, mut findings, listings, mut charts, command, house_rules, .. } = extras;
+        let Extras { mut tables, mut findings, mut listings, mut charts, command, house_rules, .. } = extras;
         let given = |name| tables.iter().any(|(given, _)| *given == name);
         let (own_differences, own_targets) = (!given("differences"), !given("targets"));
+        if !given("strategy") {
+            listings.extend(strategy::in_short(study));
+        }
 
         if scenario.variants.len() > 1 && own_differences {
             let differences = balance::differences(study);

@@ -8,6 +8,7 @@ pub mod font;
 pub mod grid;
 pub mod markdown;
 pub mod moved;
+pub mod strategy;
 
 mod about;
 mod answer;

@@ -5,9 +5,11 @@ mod results;
 mod runner;
 #[cfg(test)]
 mod tests;
+mod strategy;
 mod verify;
 mod volume;
 
 pub use results::{Study, ValueOdds};
 pub use runner::Runner;
 pub use verify::{Disagreement, Verification};
+pub use strategy::{Strategy, Tactic};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::Strategy;
 use crate::engine::{Basis, Distribution, Outcome};
 use crate::error::{Diagnostic, brief};
 use crate::lang::{Kind, Term, Value};
@@ -18,6 +19,8 @@ pub struct Study {
     pub scenario: Arc<Scenario>,
     /// One for each cell.
     pub outcomes: Vec<Outcome>,
+    /// One for each cell, unless its rule has no choices or far too many situations to print.
+    pub strategies: Vec<Option<Arc<Strategy>>>,
     /// What running it showed. Those from checking it are the scenario's.
     pub warnings: Vec<Diagnostic>,
 }

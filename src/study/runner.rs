@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Study, idle, volume};
-use crate::engine::{BLOCK, Engine, Job, Outcome, Progress, Solution, Stream};
+use super::{Strategy, Study, idle, volume};
+use crate::engine::{self, BLOCK, Engine, Job, Outcome, Policy, Progress, Solution, Stream};
 use crate::error::{Diagnostic, Error, Result, brief};
 use crate::hint::Hint;
 use crate::lang::Statistic;
@@ -18,6 +18,16 @@ use crate::scenario::{Cell, EngineChoice, Measure, Role, Scenario, Tally, Varian
 const MOST_FOR_A_GIVEN: u64 = 100;
 /// A cell with this many trials for each thread keeps them all busy by itself.
 const LONG_CELL: u64 = 256 * BLOCK;
+/// A strategy drawn from more situations than this is not kept with a study.
+const FEW_SITUATIONS: usize = 2_000;
+
+/// What came of one cell.
+#[derive(Clone)]
+struct Played {
+    outcome: Outcome,
+    strategy: Option<Arc<Strategy>>,
+    warning: Option<Diagnostic>,
+}
 
 /// An engine, and the progress of its work.
 pub struct Runner {
@@ -29,12 +39,12 @@ pub struct Runner {
 impl Scenario {
     pub fn job<'a>(&'a self, cell: &'a Cell) -> Job<'a> {
         let Variant { rule, hidden, .. } = &self.variants[cell.variant];
-        Job { rule, settings: &cell.settings, inputs: &cell.inputs, hidden }
+        Job { rule, settings: &cell.settings, inputs: &cell.inputs, hidden, policy: None }
     }
 
     /// The same, less what only intervals need.
-    fn to_solve<'a>(&'a self, cell: &'a Cell) -> Job<'a> {
-        let job = self.job(cell);
+    fn to_solve<'a>(&'a self, cell: &'a Cell, policy: &'a Policy) -> Job<'a> {
+        let job = self.job(cell).following(policy);
         Job { hidden: &job.hidden[..self.variants[cell.variant].first_joint], ..job }
     }
 
@@ -65,16 +75,22 @@ impl Default for Runner {
 impl Runner {
     /// Runs every cell. Of several errors, the first cell's is the one reported.
     pub fn run(&self, scenario: Arc<Scenario>) -> Result<Study> {
-        let outcomes = self.play(&scenario, &scenario.cells, None)?;
-        let mut study = Study { scenario, outcomes, warnings: Vec::new() };
+        let played = self.play_all(&scenario, &scenario.cells, None)?;
+        let stalls = played.iter().find_map(|cell| cell.warning.clone());
+        let (outcomes, strategies) = played.into_iter().map(|cell| (cell.outcome, cell.strategy)).unzip();
+        let mut study = Study { scenario, outcomes, strategies, warnings: Vec::new() };
         study.warnings =
-            idle::warnings(&study).chain(imprecise(&study)).chain(study.divisor_warnings()).collect();
+            idle::warnings(&study).chain(imprecise(&study)).chain(study.divisor_warnings()).chain(stalls).collect();
         Ok(study)
     }
 
     /// Runs any cells with the scenario's rules, measures and options: copies of its own, or with
     /// `settings` changed. With a `fork`, they roll a fresh stream of that name.
     pub fn play(&self, scenario: &Scenario, cells: &[Cell], fork: Option<&str>) -> Result<Vec<Outcome>> {
+        Ok(self.play_all(scenario, cells, fork)?.into_iter().map(|cell| cell.outcome).collect())
+    }
+
+    fn play_all(&self, scenario: &Scenario, cells: &[Cell], fork: Option<&str>) -> Result<Vec<Played>> {
         // Cells with the same settings have the same stream, and so are played once.
         let (mut distinct, mut known) = (Vec::<(&Cell, usize)>::new(), FxHashMap::default());
         let mut sources = Vec::with_capacity(cells.len());
@@ -86,11 +102,11 @@ impl Runner {
             }
             sources.push(source);
         }
-        let outcomes = self.play_distinct(scenario, &distinct, fork)?;
-        if outcomes.len() == cells.len() {
-            return Ok(outcomes);
+        let played = self.play_distinct(scenario, &distinct, fork)?;
+        if played.len() == cells.len() {
+            return Ok(played);
         }
-        Ok(sources.into_iter().map(|source| outcomes[source].clone()).collect())
+        Ok(sources.into_iter().map(|source| played[source].clone()).collect())
     }
 
     /// Each cell comes with the number of cells that it stands for.
@@ -99,19 +115,23 @@ impl Runner {
         scenario: &Scenario,
         cells: &[(&Cell, usize)],
         fork: Option<&str>,
-    ) -> Result<Vec<Outcome>> {
+    ) -> Result<Vec<Played>> {
         let options = scenario.options;
         volume::foresee(cells.len(), |index| self.least_rows(scenario, cells[index].0, fork))?;
         self.progress.start(cells.len(), options.trials);
         let rows = AtomicUsize::new(0);
         let play = |&(cell, copies): &(&Cell, usize)| {
+            let job = scenario.job(cell);
+            let policy = &engine::best_play(job, &self.progress)?;
             let steps = match options.engine {
                 EngineChoice::Simulate => None,
                 EngineChoice::Exact => Some(limits::EXACT_STEPS),
-                EngineChoice::Auto => Some(limits::AUTO_STEPS),
+                // Once best play has taken long to find, as long again for exact odds is no great cost.
+                EngineChoice::Auto => Some(limits::AUTO_STEPS.max(policy.steps)),
             };
+            let simulate = || self.simulate(scenario, cell, policy, fork);
             let outcome =
-                match steps.map(|steps| self.engine.exact(scenario.to_solve(cell), steps)).transpose()? {
+                match steps.map(|steps| self.engine.exact(scenario.to_solve(cell, policy), steps)).transpose()? {
                     Some(Solution::Solved(outcome)) => {
                         self.progress.add(options.trials);
                         outcome
@@ -119,12 +139,14 @@ impl Runner {
                     Some(Solution::TooLarge(why)) if options.engine == EngineChoice::Exact => {
                         return Err(why.into());
                     }
-                    Some(Solution::TooLarge(_)) => self.simulate(scenario, cell, fork)?,
-                    None => self.bound_unseen(scenario, cell, self.simulate(scenario, cell, fork)?),
+                    Some(Solution::TooLarge(_)) => simulate()?,
+                    None => self.bound_unseen(scenario, cell, policy, simulate()?),
                 };
             let more = copies * volume::rows(&outcome);
             volume::check(rows.fetch_add(more, Relaxed) + more)?;
-            Ok(outcome)
+            let is_short = job.rule.has_choices() && Strategy::situations(policy) <= FEW_SITUATIONS;
+            let strategy = is_short.then(|| Strategy::of(policy, job, &self.progress).map(Arc::new));
+            Ok(Played { outcome, strategy: strategy.transpose()?, warning: policy.warning() })
         };
         let trials = if options.engine == EngineChoice::Exact { 0 } else { options.trials };
         self.each(cells, trials, |cell| play(cell).map_err(|error| naming_case(scenario, cell.0, error)))
@@ -133,7 +155,10 @@ impl Runner {
     /// Rows that a cell is sure to have, found with little work. Its errors wait for its turn.
     fn least_rows(&self, scenario: &Scenario, cell: &Cell, fork: Option<&str>) -> usize {
         let (job, options) = (scenario.job(cell), scenario.options);
-        let solve = |steps| match self.engine.exact(scenario.to_solve(cell), steps) {
+        if job.rule.has_choices() {
+            return 0;
+        }
+        let solve = |steps| match self.engine.exact(scenario.to_solve(cell, &Policy::default()), steps) {
             Ok(Solution::Solved(outcome)) => Some(outcome),
             _ => None,
         };
@@ -171,23 +196,23 @@ impl Runner {
     }
 
     /// Where every trial gave a mean or a spread the same number, finds what else the rule could give.
-    fn bound_unseen(&self, scenario: &Scenario, cell: &Cell, mut outcome: Outcome) -> Outcome {
+    fn bound_unseen(&self, scenario: &Scenario, cell: &Cell, policy: &Policy, mut outcome: Outcome) -> Outcome {
         let terms = scenario.measures.iter().flat_map(|measure| measure.terms_in(cell.variant));
         let mut moments = terms.filter(|(term, _)| matches!(term.statistic, Statistic::Mean | Statistic::Sd));
         let needed = moments.any(|(_, tally)| tally.counts(&outcome).may_hide_values());
         // Without a solution, the planner's wider bounds stand.
         if needed
             && let Ok(Solution::Solved(exact)) =
-                self.engine.exact(scenario.to_solve(cell), limits::AUTO_STEPS)
+                self.engine.exact(scenario.to_solve(cell, policy), limits::AUTO_STEPS)
         {
             outcome.narrow_to(&exact);
         }
         outcome
     }
 
-    fn simulate(&self, scenario: &Scenario, cell: &Cell, fork: Option<&str>) -> Result<Outcome> {
+    fn simulate(&self, scenario: &Scenario, cell: &Cell, policy: &Policy, fork: Option<&str>) -> Result<Outcome> {
         let stream = scenario.stream(cell, fork);
-        let play = |trials| self.engine.simulate(scenario.job(cell), stream, trials);
+        let play = |trials| self.engine.simulate(scenario.job(cell).following(policy), stream, trials);
         let wanted = scenario.options.trials;
         let hidden: Vec<_> = conditional(scenario, cell.variant).map(|(_, hidden)| hidden).collect();
         if hidden.is_empty() {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::{EitherOrBoth, Itertools};
 
 use super::Runner;
-use crate::engine::{Basis, Distribution, Job, Outcome, Solution, Stream, trace};
+use crate::engine::{self, Basis, Distribution, Job, Outcome, Solution, Stream, trace};
 use crate::error::{Diagnostic, Result};
 use crate::limits::{EXACT_STEPS, VERIFY_STEPS, VERIFY_STEPS_IN_ALL};
 use crate::scenario::{EngineChoice, Scenario, Tally};
@@ -97,7 +97,8 @@ impl Runner {
         self.progress.start(groups.len(), trials[0] + trials[1]);
         let play = |group: &Vec<usize>| {
             let cell = &scenario.cells[group[0]];
-            let (job, stream) = (scenario.job(cell), scenario.stream(cell, None));
+            let policy = engine::best_play(scenario.job(cell), &self.progress)?;
+            let (job, stream) = (scenario.job(cell).following(&policy), scenario.stream(cell, None));
             Ok(match self.engine.exact(job, steps)? {
                 Solution::Solved(exact) => {
                     let traced = trace::tally(job, stream.fork("trace"), trials[1], &self.progress)?;

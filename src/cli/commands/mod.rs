@@ -11,6 +11,7 @@ mod roll;
 mod rules;
 mod run;
 mod serve;
+mod strategy;
 mod tune;
 mod verify;
 mod worth;
@@ -33,6 +34,7 @@ pub enum Command {
     Tune(tune::Tune),
     Worth(worth::Worth),
     Book(book::Book),
+    Strategy(strategy::Strategy),
     Serve(serve::Serve),
     Completions(completions::Completions),
 }
@@ -52,6 +54,7 @@ impl Command {
             Self::Tune(command) => command.execute(context),
             Self::Worth(command) => command.execute(context),
             Self::Book(command) => command.execute(context),
+            Self::Strategy(command) => command.execute(context),
             Self::Serve(command) => command.execute(context),
             Self::Completions(command) => command.execute(context),
         }

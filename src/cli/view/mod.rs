@@ -20,12 +20,17 @@ pub use verdicts::{listing, verdicts};
 use itertools::Itertools;
 
 use super::terminal::Terminal;
-use super::text::{faint, strong};
-use crate::report::introduced;
+use super::text::{Text, faint, strong};
+use crate::report::{introduced, strategy};
 use crate::scenario::Scenario;
 
 pub fn heading(terminal: &Terminal, scenario: &Scenario) {
-    terminal.say(strong(scenario.heading()).then(faint(fixed(scenario))));
+    terminal.say(title(scenario));
+    strategy::assumed(scenario).into_iter().for_each(|assumed| terminal.say(faint(assumed)));
+}
+
+pub fn title(scenario: &Scenario) -> Text {
+    strong(scenario.heading()).then(faint(fixed(scenario)))
 }
 
 /// The settings that hold in every cell and are not the rule's own, in brackets.

@@ -42,7 +42,7 @@ pub fn judge(case: &Case) -> Result<Agreement, String> {
     let measures = case.measures.iter().map(measure).collect_vec();
     let (settings, hidden) =
         (rule.defaults(), measures.into_iter().flat_map(|measure| measure.hidden).collect_vec());
-    let job = Job { rule: &rule, settings: &settings, inputs: &[], hidden: &hidden };
+    let job = Job { hidden: &hidden, ..Job::new(&rule, &settings) };
 
     let progress = Arc::new(Progress::default());
     let (tabled, plain) =

@@ -71,8 +71,8 @@ impl Way {
 impl Leg {
     /// Its states hold the `held` registers, and each way on takes some registers with it.
     pub fn new(plan: &Plan, steps: Range<usize>, held: &[Id], absent: &[Id], taken: [&[Id]; 2]) -> Self {
-        let last = &plan.steps[steps.end];
-        let truth = matches!(last.op, Op::Loop(_)).then(|| last.ins[0]);
+        let last = plan.steps.get(steps.end);
+        let truth = last.filter(|last| matches!(last.op, Op::Loop(_))).map(|last| last.ins[0]);
         let roll = steps.clone().find(|&index| plan.steps[index].forks());
         let mut live = match roll {
             Some(roll) => plan.live[roll].all().collect_vec(),
@@ -167,6 +167,23 @@ impl Leg {
         let tail = |state: u32| self.transitions.tails[self.key_of[state as usize] as usize];
         walker.remainder += states.waiting.iter().map(|(state, weight)| weight * tail(state)).sum::<f64>();
         Ok(())
+    }
+
+    /// Hands over each row that a state leads to, after its way, with its chance. Gives the state's gain.
+    pub fn each_landing(
+        &self,
+        state: usize,
+        row: &mut Vec<i32>,
+        take: &mut dyn FnMut(usize, &[i32], f64) -> Result<(), TooLarge>,
+    ) -> Result<f64, TooLarge> {
+        let key = self.key_of[state];
+        for (index, (way, all)) in self.ways.iter().zip(&self.transitions.ways).enumerate() {
+            let (passengers, (landings, chances)) = (way.groups.get(way.group_of[state] as usize).0, all.of(key));
+            for (&landing, &chance) in landings.iter().zip(chances) {
+                take(index, way.columns.pick(passengers, all.rows.get(landing as usize).0, row), chance)?;
+            }
+        }
+        Ok(self.transitions.gains[key as usize])
     }
 
     /// Whether any of this weight would take the second way.

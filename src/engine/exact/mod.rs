@@ -3,6 +3,7 @@
 //! Outside loops each row is met once, so rows are walked through the steps and then dropped. A loop meets
 //! the same states again and again, so it becomes a graph whose transitions are worked out once.
 
+mod game;
 mod graph;
 mod histogram;
 mod leg;
@@ -12,6 +13,8 @@ mod stops;
 mod store;
 mod transitions;
 mod walk;
+
+pub use game::best_play;
 
 use self::graph::Graph;
 use self::histogram::Histogram;
@@ -76,8 +79,7 @@ fn solve_for(purpose: Purpose, job: Job, steps: u64, tables: bool, progress: &Pr
                 }
             },
             Err(Halt::Error(error)) => return Err(error),
-            Err(Halt::TooLarge(TooLarge::Steps)) => format!("take more than {} steps", grouped(steps)),
-            Err(Halt::TooLarge(TooLarge::Rows)) => format!("hold more than {} rows", grouped(EXACT_ROWS)),
+            Err(Halt::TooLarge(limit)) => passing(limit, steps),
         };
         if let Some(span) = endless {
             return Err(Fault::EndlessLoop.at(span, job));
@@ -86,6 +88,13 @@ fn solve_for(purpose: Purpose, job: Job, steps: u64, tables: bool, progress: &Pr
         return too_large(why, plan.steps[walker.blamed].span);
     }
     too_large("this depends on runs too long and rare to work out exactly".into(), plan.tally_span(unsettled))
+}
+
+fn passing(limit: TooLarge, steps: u64) -> String {
+    match limit {
+        TooLarge::Steps => format!("take more than {} steps", grouped(steps)),
+        TooLarge::Rows => format!("hold more than {} rows", grouped(EXACT_ROWS)),
+    }
 }
 
 fn run(walker: &mut Walker) -> Result<(), Halt> {

@@ -16,7 +16,9 @@ pub fn merging_rolls(plan: &Plan) -> Vec<bool> {
     // for every constant.
     let mut operands: Vec<Option<SmallVec<[usize; 4]>>> = vec![Some(SmallVec::new())];
     let mut value_in = vec![0; plan.registers.len()];
-    let (mut stops, mut state, mut depth) = (vec![false; plan.steps.len()], None, 0);
+    // Where choices are open, the whole trial is a graph, as a loop is.
+    let mut depth = i32::from(plan.steps.iter().any(|step| matches!(step.op, Op::Choose(_))));
+    let (mut stops, mut state) = (vec![false; plan.steps.len()], None);
     for (index, step) in plan.steps.iter().enumerate() {
         if depth > 0 && matches!(step.op, Op::Roll(_) | Op::Deal) {
             let live: Vec<usize> = plan.live[index].all().map(|id| value_in[id]).collect();
@@ -32,8 +34,10 @@ pub fn merging_rolls(plan: &Plan) -> Vec<bool> {
             value_in[out] = operands.len();
             operands.push(read.clone());
         }
-        if let Op::Loop(edge) = step.op {
+        if matches!(step.op, Op::Loop(_) | Op::Choose(_)) {
             state = None;
+        }
+        if let Op::Loop(edge) = step.op {
             depth += if edge.begins { 1 } else { -1 };
         }
     }

@@ -20,6 +20,8 @@ pub struct Transitions {
     pub keys: Rows,
     /// For each key that has been played, the chance that its explosions leave out.
     pub tails: Vec<f64>,
+    /// For each of them, what it gains toward the aim on average.
+    pub gains: Vec<f64>,
     /// Where the truth at the end of the steps holds, and where it does not.
     pub ways: [Landings; 2],
 }
@@ -104,6 +106,8 @@ impl Transitions {
             rows.add(&row, 1.0);
         }
         self.tails.resize(keys.end, 0.0);
+        self.gains.resize(keys.end, 0.0);
+        walker.gains = std::mem::take(&mut self.gains);
         let ways = &mut self.ways;
         walker.walk(
             route,
@@ -140,6 +144,7 @@ impl Transitions {
                 if held > EXACT_EDGES { Err(TooLarge::Rows) } else { Ok(()) }
             },
         )?;
+        self.gains = std::mem::take(&mut walker.gains);
         for way in ways {
             way.begin(keys.end);
         }

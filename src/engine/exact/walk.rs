@@ -47,6 +47,8 @@ pub struct Walker<'p> {
     pub odds: OddsCache,
     pub tallies: Vec<Histogram>,
     pub remainder: f64,
+    /// What has been gained toward the aim, by the tag that rows hold in the spare register.
+    pub gains: Vec<f64>,
     /// The step to name if the work runs out.
     pub blamed: usize,
 }
@@ -67,6 +69,7 @@ impl<'p> Walker<'p> {
             odds: OddsCache::default(),
             tallies: vec![Histogram::default(); plan.tally_count()],
             remainder: 0.0,
+            gains: Vec::new(),
             blamed: 0,
         }
     }
@@ -148,6 +151,10 @@ impl<'p> Walker<'p> {
             self.budget.spend(self.cost(step))?;
             let done = match step.op {
                 Op::Tally(tally) => self.tally(tally, step),
+                Op::Gain => {
+                    self.gain(step);
+                    Ok(())
+                }
                 _ => self.machine.work(step),
             };
             if let Err(Stop::Fault(fault)) = done {
@@ -175,9 +182,18 @@ impl<'p> Walker<'p> {
                     (0..machine.lanes).map(|lane| LANE_STEPS + size(lane) / 2).sum()
                 }
                 Op::Pool(_) => lanes * LANE_STEPS + faces() / 2,
-                Op::Tally(_) => lanes,
+                Op::Follow(_) => lanes * (2 * LANE_STEPS + step.ins.len() as u64) + faces() / 2,
+                Op::Tally(_) | Op::Gain => lanes,
                 _ => lanes / 16 + faces() / 2,
             }
+    }
+
+    fn gain(&mut self, step: &Step) {
+        let held = [self.plan.spare(), step.ins[0], step.ins[1], step.ins[2]].map(|id| self.machine.numbers(id));
+        let [tags, guard, factors, amounts] = held.each_ref().map(|numbers| numbers.read());
+        for (lane, weight) in self.weights.iter().enumerate().filter(|&(lane, _)| guard.holds(lane)) {
+            self.gains[tags.at(lane) as usize] += weight * f64::from(factors.at(lane)) * f64::from(amounts.at(lane));
+        }
     }
 
     fn tally(&mut self, tally: usize, step: &Step) -> Result<(), Stop> {

@@ -167,7 +167,8 @@ impl<'p, T: Lane> Machine<'p, T> {
             Op::Fail(_) => {}
             Op::Pool(op) => self.make_pools(*op, step),
             Op::Read { query, .. } => self.read_pools(query, step)?,
-            Op::Tally(_) | Op::Roll(_) | Op::Deal | Op::Loop(_) => {
+            Op::Follow(table) => self.follow(table, step)?,
+            Op::Tally(_) | Op::Roll(_) | Op::Deal | Op::Loop(_) | Op::Choose(_) | Op::Gain => {
                 unreachable!("the engine takes these steps")
             }
         }

@@ -3,8 +3,10 @@
 use smallvec::SmallVec;
 
 use super::{Machine, Stop, fit};
-use crate::dice::{Query, pool};
+use crate::dice::{Query, Words, pool};
+use crate::engine::Fault;
 use crate::engine::plan::{Id, PoolOp, Step};
+use crate::engine::policy::Table;
 use crate::engine::vector::Lane;
 
 impl<T: Lane> Machine<'_, T> {
@@ -31,6 +33,21 @@ impl<T: Lane> Machine<'_, T> {
                 PoolOp::Without => pool::without(pools[0].at(lane), pools[1].at(lane), faces),
             });
         }
+    }
+
+    /// Looks up each trial's situation, and takes the option that is best there.
+    pub(super) fn follow(&self, table: &Table, step: &Step) -> Result<(), Stop> {
+        let (guard, pools, mut situation) = (self.numbers(step.ins[0]), self.pools(step.ins[1]), Vec::new());
+        for lane in 0..self.lanes {
+            let mut option = Words(&[0]);
+            if guard.read().holds(lane) {
+                situation.clear();
+                self.write_row(&step.ins[2..], lane, &mut situation);
+                option = table.option(&situation, pools.at(lane)).ok_or(Fault::Unforeseen)?;
+            }
+            self.read_row(&step.outs, &mut option, lane, 1)?;
+        }
+        Ok(())
     }
 
     pub(super) fn select_pools(&self, ins: &[Id], out: Id) {

@@ -33,7 +33,9 @@ pub fn hoist(steps: &mut Vec<Step>, values: usize, reach: Reach) {
         }
         // Hoisting a check would merge no rows, so it stays, and errors come in the rule's order. The
         // check on a pool's size must move, to stay ahead of the pool.
-        let waits = matches!(step.op, Op::Fail(fault) if fault != Fault::TooManyFaces);
+        // A gain stays on its side of each choice, and a choice is looked up only once the checks are passed.
+        let waits = matches!(step.op, Op::Fail(fault) if fault != Fault::TooManyFaces)
+            || matches!(step.op, Op::Gain | Op::Follow(_));
         let floor = if step.forks() || waits { segments } else { floors[floors.len() - 1] };
         let segment = step.ins.iter().map(|&id| segment_of[id]).fold(floor, usize::max);
         made.iter().for_each(|&id| segment_of[id] = segment);

@@ -17,10 +17,14 @@ pub use endless::LAST_PASSES;
 pub use registers::{Live, Register};
 pub use step::{Id, LoopEdge, Op, PoolOp, Step};
 
+use std::sync::Arc;
+
+use indexmap::IndexMap;
 use smallvec::SmallVec;
 
 use self::build::Bounds;
 use super::Job;
+use super::policy::{Site, SiteKey};
 use crate::error::Result;
 use crate::source::Span;
 
@@ -35,6 +39,8 @@ pub enum Purpose {
     Exact,
     /// As `Exact`, but with its steps in the rule's order, which may take far more rows.
     ExactInOrder,
+    /// Finding best play. It leaves the choices open, and works out nothing but the aim.
+    Solve,
 }
 
 pub struct Plan<'a> {
@@ -49,6 +55,7 @@ pub struct Plan<'a> {
     pub tallies: Vec<Option<usize>>,
     /// For each tally, the lowest and highest values that it could count, if the planner can bound them.
     pub possible: Vec<Option<(i32, i32)>>,
+    pub sites: IndexMap<SiteKey, Site>,
     /// The most faces that the pools of one trial could hold together.
     faces: usize,
     /// For each step, bounds on what it gives.
@@ -59,12 +66,17 @@ impl<'a> Plan<'a> {
     pub fn new(job: Job<'a>, purpose: Purpose, tables: bool) -> Result<Self> {
         let lowered = lower::lower(job)?;
         let (mut steps, values) = (lowered.steps, lowered.values);
+        if purpose == Purpose::Solve {
+            prune::to_aim(&mut steps, &values);
+        } else if job.rule.has_choices() {
+            follow_policy(&mut steps, job);
+        }
         prune::prune(&mut steps, values.len());
         if tables {
             tabulate::tabulate(&mut steps, &values);
             prune::prune(&mut steps, values.len());
         }
-        if purpose == Purpose::Exact {
+        if matches!(purpose, Purpose::Exact | Purpose::Solve) {
             hoist::hoist(&mut steps, values.len(), hoist::Reach::PastLoops);
         }
         let only_for_checks = prune::only_for_checks(&steps, values.len());
@@ -83,6 +95,7 @@ impl<'a> Plan<'a> {
             only_for_checks,
             tallies: lowered.tallies,
             possible: lowered.possible,
+            sites: lowered.sites,
             faces,
             bounds,
         })
@@ -106,5 +119,15 @@ impl<'a> Plan<'a> {
     pub fn tally_span(&self, tally: usize) -> &'a Span {
         let step = self.steps.iter().find(|step| matches!(step.op, Op::Tally(t) if t == tally));
         step.expect("each tally has its step").span
+    }
+}
+
+/// With no policy, the plan can be checked but not played.
+fn follow_policy(steps: &mut Vec<Step>, job: Job) {
+    steps.retain(|step| !matches!(step.op, Op::Gain));
+    for step in steps {
+        if let (Op::Choose(site), Some(policy)) = (&step.op, job.policy) {
+            step.op = Op::Follow(Arc::clone(&policy.tables[*site]));
+        }
     }
 }

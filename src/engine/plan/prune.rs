@@ -1,8 +1,26 @@
 //! Dead code elimination: drops the steps, and the loop-carried values, that nothing needs.
 
+use super::build::Value;
 use super::step::{Op, Step};
 
 pub fn prune(steps: &mut Vec<Step>, values: usize) {
+    keep(steps, values, &|step| step.has_effect());
+}
+
+/// Keeps only what settles the aim, and the checks that can be made from that alone.
+pub fn to_aim(steps: &mut Vec<Step>, values: &[Value]) {
+    let acts = |step: &Step| matches!(step.op, Op::Loop(_) | Op::Choose(_) | Op::Gain);
+    let mut known = needed(steps, values.len(), &acts);
+    known.iter_mut().zip(values).for_each(|(known, value)| *known |= value.constant);
+    for step in steps.iter().filter(|step| !step.forks() || matches!(step.op, Op::Choose(_))) {
+        let follows = step.ins.iter().all(|&id| known[id]);
+        step.outs.iter().for_each(|&id| known[id] |= follows);
+    }
+    keep(steps, values.len(), &|step| acts(step) || matches!(step.op, Op::Fail(_) if known[step.ins[0]]));
+}
+
+/// For each value, whether a root or a loop depends on it.
+fn needed(steps: &[Step], values: usize, is_root: &dyn Fn(&Step) -> bool) -> Vec<bool> {
     // A loop's output is made at both of its ends.
     let mut makers = vec![[None; 2]; values];
     let mut pending = Vec::with_capacity(values);
@@ -12,7 +30,7 @@ pub fn prune(steps: &mut Vec<Step>, values: usize) {
         }
         match step.op {
             Op::Loop(_) => pending.push(step.ins[0]),
-            _ if step.has_effect() => pending.extend(&step.ins),
+            _ if is_root(step) => pending.extend(&step.ins),
             _ => {}
         }
     }
@@ -29,6 +47,11 @@ pub fn prune(steps: &mut Vec<Step>, values: usize) {
             }
         }
     }
+    needed
+}
+
+fn keep(steps: &mut Vec<Step>, values: usize, is_root: &dyn Fn(&Step) -> bool) {
+    let needed = needed(steps, values, is_root);
     steps.retain_mut(|step| {
         if let Op::Loop(edge) = &mut step.op {
             edge.carried = step.outs[..edge.carried].iter().filter(|&&id| needed[id]).count();
@@ -36,7 +59,7 @@ pub fn prune(steps: &mut Vec<Step>, values: usize) {
             step.ins.retain(|_| kept.next() == Some(true));
             step.outs.retain(|id| needed[*id]);
         }
-        step.has_effect() || step.outs.iter().any(|&id| needed[id])
+        is_root(step) || step.outs.iter().any(|&id| needed[id])
     });
 }
 

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use crate::dice::{Arith, Query, RollSpec};
 use crate::engine::Fault;
+use crate::engine::policy::Table;
 use crate::source::Span;
 
 /// An SSA value while a plan is built, and a register once it is finished.
@@ -44,6 +45,12 @@ pub enum Op {
     Deal,
     /// The trials that go round, then a value for each of its outputs.
     Loop(LoopEdge),
+    /// A guard, a pool to choose from, and the situation at the site with this index.
+    Choose(usize),
+    /// The same, once best play is known.
+    Follow(Arc<Table>),
+    /// A guard, and two numbers whose product counts toward the aim.
+    Gain,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,14 +80,14 @@ impl Step<'_> {
     pub fn has_effect(&self) -> bool {
         match self.op {
             Op::Arith(_) => self.ins[0] != FALSE,
-            Op::Select | Op::Pool(_) | Op::Deal => false,
+            Op::Select | Op::Pool(_) | Op::Deal | Op::Follow(_) => false,
             Op::Read { may_overflow, .. } => may_overflow,
-            Op::Fail(_) | Op::Tally(_) | Op::Roll(_) | Op::Loop(_) => true,
+            Op::Fail(_) | Op::Tally(_) | Op::Roll(_) | Op::Loop(_) | Op::Choose(_) | Op::Gain => true,
         }
     }
 
-    /// Whether it is a roll, a deal or a loop edge, so that one trial's inputs do not settle what follows.
+    /// Whether one trial's inputs leave open what follows.
     pub fn forks(&self) -> bool {
-        matches!(self.op, Op::Roll(_) | Op::Deal | Op::Loop(_))
+        matches!(self.op, Op::Roll(_) | Op::Deal | Op::Loop(_) | Op::Choose(_))
     }
 }

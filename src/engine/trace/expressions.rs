@@ -53,6 +53,10 @@ impl<'a> Trial<'a, '_> {
                 self.variables[*variable] = self.value(subject)?;
                 self.value(rest)
             }
+            Op::Block(body, value) => self.block(body).and_then(|_| self.value(value)),
+            Op::Gain(_, amount) => self.value(amount),
+            Op::Pause(pause, inner) => self.pause(*pause, inner),
+            Op::Choice(choice) => self.choice(choice, expr),
             Op::NoArm(_) => Err(fault(Fault::NoArm)),
             Op::Member(whole, selector) => {
                 let whole = self.value(whole)?;

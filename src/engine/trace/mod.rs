@@ -2,6 +2,7 @@
 //! so it shares no code with them.
 
 mod aggregates;
+mod choices;
 mod dice;
 mod expressions;
 mod story;

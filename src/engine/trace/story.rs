@@ -181,6 +181,17 @@ impl<'a> Narrator<'a> {
         });
     }
 
+    /// A record or a list is told as its option is written.
+    pub fn chose(&mut self, choice: &Expr, option: &Expr, value: &Val) {
+        self.say(Event::Roll, |narrator| {
+            let taken = match value {
+                Val::Aggregate(_) => brief(option.span.text()),
+                _ => narrator.show(choice.kind, value),
+            };
+            format!("{} takes {taken}", brief(choice.span.text()))
+        });
+    }
+
     /// Tells of the member at the end of a path, or with none of the whole variable.
     pub fn assigned(&mut self, variable: &Variable, path: &[usize], value: &Val) {
         if variable.name.is_empty() {
@@ -188,10 +199,7 @@ impl<'a> Narrator<'a> {
         }
         let (mut name, mut layout) = (variable.name.clone(), &variable.layout);
         for &index in path {
-            name += &match layout {
-                Layout::Record(fields) => format!(".{}", fields[index].0),
-                _ => format!("[{}]", index + 1),
-            };
+            name += &layout.selector(index);
             layout = layout.member(index);
         }
         match layout {

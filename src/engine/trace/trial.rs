@@ -2,12 +2,14 @@
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::choices::Pauses;
 use super::story::Narrator;
 use super::val::Val;
-use crate::engine::{Fault, Job, Progress};
+use crate::engine::{Fault, Job, Policy, Progress};
 use crate::error::Error;
+use crate::lang::held::Held;
 use crate::lang::tree::{Action, Expr, Function, Op, Stmt, VarId, Variable};
-use crate::lang::{DiceSource, Value};
+use crate::lang::{DiceSource, Rule, Value};
 use crate::limits::LOOP_PASSES;
 use crate::source::Span;
 
@@ -29,7 +31,7 @@ impl Halt<'_> {
 pub type Played<'a, T> = Result<T, Halt<'a>>;
 
 /// How a block ended.
-enum Exit {
+pub enum Exit {
     End,
     Break,
     Return(Val),
@@ -43,11 +45,14 @@ pub struct Globals<'a> {
     pub dice: &'a [DiceSource],
     pub settings: &'a [Value],
     pub inputs: &'a [Value],
+    pub pauses: &'a [Vec<Held>],
+    pub policy: Option<&'a Policy>,
 }
 
 impl<'a> From<Job<'a>> for Globals<'a> {
-    fn from(Job { rule, settings, inputs, .. }: Job<'a>) -> Self {
-        Self { functions: &rule.functions, labels: &rule.labels, dice: &rule.dice, settings, inputs }
+    fn from(Job { rule, settings, inputs, policy, .. }: Job<'a>) -> Self {
+        let Rule { functions, labels, dice, pauses, .. } = rule;
+        Self { functions, labels, dice, settings, inputs, pauses, policy }
     }
 }
 
@@ -62,6 +67,7 @@ pub struct Trial<'a, 'r> {
     pub passes: u32,
     /// The loops and comprehensions under way, each with its own passes.
     loops: Vec<(u32, &'a Span)>,
+    pub pauses: Pauses,
     pub narrator: Option<Narrator<'a>>,
 }
 
@@ -76,6 +82,7 @@ impl<'a, 'r> Trial<'a, 'r> {
             outputs: Vec::new(),
             passes: 0,
             loops: Vec::new(),
+            pauses: Pauses::default(),
             narrator: None,
         }
     }
@@ -153,7 +160,7 @@ impl<'a, 'r> Trial<'a, 'r> {
         }
     }
 
-    fn block(&mut self, body: &'a [Stmt]) -> Played<'a, Exit> {
+    pub fn block(&mut self, body: &'a [Stmt]) -> Played<'a, Exit> {
         for statement in body {
             match self.statement(statement)? {
                 Exit::End => {}

@@ -45,6 +45,10 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("bonus", 1, "`bonus(damage)`, where `damage` is a dice value"),
     builtin("list", 1, "`list(a, b)`"),
     builtin("first", 1, "`first(x for x in xs if x > 0)`"),
+    builtin("choose", 1, "`choose(a, b)` or `choose(0..3)`"),
+    builtin("choose_some", 1, "`choose_some(dice)` or `choose_some([a, b])`"),
+    builtin("oppose", 1, "`oppose(a, b)` or `oppose(0..3)`"),
+    builtin("oppose_some", 1, "`oppose_some(dice)` or `oppose_some([a, b])`"),
 ];
 
 /// What to write instead of a function from elsewhere.
@@ -83,6 +87,9 @@ impl<'a> Checker<'a> {
         }
         let (op, ty) = match (&*name.text, arguments) {
             ("dice", [dice]) => return self.dice_value(dice, span),
+            ("choose" | "oppose", [_, ..]) | ("choose_some" | "oppose_some", [_]) => {
+                return self.choice(name, arguments, span);
+            }
             ("list", _) => self.list(arguments, span),
             ("first", _) => self.first(arguments, span),
             ("sum", [pool]) => (self.fold(Fold::Sum, pool), Ty::Number),

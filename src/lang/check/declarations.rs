@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::error::{Diagnostic, brief};
-use crate::lang::syntax::ast::{self, Action, Function, Output, Param, Stmt, Word};
+use crate::lang::syntax::ast::{self, Action, Aim, Function, Output, Param, Stmt, Word};
 use crate::mistakes::Mistakes;
 use crate::source::Span;
 
@@ -173,6 +173,8 @@ pub struct Declarations<'a> {
     pub params: Namespace<'a, Param>,
     pub functions: Namespace<'a, Function>,
     pub outputs: Namespace<'a, Output>,
+    /// The aim in force, after its unit.
+    pub aim: Option<(usize, &'a Aim)>,
 }
 
 impl<'a> Declarations<'a> {
@@ -189,12 +191,48 @@ impl<'a> Declarations<'a> {
         declared.functions.refuse_clashes(units, own, mistakes);
         declared.outputs.refuse_clashes(units, own, mistakes);
         declared.refuse_new_arguments(mistakes);
+        declared.settle_aim(mistakes);
         declared
     }
 
     /// The units, in the order in which their statements run.
     pub fn lineage(&self) -> Vec<usize> {
         (0..=self.own).filter(|&unit| unit == self.own || self.units[self.own].builds_on(unit)).collect()
+    }
+
+    /// A rule has one aim, so each later one must override all before it.
+    fn settle_aim(&mut self, mistakes: &mut Mistakes) {
+        let (units, mut standing) = (self.units, Vec::<(usize, &Aim)>::new());
+        for unit in self.lineage() {
+            for statement in &units[unit].file.body {
+                let Action::Aim(aim) = &statement.action else { continue };
+                let mistake = |message: String| Diagnostic::error(message).at(&aim.word.span);
+                let earlier = standing.iter().rfind(|(other, _)| *other == unit || units[unit].builds_on(*other));
+                match earlier {
+                    None if aim.overrides => mistakes
+                        .note(mistake("there is no inherited aim to override".into()).hint("leave out `override`")),
+                    Some((other, first)) if *other == unit || !aim.overrides => {
+                        let line = first.word.span.seen_from(&aim.word.span);
+                        mistakes.note(mistake(format!("this rule already has an aim, on {line}")).hint(
+                            match *other == unit {
+                                true => "keep one; to weigh two things, add them up, as in `maximize 10 * won - turns`".into(),
+                                false => format!("to replace it, write `override {} ...`", aim.word.text),
+                            },
+                        ));
+                    }
+                    _ => {}
+                }
+                standing.retain(|(other, _)| *other != unit && !units[unit].builds_on(*other));
+                standing.push((unit, aim));
+            }
+        }
+        if let [.., (first, _), (second, aim)] = standing[..] {
+            let [first, second] = [first, second].map(|unit| &units[unit].text.source.name);
+            let line = units[self.own].file.extends.last().unwrap_or(&aim.word);
+            let clash = Diagnostic::error(format!("`{first}` and `{second}` each have an aim")).at(&line.span);
+            mistakes.note(clash.hint("settle it in this file, with an `override maximize` of its own"));
+        }
+        self.aim = standing.pop();
     }
 
     /// Refuses an override that the inherited calls would not fit.

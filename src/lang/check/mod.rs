@@ -5,6 +5,7 @@
 
 mod builtins;
 mod calls;
+mod choices;
 mod comparisons;
 mod declarations;
 mod dice;
@@ -43,7 +44,7 @@ use self::frame::{Frame, Inferred};
 use self::names::Global;
 use self::records::FieldUses;
 use self::unrolled::Unrolled;
-use super::rule::Output;
+use super::rule::{Aim, Output};
 use super::syntax::ast;
 use crate::error::{Diagnostic, Severity};
 use crate::limits::{INSTRUCTIONS, NESTING, grouped};
@@ -70,6 +71,7 @@ struct Checker<'a> {
     /// Names already reported as unknown: their later uses are not mistakes of their own.
     unknown: IndexSet<String>,
     outputs: IndexMap<usize, Output>,
+    aim: Option<Aim>,
     instances: IndexMap<CallKey, Instance>,
     inferred: FxHashMap<CallKey, Inferred>,
     frame: Frame<'a>,
@@ -97,6 +99,7 @@ impl<'a> Checker<'a> {
             written_dice: IndexMap::new(),
             unknown: IndexSet::new(),
             outputs: IndexMap::new(),
+            aim: None,
             instances: IndexMap::new(),
             inferred: FxHashMap::default(),
             frame: Frame::default(),

@@ -81,8 +81,7 @@ pub fn first_roll(op: &Op) -> Option<&Dice> {
 }
 
 fn may_roll(expr: &Expr) -> bool {
-    matches!(expr.op, Op::Roll(_) | Op::Deal(..) | Op::Call(..) | Op::Part(Part::Total | Part::Faces, ..))
-        || expr.op.operands().into_iter().any(may_roll)
+    expr.op.is_unsettled() || matches!(expr.op, Op::Call(..)) || expr.op.operands().into_iter().any(may_roll)
 }
 
 impl<'a> Checker<'a> {

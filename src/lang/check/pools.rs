@@ -27,7 +27,7 @@ impl Ty {
     }
 
     /// One face of this pool, or one item of this list.
-    fn face(&self) -> Self {
+    pub fn face(&self) -> Self {
         match self {
             Self::Labels(codes) => Self::Label(codes.clone()),
             Self::List(item) => Self::clone(item),

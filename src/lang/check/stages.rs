@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::declarations::Declarations;
-use super::{Checker, Unit};
+use super::{Checker, Unit, choices};
 use crate::error::{Diagnostic, Result, brief};
 use crate::hint::Hint;
 use crate::lang::tree::Stmt;
@@ -18,12 +18,13 @@ use crate::source::{Source, Span};
 /// The last unit is the rule itself. Its name and files are left for the loader to fill in.
 pub fn check_rule(units: &[Unit], allows_parts: bool, mut mistakes: Mistakes) -> Result<Rule> {
     let last = units.len() - 1;
-    let (mut effort, mut checked) = (0, None);
+    let (mut effort, mut checked, mut has_own_aim) = (0, None, false);
     for own in (0..=last).filter(|&unit| unit == last || !units[unit].bundled) {
         let declared = Declarations::of(units, own, &mut mistakes);
         if mistakes.is_full() {
             break;
         }
+        has_own_aim = declared.aim.is_some_and(|(unit, _)| unit == own);
         let mut checker = Checker::new(&declared, mistakes);
         checker.effort = effort + declared.params.entries.len() + declared.functions.entries.len();
         checked = Some(checker.rule(own == last, allows_parts));
@@ -34,9 +35,10 @@ pub fn check_rule(units: &[Unit], allows_parts: bool, mut mistakes: Mistakes) ->
             break;
         }
     }
-    if let Some(rule) = checked.as_ref().filter(|_| !mistakes.any()) {
+    if let Some(rule) = checked.as_mut().filter(|_| !mistakes.any()) {
         let texts = units.iter().filter(|unit| !unit.bundled).map(|unit| &unit.text).collect_vec();
         doubts::of_rule(rule, &texts, units[last].file.is_lone_expression, &mut mistakes);
+        choices::settle(rule, has_own_aim, &mut mistakes);
     }
     let warnings = mistakes.finish()?;
     Ok(Rule { warnings, ..checked.expect("with no mistakes, the last unit was checked") })
@@ -78,6 +80,8 @@ impl Checker<'_> {
             dice,
             trial,
             functions,
+            aim: self.aim.take(),
+            pauses: Vec::new(),
             overridable: self.signatures(&called),
             files: Vec::new(),
             sources: declared.units.iter().map(|unit| own_source(&unit.text)).collect(),

@@ -41,6 +41,7 @@ impl<'a> Checker<'a> {
             ast::Action::Output(output) => {
                 self.record(&self.declared.units[self.frame.unit].file.outputs[*output])?
             }
+            ast::Action::Aim(aim) => self.aim(aim)?,
         };
         Some(Stmt { action, span: written.span.clone() })
     }

@@ -118,11 +118,10 @@ fn flat_part(sum: &Expr, functions: &[Function], dice: &mut Vec<Expr>) -> Option
 /// Whether it can roll or deal, also in what it calls.
 fn rolls(expr: &Expr, functions: &[Function]) -> bool {
     let by_itself = match expr.op {
-        Op::Roll(_) | Op::Deal(..) | Op::Part(Part::Total | Part::Faces, ..) => true,
         Op::Call(function, _) => {
             tree::expressions(&functions[function].body).any(|expr| rolls(expr, functions))
         }
-        _ => false,
+        _ => expr.op.is_unsettled(),
     };
     by_itself || expr.op.operands().into_iter().any(|operand| rolls(operand, functions))
 }

@@ -160,7 +160,7 @@ impl<'a> Walker<'a> {
                 return self.expression(rest);
             }
             Op::Choose(arms, _) => self.doubt_ladder(arms.iter().map(|(test, _)| test)),
-            Op::Deal(..) | Op::Part(Part::Total | Part::Faces, ..) => self.rolls += 1,
+            op if op.is_unsettled() => self.rolls += 1,
             Op::Range(low, high) if self.is_new(expr) => self.doubt_range(low, high, &expr.span),
             _ => {}
         }

@@ -62,6 +62,15 @@ pub struct Output {
 }
 
 #[derive(Debug)]
+pub struct Aim {
+    /// `maximize` or `minimize`.
+    pub word: Word,
+    pub is_highest: bool,
+    pub overrides: bool,
+    pub value: Expr,
+}
+
+#[derive(Debug)]
 pub struct Stmt {
     pub action: Action,
     pub span: Span,
@@ -81,6 +90,7 @@ pub enum Action {
     Return(Expr),
     /// An index in [`File::outputs`].
     Output(usize),
+    Aim(Aim),
 }
 
 #[derive(Debug)]

@@ -1,7 +1,7 @@
 //! Statements. One that cannot be read is noted and skipped, so that the rest are still checked.
 
 use super::advice;
-use super::ast::{Action, Expr, File, Infix, Output, Stmt, Word};
+use super::ast::{Action, Aim, Expr, File, Infix, Output, Stmt, Word};
 use super::cursor::{Parsed, Parser};
 use super::dice::is_dice;
 use super::lexer::{KEYWORDS, Token};
@@ -9,6 +9,8 @@ use crate::error::{Diagnostic, nearest};
 use crate::lang::tree::Binary;
 use crate::mistakes::Mistakes;
 use crate::source::Span;
+
+const AIMS: [&str; 4] = ["maximize", "minimize", "maximise", "minimise"];
 
 /// What a statement stands inside.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -113,8 +115,10 @@ impl Parser<'_> {
         }
         let overrides = self.eat("override");
         let word = self.text(0).to_lowercase();
-        let is_title = word == "title" && !["=", "+=", "-="].contains(&self.text(1));
-        if (is_title || ["extends", "param", "fn"].contains(&&*word)) && nesting != Nesting::default() {
+        // These words are not reserved, so a variable may have the name.
+        let assigns = ["=", "+=", "-="].contains(&self.text(1));
+        let (is_title, is_aim) = (word == "title" && !assigns, AIMS.contains(&&*word) && !assigns);
+        if (is_title || is_aim || ["extends", "param", "fn"].contains(&&*word)) && nesting != Nesting::default() {
             return misplaced(
                 &format!("`{word}` cannot stand inside a block"),
                 "move it out, or check for a missing `}` above",
@@ -134,6 +138,14 @@ impl Parser<'_> {
             "output" => {
                 file.outputs.push(self.output(overrides)?);
                 Action::Output(file.outputs.len() - 1)
+            }
+            _ if is_aim => {
+                let (is_highest, span) = (word.starts_with("max"), self.advance());
+                if self.at_statement_end() {
+                    return misplaced("this aim names nothing", &format!("write it as in `{word} damage`"));
+                }
+                let (word, value) = (Word { text: word, span }, self.expression()?);
+                Action::Aim(Aim { word, is_highest, overrides, value })
             }
             _ if overrides => {
                 return Err(self.unexpected(
@@ -180,7 +192,7 @@ impl Parser<'_> {
                     "it comes straight after the `}` of an `if`",
                 );
             }
-            _ if ["=", "+=", "-="].contains(&self.text(1)) => self.assignment()?,
+            _ if assigns => self.assignment()?,
             _ => return Err(self.not_a_statement(nesting)),
         };
         Ok(Some(Stmt { action, span: self.since(&start) }))
@@ -216,7 +228,7 @@ impl Parser<'_> {
         };
         if *self.token(0) == Token::Word
             && could_follow_keyword
-            && let Some(keyword) = nearest(word, KEYWORDS.into_iter().chain(["title"]))
+            && let Some(keyword) = nearest(word, KEYWORDS.into_iter().chain(["title"]).chain(AIMS))
         {
             return unknown().hint(format!("did you mean `{keyword}`?"));
         }

@@ -135,6 +135,15 @@ impl Builder<'_> {
         self.emit(Op::Deal, &[self.guard, count, deck], hand)
     }
 
+    /// One of a pool's faces, or else any part of it, as it is chosen in a situation.
+    pub fn choose(&mut self, site: usize, pool: Id, is_part: bool, situation: &[Id]) -> Id {
+        let chosen = match is_part {
+            true => Value::pool(self.bounds(pool), Bounds::new(0, self.size(pool).high), Shape::Opaque),
+            false => Value::number(self.bounds(pool)),
+        };
+        self.emit(Op::Choose(site), &[&[self.guard, pool], situation].concat(), chosen)
+    }
+
     /// Rolls a spec whose one query is the pool itself.
     pub fn roll(&mut self, spec: RollSpec, arguments: &[Id]) -> Id {
         let (count, sides) = (arguments[0], self.bounds(arguments[1]));

@@ -2,7 +2,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Lowering, UNSET};
 use crate::dice::{Arith, Explosion, Query, RollSpec, Stage, Total};
-use crate::engine::Fault;
+use crate::engine::{Fault, plan};
 use crate::engine::plan::step::{FALSE, Id, TRUE};
 use crate::error::Result;
 use crate::lang::Kind;
@@ -40,6 +40,8 @@ impl<'a> Lowering<'a> {
                 self.frame.variables[*variable] = UNSET;
                 value
             }
+            Op::Block(body, value) => self.block_then(body, value)?,
+            Op::Pause(pause, inner) => self.pause(*pause, inner)?,
             Op::NoArm(_) => {
                 self.build.fail(TRUE, Fault::NoArm);
                 self.nothing(expr.kind)
@@ -94,6 +96,11 @@ impl<'a> Lowering<'a> {
             (Op::Sets(_), &[pool]) => build.reshape(pool, Stage::Sets, &[]),
             (Op::Without(..), &[from, removed]) => build.without(from, removed),
             (Op::Deal(..), &[count, deck]) => build.deal(count, deck),
+            (Op::Choice(choice), _) => self.choice(choice, operands, expr),
+            (Op::Gain(..), &[factor, amount]) => {
+                build.effect(plan::Op::Gain, &[build.guard, factor, amount]);
+                amount
+            }
             (Op::Aggregate(_), _) => build.bundle(operands.into()),
             (Op::Convert(_, conversion), &[whole]) => self.convert(whole, conversion),
             (Op::ByField(op, ..), &[a, b]) => self.by_field(*op, a, b),

@@ -2,17 +2,21 @@
 
 mod aggregates;
 mod carried;
+mod choices;
 mod expressions;
 mod loops;
 mod statements;
 mod unroll;
 
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::carried::Field;
+use self::choices::Pauses;
 use super::build::{Aggregate, Builder, Value};
 use super::step::{FALSE, Id, Op, Step, TRUE};
 use crate::engine::Job;
+use crate::engine::policy::{Site, SiteKey};
 use crate::error::Result;
 use crate::fault::too_long;
 use crate::lang::tree::{Each, Function, Stmt, VarId};
@@ -32,6 +36,7 @@ pub struct Lowered<'a> {
     pub trial_values: usize,
     pub tallies: Vec<Option<usize>>,
     pub possible: Vec<Option<(i32, i32)>>,
+    pub sites: IndexMap<SiteKey, Site>,
 }
 
 struct Lowering<'a> {
@@ -47,6 +52,8 @@ struct Lowering<'a> {
     changing: FxHashMap<(*const Stmt, VarId), Vec<Field>>,
     /// For each pool that was made by unrolling, the numbers that add up to its sum.
     terms: FxHashMap<Id, Vec<Id>>,
+    pauses: Pauses<'a>,
+    sites: IndexMap<SiteKey, Site>,
     /// How often unrolling writes out the code being added.
     copies: usize,
     work: usize,
@@ -88,6 +95,8 @@ pub fn lower(job: Job) -> Result<Lowered> {
         looping: FxHashSet::default(),
         changing: FxHashMap::default(),
         terms: FxHashMap::default(),
+        pauses: Pauses::default(),
+        sites: IndexMap::new(),
         copies: 1,
         work: 0,
     };
@@ -103,12 +112,13 @@ pub fn lower(job: Job) -> Result<Lowered> {
         lowering.recorded.push(tallied);
     }
     let tallies = lowering.recorded.iter().map(|key| lowering.tallies.get(key).copied()).collect();
-    let (steps, values) = (lowering.build.steps, lowering.build.values);
+    let (mut steps, values, mut sites) = (lowering.build.steps, lowering.build.values, lowering.sites);
+    choices::drop_constants(sites.values_mut(), &mut steps, &values);
     let mut possible = vec![None; lowering.tallies.len()];
     for (&(_, value), &tally) in &lowering.tallies {
         possible[tally] = values[value].bounds.finite();
     }
-    Ok(Lowered { steps, values, trial_values, tallies, possible })
+    Ok(Lowered { steps, values, trial_values, tallies, possible, sites })
 }
 
 impl<'a> Lowering<'a> {

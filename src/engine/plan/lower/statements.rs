@@ -3,7 +3,7 @@
 use super::{Lowering, UNSET};
 use crate::engine::plan::step::{FALSE, Id, TRUE};
 use crate::error::Result;
-use crate::lang::tree::{Action, Stmt};
+use crate::lang::tree::{self, Action, Expr, Stmt};
 
 impl<'a> Lowering<'a> {
     pub(super) fn block(&mut self, statements: &'a [Stmt]) -> Result<()> {
@@ -15,6 +15,14 @@ impl<'a> Lowering<'a> {
             self.statement(statement)?;
         }
         Ok(())
+    }
+
+    /// The variables of these statements end with the value.
+    pub(super) fn block_then(&mut self, statements: &'a [Stmt], value: &'a Expr) -> Result<Id> {
+        self.block(statements)?;
+        let value = self.expression(value)?;
+        tree::assigned(statements).for_each(|variable| self.frame.variables[variable] = UNSET);
+        Ok(value)
     }
 
     fn statement(&mut self, statement: &'a Stmt) -> Result<()> {

@@ -1,0 +1,42 @@
+//! The one cell that a question is about.
+
+use crate::error::{Diagnostic, Result};
+use crate::hint::Hint;
+use crate::scenario::{Draft, OptionsDraft, Role, Scenario};
+
+pub enum Which {
+    /// A draft with several is refused.
+    Only,
+    /// The middle of each axis, in this variant.
+    Middle(usize),
+}
+
+impl Which {
+    /// `why` says what needs one cell, as in "`roll` plays one trial".
+    pub(super) fn find(&self, draft: &Draft, options: &OptionsDraft, why: &str) -> Result<(Scenario, usize)> {
+        let mut draft = draft.clone();
+        let has_param =
+            || draft.loader().load(&draft.rule).is_ok_and(|rule| rule.find_param("variant").is_ok());
+        let picked = (!draft.variants.is_empty() && !has_param()).then(|| draft.take("variant")).flatten();
+        let scenario = draft.check(options)?;
+        let mut cell = 0;
+        for (key, axis) in scenario.axes().iter().enumerate().filter(|(_, axis)| axis.values.len() > 1) {
+            if let Some(typed) = picked.iter().flat_map(|it| &it.values).find(|_| axis.role == Role::Variant)
+            {
+                let mut names = scenario.variants.iter().map(|variant| &variant.name);
+                let unknown =
+                    Diagnostic::about(typed, "is not a variant").suggest(typed.text(), names.clone());
+                cell = scenario.along(cell, key, names.position(|name| name == typed.text()).ok_or(unknown)?);
+                continue;
+            }
+            let Self::Middle(variant) = *self else {
+                let message = format!("{why}, and `{}` has several values", axis.name);
+                let hint = Hint::OneValue(axis.name.clone(), axis.values[0].to_string());
+                return Err(Diagnostic::error(message).hint(hint).into());
+            };
+            let index = if axis.role == Role::Variant { variant } else { (axis.values.len() - 1) / 2 };
+            cell = scenario.along(cell, key, index);
+        }
+        Ok((scenario, cell))
+    }
+}
