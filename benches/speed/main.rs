@@ -4,6 +4,7 @@
 //! `BENCH_PYTHON` names an interpreter that has them; `benches/run` sees to that.
 
 mod by_hand;
+mod choices;
 mod dice;
 mod exact;
 mod fights;
@@ -18,12 +19,14 @@ fn main() {
     match words[..] {
         ["time-simulate", rule] => return simulate::time_here(rule).print(),
         ["time-exact", job] => return exact::time_here(job).print(),
+        ["time-choices", job] => return choices::time_here(job).print(),
         _ => {}
     }
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("simulate", simulate::compare),
         ("exact", exact::compare),
         ("fights", fights::compare),
+        ("choices", choices::compare),
         ("scaling", scaling::compare),
         ("material", material::compare),
     ];

@@ -25,6 +25,7 @@ pub use stream::{BLOCK, Stream};
 
 use crate::error::Result;
 use crate::fault::Fault;
+use crate::limits::EXACT_STEPS;
 
 /// Refuses a job that could not be played, whatever the dice.
 pub fn check(job: Job) -> Result<()> {
@@ -33,7 +34,7 @@ pub fn check(job: Job) -> Result<()> {
 
 /// Finds best play, which is empty for a rule with no choice. A rule too large to solve is an error.
 pub fn best_play(job: Job, progress: &Progress) -> Result<Policy> {
-    if job.rule.has_choices() { exact::best_play(job, progress) } else { Ok(Policy::default()) }
+    if job.rule.has_choices() { exact::best_play(job, EXACT_STEPS, progress) } else { Ok(Policy::default()) }
 }
 
 /// Runs jobs, from any number of threads, and shares dice tables between them.

@@ -135,7 +135,7 @@ fn a_measure_changes_no_count_even_if_it_needs_32_bits() {
     let measure =
         CheckedMeasure::parse(&rule, &[], &Span::typed("measure", "mean(wounds * 100000)")).unwrap();
     let [plain, measured] = [&[][..], &measure.hidden].map(|hidden| {
-        let job = Job { rule: &rule, settings: &rule.defaults(), inputs: &[], hidden };
+        let job = Job { rule: &rule, settings: &rule.defaults(), inputs: &[], hidden, policy: None };
         engines()[0].simulate(job, Stream::new(1, "", job), 0..5_000).unwrap()
     });
     assert_eq!(plain.outputs, measured.outputs);

@@ -14,7 +14,8 @@ pub struct Strategy {
 
 pub struct Advised {
     pub scenario: Scenario,
-    pub cell: usize,
+    /// Its values on the axes, if there are several cells.
+    pub cell: String,
     pub told: Told,
     /// What solving it showed. Those from checking it are the scenario's.
     pub warnings: Vec<Diagnostic>,
@@ -22,7 +23,8 @@ pub struct Advised {
 
 impl Strategy {
     pub fn answer(&self, options: &OptionsDraft, progress: &Progress) -> Result<Advised> {
-        let (scenario, cell) = self.cell.find(&self.draft, options, "a strategy is for one set of values")?;
+        let (mut scenario, cell) = self.cell.find(&self.draft, options, "a strategy is for one set of values")?;
+        scenario.stem += "-strategy";
         let job = scenario.job(&scenario.cells[cell]);
         let Some(aim) = job.rule.aim.as_ref().filter(|_| job.rule.has_choices()) else {
             let hint = "give a player a choice and an aim, as in `if choose(true, false) { ... }` and `maximize success`";
@@ -30,6 +32,6 @@ impl Strategy {
         };
         let policy = engine::best_play(job, progress)?;
         let told = strategy::tell(aim, policy.value, &study::Strategy::of(&policy, job, progress)?);
-        Ok(Advised { cell, told, warnings: policy.warning().into_iter().collect(), scenario })
+        Ok(Advised { cell: scenario.describe(cell), told, warnings: policy.warning().into_iter().collect(), scenario })
     }
 }

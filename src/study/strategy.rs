@@ -80,20 +80,23 @@ impl Tactic {
                 columns.retain(|column| column.factor.leaf != leaf);
             }
         }
-        let show = |kind, words| show(job, kind, words);
+        // The finest goes last, so that rows which differ only in it stand together.
+        if let Some(finest) = columns.iter().position_max_by_key(|column| column.values.len()) {
+            columns[finest..].rotate_left(1);
+        }
         let advise = |Region { ranges, option, loss }| {
             let mut option = Words(table.options.get(option as usize).0);
             let best = match table.site.menu {
                 Menu::Listed => brief(table.site.options[option.number() as usize - 1].text().trim_matches('"')),
-                Menu::Face => show(table.site.kind, option.0),
-                Menu::Part => show(table.site.kind, option.pool()),
+                Menu::Face => show(job, table.site.kind, option.0),
+                Menu::Part => show(job, table.site.kind, option.pool()),
             };
             let told = |(column, (low, high)): (&Column<'_>, (u32, u32))| {
                 let (kind, values) = (column.factor.kind, &column.values[low as usize..=high as usize]);
                 match values {
                     [first, .., last] if kind == Kind::Number => format!("{}..{}", first[0], last[0]),
                     _ if values.len() == column.values.len() => "any".into(),
-                    _ => values.iter().map(|value| self::show(job, kind, value)).join(", "),
+                    _ => values.iter().map(|value| show(job, kind, value)).join(", "),
                 }
             };
             Advice { situation: columns.iter().zip(ranges).map(told).collect(), best, loss }
@@ -164,7 +167,7 @@ fn regions(columns: &[Column], decisions: &[Decision]) -> Vec<Region> {
 /// A pool's faces, or else one code.
 fn show(job: Job, kind: Kind, words: &[i32]) -> String {
     match kind {
-        Kind::Pool => format!("[{}]", words.iter().rev().join(", ")),
+        Kind::Pool => format!("[{}]", words.iter().join(", ")),
         Kind::Labels => format!("[{}]", words.iter().rev().map(|&code| job.rule.decode(Kind::Label, code)).join(", ")),
         Kind::Dice => brief(job.rule.dice[words[0] as usize].value(job.settings).text()),
         _ => job.rule.decode(kind, words[0]).to_string(),

@@ -24,3 +24,4 @@ mod oracle;
 mod released;
 mod repeatable;
 mod starting;
+mod strategy;

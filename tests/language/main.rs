@@ -1,5 +1,6 @@
 //! The rules language and the bundled rules, through the library as its users call it.
 
+mod choices;
 mod dice_values;
 mod faces;
 mod files;
@@ -12,3 +13,4 @@ mod odds;
 mod records;
 mod slips;
 mod support;
+mod whole_tree;

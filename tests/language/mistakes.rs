@@ -89,6 +89,11 @@ fn records_and_lists() {
 }
 
 #[test]
+fn choices_and_aims() {
+    check(include_str!("mistakes/choices.txt"));
+}
+
+#[test]
 fn house_rules() {
     check(include_str!("mistakes/extends.txt"));
 }

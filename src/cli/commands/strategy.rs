@@ -1,7 +1,7 @@
 use crate::cli::Context;
 use crate::cli::flags::{self, Answering};
 use crate::cli::status::Status;
-use crate::cli::text::counted;
+use crate::cli::text::{counted, faint};
 use crate::cli::view;
 use crate::error::Result;
 use crate::questions::{self, Advised, Which};
@@ -17,14 +17,13 @@ For each choice, it lists the situations that can arise, the best option in
 each, and what the next best option loses.
 
 Examples:
-  sortilege strategy examples/best-of-three-rolls
-  sortilege strategy willpower points=2
-  sortilege strategy examples/pig goal=30 --format csv")]
+  sortilege strategy willpower-working
+  sortilege strategy willpower-working pool=8 --format csv")]
 pub struct Strategy {
     /// A bundled name, a .rules file, or a scenario file
     rule: String,
 
-    /// A parameter's value, such as points=2
+    /// A parameter's value, such as pool=8
     #[arg(value_name = "SETTING")]
     settings: Vec<String>,
 
@@ -37,7 +36,7 @@ impl Strategy {
         let (terminal, runner) = (&context.terminal, self.how.effort.runner()?);
         let question = questions::Strategy { draft: flags::draft(&self.rule, &self.settings)?, cell: Which::Only };
         let find = || question.answer(&self.how.effort.automatic(), &runner.progress);
-        let Advised { scenario, told, warnings, .. } = context.working(&runner, "Finding best play", find)?;
+        let Advised { scenario, cell, told, warnings } = context.working(&runner, "Finding best play", find)?;
         if self.how.out.is_none() {
             terminal.warn(scenario.warnings.iter().chain(&warnings));
         }
@@ -46,6 +45,9 @@ impl Strategy {
             terminal.data(&told.table, format);
         } else {
             terminal.say(view::title(&scenario));
+            if scenario.cells.len() > 1 {
+                terminal.say(faint(cell));
+            }
             terminal.say(told.lead.as_str());
             listings.iter().for_each(|listing| view::listing(terminal, listing));
         }

@@ -11,6 +11,9 @@ impl Writer<'_> {
         if self.aggregates && self.one_in(3) {
             return self.member(kind, inner);
         }
+        if self.chooses && self.rolls && self.one_in(6) {
+            return self.choice(kind, inner);
+        }
         match (self.below(12), kind) {
             (0, _) => self.leaf(kind),
             (1, _) => format!(
@@ -37,6 +40,15 @@ impl Writer<'_> {
                 self.label_literal(),
                 self.leaf(kind)
             ),
+        }
+    }
+
+    fn choice(&mut self, kind: Kind, depth: usize) -> String {
+        let word = self.pick(&["choose", "oppose"]);
+        match (self.below(2), kind) {
+            (1, Kind::Pool | Kind::Labels) => format!("{word}_some({})", self.of_kind(kind, depth)),
+            (1, Kind::Number) => format!("{word}([{}, 0])", self.pool(depth)),
+            _ => format!("{word}({}, {})", self.of_kind(kind, depth), self.branch(kind, depth)),
         }
     }
 

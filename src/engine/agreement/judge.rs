@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::writer::Case;
-use crate::engine::{Basis, Distribution, Engine, Job, Outcome, Progress, Solution, Stream, trace};
+use crate::engine::{Basis, Distribution, Engine, Fault, Job, Outcome, Policy, Progress, Solution, Stream, exact, trace};
 use crate::error::{Error, Result};
 use crate::files::Memory;
 use crate::lang::{self, CheckedMeasure};
@@ -28,13 +28,17 @@ pub enum Agreement {
     Faulted,
     /// One evaluator names a fault that `trace` did not meet: a rare one, or the later of two.
     FaultUnconfirmed,
+    /// Its best play could not be found, or one of its choices stands where none may.
+    NoBestPlay,
 }
 
 /// The disagreement, if there is one.
 pub fn judge(case: &Case) -> Result<Agreement, String> {
     let refused = |error| -> ! { panic!("a random rule must be a valid one:\n{case}\n{error}") };
-    let rule = lang::load(&Memory::default(), &Span::typed("rule", &case.rule))
-        .unwrap_or_else(|error| refused(error));
+    let rule = match lang::load(&Memory::default(), &Span::typed("rule", &case.rule)) {
+        Err(error) if error.to_string().contains("a choice cannot") => return Ok(Agreement::NoBestPlay),
+        loaded => loaded.unwrap_or_else(|error| refused(error)),
+    };
     let measure = |text| {
         CheckedMeasure::parse(&rule, &[], &Span::typed("measure", text))
             .unwrap_or_else(|error| refused(error))
@@ -45,6 +49,9 @@ pub fn judge(case: &Case) -> Result<Agreement, String> {
     let job = Job { hidden: &hidden, ..Job::new(&rule, &settings) };
 
     let progress = Arc::new(Progress::default());
+    let found = rule.has_choices().then(|| exact::best_play(job, EXACT_STEPS, &progress));
+    let Ok(policy) = found.unwrap_or_else(|| Ok(Policy::default())) else { return Ok(Agreement::NoBestPlay) };
+    let job = job.following(&policy);
     let (tabled, plain) =
         (Engine::new(Arc::clone(&progress)), Engine::new(Arc::clone(&progress)).without_tables());
     let stream = |name: &str| Stream::new(1, name, job);
@@ -55,6 +62,13 @@ pub fn judge(case: &Case) -> Result<Agreement, String> {
         Solution::Solved(outcome) => Some(outcome),
         Solution::TooLarge(_) => None,
     });
+    if let (Some(value), Ok(Some(outcome))) = (policy.value, &exact) {
+        let aimed = &outcome.outputs.last().expect("the aim is an output").entries;
+        let mean: f64 = aimed.iter().map(|&(code, chance)| f64::from(code) * chance).sum();
+        if (mean - value).abs() > 1e-9 * (1.0 + value.abs()) {
+            return Err(format!("best play is worth {value}, but following it gives {mean}"));
+        }
+    }
     let mut others = [("simulate", &tabled), ("simulate without tables", &plain)]
         .map(|(name, engine)| (name, engine.simulate(job, stream(name), 0..simulated)))
         .to_vec();
@@ -77,6 +91,9 @@ pub fn judge(case: &Case) -> Result<Agreement, String> {
         }
     }
     let faults = || all().filter_map(|(_, found)| found.as_ref().err());
+    if let Some(fault) = faults().find(|fault| fault.diagnostics[0].message == Fault::Unforeseen.diagnostic().message) {
+        return Err(fault.to_string());
+    }
     if faults().next().is_none() {
         return Ok(if others.len() == 3 { Agreement::Solved } else { Agreement::Sampled });
     }

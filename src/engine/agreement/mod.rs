@@ -22,13 +22,14 @@ use self::writer::{Case, Writer};
 
 const TAPE: usize = 2_048;
 
-fn check(seed: u64, loaded: bool) -> Agreement {
+fn check(seed: u64, loaded: bool, chooses: bool) -> Agreement {
     let mut tape = vec![0; TAPE];
     Xoshiro256PlusPlus::seed_from_u64(seed).fill_bytes(&mut tape);
-    let verdict = |tape: &[u8]| judge(&Writer::new(tape, loaded).case());
+    let case = |tape: &[u8]| Writer::new(tape, loaded, chooses).case();
+    let verdict = |tape: &[u8]| judge(&case(tape));
     verdict(&tape).unwrap_or_else(|_| {
         let tape = shrink(tape, |tape| verdict(tape).is_err());
-        panic!("seed {seed}: {}\n\n{}", verdict(&tape).unwrap_err(), Writer::new(&tape, loaded).case());
+        panic!("seed {seed}: {}\n\n{}", verdict(&tape).unwrap_err(), case(&tape));
     })
 }
 
@@ -49,15 +50,15 @@ fn shrink(mut tape: Vec<u8>, fails: impl Fn(&[u8]) -> bool) -> Vec<u8> {
     tape
 }
 
-fn check_all(seeds: impl Iterator<Item = u64>, loaded: impl Fn(u64) -> bool) -> BTreeMap<Agreement, usize> {
+fn check_all(seeds: impl Iterator<Item = u64>, loaded: impl Fn(u64) -> bool, chooses: impl Fn(u64) -> bool) -> BTreeMap<Agreement, usize> {
     let mut found = BTreeMap::from([Solved, Faulted, FaultUnconfirmed].map(|agreement| (agreement, 0)));
-    seeds.for_each(|seed| *found.entry(check(seed, loaded(seed))).or_default() += 1);
+    seeds.for_each(|seed| *found.entry(check(seed, loaded(seed), chooses(seed))).or_default() += 1);
     found
 }
 
 #[test]
 fn random_rules_have_the_same_odds_on_every_evaluator() {
-    let count = check_all(0..100, |_| false);
+    let count = check_all(0..100, |_| false, |_| false);
     assert!(count[&Solved] >= 45 && count[&Faulted] >= 5, "{count:?}");
     assert!(count[&FaultUnconfirmed] <= 6, "{count:?}");
 }
@@ -66,9 +67,15 @@ fn random_rules_have_the_same_odds_on_every_evaluator() {
 /// except that the planner's reordering now and then brings a rule's second fault first.
 #[test]
 fn random_rules_with_loaded_dice_play_the_same_on_every_evaluator() {
-    let count = check_all(0..700, |_| true);
+    let count = check_all(0..700, |_| true, |_| false);
     assert!(count[&Solved] >= 350 && count[&Faulted] >= 40, "{count:?}");
     assert!(count[&FaultUnconfirmed] <= 3, "{count:?}");
+}
+
+#[test]
+fn every_evaluator_follows_best_play_to_the_worth_that_was_found_for_it() {
+    let count = check_all(0..400, |seed| seed % 4 != 0, |_| true);
+    assert!(count[&Solved] >= 150, "{count:?}");
 }
 
 #[test]
@@ -115,6 +122,6 @@ fn random_rules_agree_at_length() {
     let seconds = std::env::var("FUZZ_SECONDS").map_or(600, |seconds| seconds.parse().unwrap());
     let end = Instant::now() + Duration::from_secs(seconds);
     let first = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_micros() as u64;
-    let found = check_all((first..).take_while(|_| Instant::now() < end), |seed| seed % 4 != 0);
+    let found = check_all((first..).take_while(|_| Instant::now() < end), |seed| seed % 4 != 0, |seed| seed % 3 == 0);
     println!("from seed {first}: {found:?}");
 }

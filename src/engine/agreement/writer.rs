@@ -37,6 +37,8 @@ pub struct Writer<'a> {
     reckless: bool,
     /// Off in a measure.
     pub rolls: bool,
+    /// Whether to write choices, and an aim that is also the last output.
+    pub chooses: bool,
     /// Whether to write records and lists, which crowd out the rest.
     pub aggregates: bool,
     pub scope: Vec<Name>,
@@ -49,13 +51,14 @@ const PARAMS: [(&str, Kind); 4] =
     [("size", Kind::Number), ("flag", Kind::Truth), ("mode", Kind::Label), ("weapon", Kind::Dice)];
 
 impl<'a> Writer<'a> {
-    pub fn new(tape: &'a [u8], loaded: bool) -> Self {
+    pub fn new(tape: &'a [u8], loaded: bool, chooses: bool) -> Self {
         let scope = PARAMS.map(|(text, kind)| Name { text: text.into(), kind, assignable: false }).into();
         Self {
             tape: tape.iter(),
             loaded,
             reckless: false,
             rolls: true,
+            chooses,
             aggregates: false,
             scope,
             functions: Vec::new(),
@@ -81,6 +84,10 @@ impl<'a> Writer<'a> {
             lines.push(self.function());
         }
         lines.push(self.trial());
+        if self.chooses {
+            let (word, kind) = (self.pick(&["maximize", "minimize"]), self.pick(&[Kind::Number, Kind::Truth]));
+            lines.push(format!("let aimed = {}; {word} aimed; output aimed", self.of_kind(kind, 2)));
+        }
         self.scope.truncate(PARAMS.len());
         self.scope.append(&mut self.outputs);
         self.functions.clear();
@@ -145,7 +152,9 @@ impl<'a> Writer<'a> {
     /// A dice value, whose code can read only the parameters.
     pub fn dice_value(&mut self, write: impl FnOnce(&mut Self) -> String) -> String {
         let variables = self.scope.split_off(PARAMS.len());
+        let chooses = std::mem::take(&mut self.chooses);
         let text = write(self);
+        self.chooses = chooses;
         self.scope.extend(variables);
         format!("dice({text})")
     }

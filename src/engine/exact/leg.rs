@@ -169,21 +169,25 @@ impl Leg {
         Ok(())
     }
 
-    /// Hands over each row that a state leads to, after its way, with its chance. Gives the state's gain.
-    pub fn each_landing(
-        &self,
-        state: usize,
-        row: &mut Vec<i32>,
-        take: &mut dyn FnMut(usize, &[i32], f64) -> Result<(), TooLarge>,
-    ) -> Result<f64, TooLarge> {
-        let key = self.key_of[state];
-        for (index, (way, all)) in self.ways.iter().zip(&self.transitions.ways).enumerate() {
-            let (passengers, (landings, chances)) = (way.groups.get(way.group_of[state] as usize).0, all.of(key));
-            for (&landing, &chance) in landings.iter().zip(chances) {
-                take(index, way.columns.pick(passengers, all.rows.get(landing as usize).0, row), chance)?;
-            }
-        }
-        Ok(self.transitions.gains[key as usize])
+    /// What settles where a state goes by one way: its key, and its passengers.
+    pub fn parts(&self, state: usize, way: usize) -> (u32, &[i32]) {
+        (self.key_of[state], self.ways[way].groups.get(self.ways[way].group_of[state] as usize).0)
+    }
+
+    pub fn gain(&self, state: usize) -> f64 {
+        self.transitions.gains[self.key_of[state] as usize]
+    }
+
+    /// The chance of each landing that a state has by one way.
+    pub fn chances(&self, state: usize, way: usize) -> &[f64] {
+        self.transitions.ways[way].of(self.key_of[state]).1
+    }
+
+    /// The row that goes on from the landing at this index among those.
+    #[inline]
+    pub fn next<'r>(&self, state: usize, way: usize, index: usize, row: &'r mut Vec<i32>) -> &'r [i32] {
+        let ((key, passengers), all) = (self.parts(state, way), &self.transitions.ways[way]);
+        self.ways[way].columns.pick(passengers, all.rows.get(all.of(key).0[index] as usize).0, row)
     }
 
     /// Whether any of this weight would take the second way.

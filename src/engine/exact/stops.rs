@@ -29,7 +29,11 @@ pub fn merging_rolls(plan: &Plan) -> Vec<bool> {
         }
         // The guard of an overflow check has no part in the result.
         let read = &step.ins[usize::from(matches!(step.op, Op::Arith(_)))..];
-        let read = (!step.forks()).then(|| read.iter().map(|&id| value_in[id]).collect());
+        let read = match step.op {
+            // Options are few, so forgetting which was taken would merge too little to pay for a stop.
+            Op::Choose(_) | Op::Follow(_) => Some(SmallVec::new()),
+            _ => (!step.forks()).then(|| read.iter().map(|&id| value_in[id]).collect()),
+        };
         for &out in &step.outs {
             value_in[out] = operands.len();
             operands.push(read.clone());

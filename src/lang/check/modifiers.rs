@@ -5,7 +5,7 @@ use super::kinds::{POOL, Ty, Typed};
 use crate::error::Diagnostic;
 use crate::lang::Kind;
 use crate::lang::syntax::ast::{self, Modifier, Target};
-use crate::lang::tree::{Binary, Dice, Each, Explode, Expr, Faces, Fold, Op, Part, Reroll, Unary};
+use crate::lang::tree::{Binary, Dice, Each, Explode, Expr, Faces, Fold, Op, Reroll, Unary};
 use crate::source::Span;
 
 /// Makes the code of one modifier, all of which points at its notation.

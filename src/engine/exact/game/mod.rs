@@ -15,8 +15,6 @@ mod values;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 use self::cycle::{Unsolved, Work};
 use self::explore::{Explorer, START};
 use self::graph::{Game, Turn};
@@ -32,7 +30,6 @@ use crate::error::{Diagnostic, Result};
 use crate::fault::WRITE_THE_TACTIC;
 use crate::lang::Aim;
 use crate::lang::tree::Side;
-use crate::limits::EXACT_STEPS;
 use crate::source::Span;
 
 /// An exploding roll may leave out a tenth of this.
@@ -44,16 +41,16 @@ const SWEEPS_FOR_A_PART: u64 = 1_000;
 /// The chance of coming to a doubtful node below which a part will do.
 const NEGLIGIBLE: f64 = 1e-24;
 
-pub fn best_play(job: Job, progress: &Progress) -> Result<Policy> {
+pub fn best_play(job: Job, steps: u64, progress: &Progress) -> Result<Policy> {
     let plan = Plan::new(Job { hidden: &[], ..job }, Purpose::Solve, true)?;
     let Some(choice) = plan.steps.iter().find(|step| matches!(step.op, Op::Choose(_))) else {
         return Ok(Policy::default());
     };
     let aim = job.rule.aim.as_ref().expect("a rule with a choice has an aim");
-    let mut explorer = Explorer::new(Walker::new(job, &plan, progress, Budget { steps: EXACT_STEPS }, CUT));
+    let mut explorer = Explorer::new(Walker::new(job, &plan, progress, Budget { steps }, CUT));
     let mut work = Work { budget: Budget { steps: 0 }, progress, floor: if aim.is_chance { 1e-30 } else { 1.0 } };
     let too_large = |limit| {
-        let why = format!("this has too many situations to find its best play: it would {}, the limit", passing(limit, EXACT_STEPS));
+        let why = format!("this has too many situations to find its best play: it would {}, the limit", passing(limit, steps));
         let fewer = "or make it smaller: use smaller numbers, and cap whatever can grow without end, as in `min(pot, 100)`";
         let large = job.naming_cell(Diagnostic::error(why).at(choice.span).hint(WRITE_THE_TACTIC).hint(fewer));
         plan.endless_loop().map_or(large.into(), |span| Fault::EndlessLoop.at(span, job))
@@ -64,24 +61,27 @@ pub fn best_play(job: Job, progress: &Progress) -> Result<Policy> {
         Err(Halt::TooLarge(limit)) => return Err(too_large(limit)),
     };
     progress.check()?;
-    let (message, hint, steps) = match solved {
+    let (message, hint, cycle) = match solved {
         Ok((values, _)) if values.of[START].is_nan() => {
             return Err(Fault::EndlessLoop.at(loop_around(&plan, &values.trap.unwrap_or(0..=0)), job));
         }
-        Ok((values, doubtful)) => return Ok(policy(explorer, aim, &values, doubtful, &work)),
+        Ok((values, doubtful)) => {
+            let spent = steps - explorer.walker.budget.steps;
+            return Ok(Policy { steps: spent, ..policy(explorer, aim, &values, doubtful, &work) });
+        }
         Err((Unsolved::Stopped, _)) => return Err(too_large(TooLarge::Steps)),
-        Err((Unsolved::NoBound, steps)) => (
+        Err((Unsolved::NoBound, cycle)) => (
             "the aim has no bound: each further pass of this loop serves it better, so best play would never end",
             "give the loop a cap, as in `and turns < 100`, or make going on cost more than it gains",
-            steps,
+            cycle,
         ),
-        Err((Unsolved::Standoff, steps)) => (
+        Err((Unsolved::Standoff, cycle)) => (
             "the aim is best served by never ending: each side would rather wait in this loop than end it",
             "give the loop a cap, as in `and turns < 100`, and say who wins when it is reached",
-            steps,
+            cycle,
         ),
     };
-    Err(job.naming_cell(Diagnostic::error(message).at(loop_around(&plan, &steps)).hint(hint)).into())
+    Err(job.naming_cell(Diagnostic::error(message).at(loop_around(&plan, &cycle)).hint(hint)).into())
 }
 
 /// With which nodes are doubtful, if only a part was solved.
@@ -99,11 +99,15 @@ fn search(explorer: &mut Explorer, aim: &Aim, work: &mut Work) -> Result<Found, 
             break;
         }
         let game = &explorer.nodes.game;
-        work.budget.steps = (SWEEPS_FOR_A_PART * game.sweep_steps()).min(EXACT_STEPS / 4);
+        work.budget.steps = (SWEEPS_FOR_A_PART * game.sweep_steps()).min(explorer.walker.budget.steps / 4);
+        let unexplored: Vec<bool> = game.nodes.iter().map(|node| node.turn == Turn::Unexplored).collect();
+        if !is_out_of_reach(game, None, &unexplored, work) {
+            continue;
+        }
         match ends.map(|beyond| values::solve(game, beyond, work)) {
             [Ok(low), Ok(high)] => {
                 let doubtful = doubtful(game, [&low, &high], work);
-                if low.of[START].is_nan() || is_out_of_reach(game, &low, &doubtful, work) {
+                if low.of[START].is_nan() || is_out_of_reach(game, Some(&low.picks), &doubtful, work) {
                     return Ok(Ok((low, Some(doubtful))));
                 }
             }
@@ -131,16 +135,17 @@ fn doubtful(game: &Game, [low, high]: [&Values; 2], work: &Work) -> Vec<bool> {
     (0..game.nodes.len()).map(is_doubtful).collect()
 }
 
-/// Whether best play has next to no chance of coming to a doubtful node.
-fn is_out_of_reach(game: &Game, values: &Values, doubtful: &[bool], work: &mut Work) -> bool {
+/// Whether these picks, or else the safest, have next to no chance of coming to a doubtful node.
+fn is_out_of_reach(game: &Game, picks: Option<&[u32]>, doubtful: &[bool], work: &mut Work) -> bool {
     let mut chances: Vec<f64> = doubtful.iter().map(|&doubtful| f64::from(doubtful)).collect();
     while chances[START] < NEGLIGIBLE && work.budget.spend(game.sweep_steps()).is_ok() {
         let mut grows = false;
         for node in (START..chances.len()).rev().filter(|&node| !doubtful[node]) {
-            let mut edges = game.edges(node);
-            let chance = match game.nodes[node].turn {
-                Turn::Chance => edges.map(|edge| game.weights[edge] * chances[game.target(edge)]).sum(),
-                _ => edges.nth(values.picks[node] as usize).map_or(0.0, |edge| chances[game.target(edge)]),
+            let (edges, next) = (game.edges(node), |edge| chances[game.target(edge)]);
+            let chance = match (game.nodes[node].turn, picks) {
+                (Turn::Chance, _) => edges.map(|edge| game.weights[edge] * next(edge)).sum(),
+                (_, Some(picks)) => next(edges.start + picks[node] as usize),
+                (_, None) => edges.map(next).fold(1.0, f64::min),
             };
             grows |= chance > 1.001 * chances[node];
             chances[node] = chance;
@@ -157,10 +162,9 @@ fn policy(explorer: Explorer, aim: &Aim, values: &Values, doubtful: Option<Vec<b
     let (game, is_partial) = (&nodes.game, is_part || walker.remainder > 0.0);
     let met = [Side::Player, Side::Opponent].map(|side| met_by(side, game, values, doubtful.as_deref()));
     let mut policy = Policy {
-        tables: IndexMap::new(),
         value: Some(if aim.is_highest { values.of[START] } else { -values.of[START] }),
         stalled: values.stall.as_ref().map(|steps| loop_around(walker.plan, steps).clone()),
-        steps: EXACT_STEPS - walker.budget.steps,
+        ..Policy::default()
     };
     for ((key, site), Choices { situations, lists, menus }) in walker.plan.sites.iter().zip(nodes.choices) {
         let decide = |(&node, list): (&u32, u32)| {

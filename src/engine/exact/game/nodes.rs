@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::graph::Game;
 use super::menus::Menus;
 use crate::dice::Rows;
-use crate::dice::odds::{Budget, TooLarge};
+use crate::dice::odds::{Budget, ROW_STEPS, TooLarge};
 use crate::engine::exact::states::intern;
 use crate::engine::exact::store::each_row;
 use crate::engine::machine::Machine;
@@ -86,7 +86,9 @@ impl Nodes {
         };
         let queue = self.unexplored.entry(index).or_default();
         each_row(machine, registers, lanes.iter().map(|&(lane, tag)| (lane, (lane, tag))), |row, (lane, tag)| {
-            let found = intern(&mut known.rows, row, budget)? as usize;
+            // Rows that are known were mostly met a moment ago, so they cost less than in a table at large.
+            budget.spend(ROW_STEPS + row.len() as u64)?;
+            let found = known.rows.find(row).map_or_else(|| intern(&mut known.rows, row, budget), |it| Ok(it as u32))? as usize;
             if found == known.nodes.len() {
                 let node = self.game.add_node(index);
                 known.nodes.push(node);

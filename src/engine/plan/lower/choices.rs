@@ -93,7 +93,7 @@ impl<'a> Lowering<'a> {
             let plain = if self.build.is_pool(leaf.value) { Kind::Pool } else { Kind::Number };
             Factor {
                 leaf: index,
-                name: if leaf.is_summed && kind == Some(Kind::Pool) { format!("sum({name})") } else { name },
+                name,
                 function: if is_top { String::new() } else { leaf.function.name.clone() },
                 is_variable: !leaf.function.variables[leaf.held.variable].name.is_empty(),
                 kind: kind.filter(|kind| !leaf.is_summed && !kind.is_aggregate()).unwrap_or(plain),
