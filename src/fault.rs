@@ -5,8 +5,7 @@ use crate::limits::{self, grouped};
 use crate::source::Span;
 
 /// The remedy for a rule whose best play cannot be found.
-pub const WRITE_THE_TACTIC: &str =
-    "write the tactic as an `if` in place of the choice, as in `if face < 4 { ... }`; that can be simulated at any size";
+pub const WRITE_THE_TACTIC: &str = "write the tactic as an `if` in place of the choice, as in `if face < 4 { ... }`; that can be simulated at any size";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fault {

@@ -18,13 +18,16 @@ const ROUNDS: usize = 3;
 pub fn time_here(job: &str) -> Timed {
     let (name, setting, answer) = JOBS[job.parse::<usize>().unwrap()];
     Timed::of(|| {
-        let scenario = if name.ends_with(".toml") { Scenario::open(name).unwrap() } else { Scenario::from_rule(name) };
+        let scenario =
+            if name.ends_with(".toml") { Scenario::open(name).unwrap() } else { Scenario::from_rule(name) };
         let scenario = setting.split_whitespace().try_fold(scenario, Scenario::set).unwrap();
         let results = scenario.run(&Options::default().engine(Engine::Exact).threads(1)).unwrap();
         let found = results.cells().next().unwrap().estimate("chance(success)").unwrap().value().unwrap();
         assert!(answer.is_none_or(|answer| (found - answer).abs() < 1e-9), "{name} gives {found}");
         let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse().ok());
+        let peak = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse().ok());
         peak.unwrap_or(f64::NAN) / 1e3
     })
 }
@@ -32,8 +35,13 @@ pub fn time_here(job: &str) -> Timed {
 pub fn compare() {
     print_heading("Best play", &["Job", "Seconds", "Peak MB"]);
     for (job, (name, setting, _)) in JOBS.iter().enumerate() {
-        let rounds = (0..ROUNDS).map(|_| Timed::printed_by(this_program().args(["time-choices", &job.to_string()])));
+        let rounds =
+            (0..ROUNDS).map(|_| Timed::printed_by(this_program().args(["time-choices", &job.to_string()])));
         let best = rounds.min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap();
-        print_row([format!("`{}`", [*name, setting].join(" ").trim()), format!("{:.3}", best.seconds), format!("{:.0}", best.figure)]);
+        print_row([
+            format!("`{}`", [*name, setting].join(" ").trim()),
+            format!("{:.3}", best.seconds),
+            format!("{:.0}", best.figure),
+        ]);
     }
 }

@@ -78,7 +78,9 @@ pub struct Decision {
 
 impl Policy {
     pub fn warning(&self) -> Option<Diagnostic> {
-        let stalls = Diagnostic::warning("a player could stay in this loop for ever at no cost, and the figures assume that none does");
+        let stalls = Diagnostic::warning(
+            "a player could stay in this loop for ever at no cost, and the figures assume that none does",
+        );
         let hint = "if stalling is a real tactic in your game, give the loop a cap, as in `and turns < 100`";
         self.stalled.as_ref().map(|span| stalls.at(span).hint(hint))
     }

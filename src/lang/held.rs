@@ -32,7 +32,9 @@ impl Need {
         match (&mut *self, more) {
             (Self::All, _) | (_, Self::Nothing) | (Self::Sum, Self::Sum) => return false,
             (Self::Fields(fields), Self::Fields(more)) => {
-                return more.iter().fold(false, |news, (&at, need)| fields.entry(at).or_default().add(need) | news);
+                return more
+                    .iter()
+                    .fold(false, |news, (&at, need)| fields.entry(at).or_default().add(need) | news);
             }
             (Self::Nothing, _) => self.clone_from(more),
             _ => *self = Self::All,

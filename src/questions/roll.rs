@@ -22,7 +22,8 @@ impl Roll {
     pub fn answer(&self, progress: &Progress) -> Result<Rolled> {
         let options = OptionsDraft { seed: self.seed, ..OptionsDraft::default() };
         let (scenario, cell) = self.cell.find(&self.draft, &options, "`roll` plays one trial")?;
-        let (job, stream) = (scenario.job(&scenario.cells[cell]), scenario.stream(&scenario.cells[cell], None));
+        let (job, stream) =
+            (scenario.job(&scenario.cells[cell]), scenario.stream(&scenario.cells[cell], None));
         let story = trace::tell(job.following(&engine::best_play(job, progress)?), stream, progress);
         Ok(Rolled { scenario, cell, story })
     }

@@ -23,15 +23,23 @@ pub struct Advised {
 
 impl Strategy {
     pub fn answer(&self, options: &OptionsDraft, progress: &Progress) -> Result<Advised> {
-        let (mut scenario, cell) = self.cell.find(&self.draft, options, "a strategy is for one set of values")?;
+        let (mut scenario, cell) =
+            self.cell.find(&self.draft, options, "a strategy is for one set of values")?;
         scenario.stem += "-strategy";
         let job = scenario.job(&scenario.cells[cell]);
         let Some(aim) = job.rule.aim.as_ref().filter(|_| job.rule.has_choices()) else {
             let hint = "give a player a choice and an aim, as in `if choose(true, false) { ... }` and `maximize success`";
-            return Err(Diagnostic::error("this rule has no choices, so it has no strategy").hint(hint).into());
+            return Err(Diagnostic::error("this rule has no choices, so it has no strategy")
+                .hint(hint)
+                .into());
         };
         let policy = engine::best_play(job, progress)?;
         let told = strategy::tell(aim, policy.value, &study::Strategy::of(&policy, job, progress)?);
-        Ok(Advised { cell: scenario.describe(cell), told, warnings: policy.warning().into_iter().collect(), scenario })
+        Ok(Advised {
+            cell: scenario.describe(cell),
+            told,
+            warnings: policy.warning().into_iter().collect(),
+            scenario,
+        })
     }
 }

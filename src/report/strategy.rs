@@ -27,9 +27,19 @@ pub struct Told {
 /// `value` is the mean of the aim.
 pub fn tell(aim: &Aim, value: Option<f64>, strategy: &Strategy) -> Told {
     let statistic = if aim.is_chance { Statistic::Chance } else { Statistic::Mean };
-    let exact = |value| Estimate { value: Some(value), interval: Some((value, value)), share: 1.0, trials: None, settled: false };
+    let exact = |value| Estimate {
+        value: Some(value),
+        interval: Some((value, value)),
+        share: 1.0,
+        trials: None,
+        settled: false,
+    };
     let reached = value.map(|value| format!(" That is {}.", figures::figure(&exact(value), statistic)));
-    let idle = if strategy.tactics.is_empty() { " No choice with two options arises at these settings." } else { "" };
+    let idle = if strategy.tactics.is_empty() {
+        " No choice with two options arises at these settings."
+    } else {
+        ""
+    };
     let lead = format!("Best play is for {}.{}{idle}", goal(aim), reached.unwrap_or_default());
     Told { lead, listings: listings(aim, strategy), table: table(strategy) }
 }
@@ -43,7 +53,8 @@ fn goal(aim: &Aim) -> String {
 /// A sentence that says so, if any figure assumes best play.
 pub fn assumed(scenario: &Scenario) -> Option<String> {
     let choosing = scenario.variants.iter().filter(|variant| variant.rule.has_choices()).collect_vec();
-    let goals = choosing.iter().filter_map(|variant| variant.rule.aim.as_ref()).map(goal).unique().join(", or ");
+    let goals =
+        choosing.iter().filter_map(|variant| variant.rule.aim.as_ref()).map(goal).unique().join(", or ");
     let names = choosing.iter().map(|variant| variant.name.clone()).collect_vec();
     match choosing.len() {
         0 => None,
@@ -59,11 +70,20 @@ pub fn in_short(study: &Study) -> Vec<Listing> {
     let rows = |cell: usize| study.strategies[cell].as_ref().map_or(SHORT + 1, |strategy| strategy.rows());
     let mut cells = (0..scenario.cells.len()).filter(chooses).collect_vec();
     if cells.iter().map(|&cell| rows(cell)).sum::<usize>() > SHORT {
-        cells = cells.into_iter().filter(|&cell| rows(cell) <= SHORT).max_by_key(|&cell| rows(cell)).into_iter().collect();
+        cells = cells
+            .into_iter()
+            .filter(|&cell| rows(cell) <= SHORT)
+            .max_by_key(|&cell| rows(cell))
+            .into_iter()
+            .collect();
     }
     let of_cell = |cell: usize| {
         let (aim, strategy) = (scenario.rule_of(cell).aim.as_ref()?, study.strategies[cell].as_ref()?);
-        let which = if scenario.cells.len() > 1 { format!(", with {}", scenario.describe(cell)) } else { String::new() };
+        let which = if scenario.cells.len() > 1 {
+            format!(", with {}", scenario.describe(cell))
+        } else {
+            String::new()
+        };
         Some(listings(aim, strategy).into_iter().map(move |it| Listing { title: it.title + &which, ..it }))
     };
     cells.into_iter().filter_map(of_cell).flatten().collect()
@@ -93,7 +113,11 @@ fn listings(aim: &Aim, strategy: &Strategy) -> Vec<Listing> {
             let losses = losses + if aim.is_chance { POINTS } else { "" };
             advice.situation.iter().cloned().chain([advice.best.clone(), losses]).collect()
         });
-        Listing { rows: rows.collect(), labels: tactic.factors.len().max(1), ..Listing::new(title(tactic), &columns) }
+        Listing {
+            rows: rows.collect(),
+            labels: tactic.factors.len().max(1),
+            ..Listing::new(title(tactic), &columns)
+        }
     };
     strategy.tactics.iter().map(listing).collect()
 }
@@ -103,7 +127,8 @@ fn table(strategy: &Strategy) -> Table {
     let factors: IndexSet<&String> = strategy.tactics.iter().flat_map(|tactic| &tactic.factors).collect();
     let mut rows = Vec::new();
     for (number, tactic) in (1_u64..).zip(&strategy.tactics) {
-        let places = factors.iter().map(|name| tactic.factors.iter().position(|own| own == *name)).collect_vec();
+        let places =
+            factors.iter().map(|name| tactic.factors.iter().position(|own| own == *name)).collect_vec();
         let (site, line) = (&tactic.site, tactic.site.span.line() as u64);
         let side = if site.side == Side::Player { "player" } else { "opponent" };
         for advice in &tactic.advice {

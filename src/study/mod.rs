@@ -3,13 +3,13 @@
 mod idle;
 mod results;
 mod runner;
+mod strategy;
 #[cfg(test)]
 mod tests;
-mod strategy;
 mod verify;
 mod volume;
 
 pub use results::{Study, ValueOdds};
 pub use runner::Runner;
-pub use verify::{Disagreement, Verification};
 pub use strategy::{Strategy, Tactic};
+pub use verify::{Disagreement, Verification};

@@ -79,8 +79,11 @@ impl Runner {
         let stalls = played.iter().find_map(|cell| cell.warning.clone());
         let (outcomes, strategies) = played.into_iter().map(|cell| (cell.outcome, cell.strategy)).unzip();
         let mut study = Study { scenario, outcomes, strategies, warnings: Vec::new() };
-        study.warnings =
-            idle::warnings(&study).chain(imprecise(&study)).chain(study.divisor_warnings()).chain(stalls).collect();
+        study.warnings = idle::warnings(&study)
+            .chain(imprecise(&study))
+            .chain(study.divisor_warnings())
+            .chain(stalls)
+            .collect();
         Ok(study)
     }
 
@@ -130,18 +133,20 @@ impl Runner {
                 EngineChoice::Auto => Some(limits::AUTO_STEPS.max(policy.steps)),
             };
             let simulate = || self.simulate(scenario, cell, policy, fork);
-            let outcome =
-                match steps.map(|steps| self.engine.exact(scenario.to_solve(cell, policy), steps)).transpose()? {
-                    Some(Solution::Solved(outcome)) => {
-                        self.progress.add(options.trials);
-                        outcome
-                    }
-                    Some(Solution::TooLarge(why)) if options.engine == EngineChoice::Exact => {
-                        return Err(why.into());
-                    }
-                    Some(Solution::TooLarge(_)) => simulate()?,
-                    None => self.bound_unseen(scenario, cell, policy, simulate()?),
-                };
+            let outcome = match steps
+                .map(|steps| self.engine.exact(scenario.to_solve(cell, policy), steps))
+                .transpose()?
+            {
+                Some(Solution::Solved(outcome)) => {
+                    self.progress.add(options.trials);
+                    outcome
+                }
+                Some(Solution::TooLarge(why)) if options.engine == EngineChoice::Exact => {
+                    return Err(why.into());
+                }
+                Some(Solution::TooLarge(_)) => simulate()?,
+                None => self.bound_unseen(scenario, cell, policy, simulate()?),
+            };
             let more = copies * volume::rows(&outcome);
             volume::check(rows.fetch_add(more, Relaxed) + more)?;
             let is_short = job.rule.has_choices() && Strategy::situations(policy) <= FEW_SITUATIONS;
@@ -196,7 +201,13 @@ impl Runner {
     }
 
     /// Where every trial gave a mean or a spread the same number, finds what else the rule could give.
-    fn bound_unseen(&self, scenario: &Scenario, cell: &Cell, policy: &Policy, mut outcome: Outcome) -> Outcome {
+    fn bound_unseen(
+        &self,
+        scenario: &Scenario,
+        cell: &Cell,
+        policy: &Policy,
+        mut outcome: Outcome,
+    ) -> Outcome {
         let terms = scenario.measures.iter().flat_map(|measure| measure.terms_in(cell.variant));
         let mut moments = terms.filter(|(term, _)| matches!(term.statistic, Statistic::Mean | Statistic::Sd));
         let needed = moments.any(|(_, tally)| tally.counts(&outcome).may_hide_values());
@@ -210,7 +221,13 @@ impl Runner {
         outcome
     }
 
-    fn simulate(&self, scenario: &Scenario, cell: &Cell, policy: &Policy, fork: Option<&str>) -> Result<Outcome> {
+    fn simulate(
+        &self,
+        scenario: &Scenario,
+        cell: &Cell,
+        policy: &Policy,
+        fork: Option<&str>,
+    ) -> Result<Outcome> {
         let stream = scenario.stream(cell, fork);
         let play = |trials| self.engine.simulate(scenario.job(cell).following(policy), stream, trials);
         let wanted = scenario.options.trials;

@@ -72,9 +72,12 @@ impl Tactic {
     fn of(table: &Table, job: Job, progress: &Progress) -> Result<Self> {
         let all = table.situations.iter().zip(&table.decisions).filter(|(_, decision)| is_told(decision));
         let (mut rows, decisions): (Vec<_>, Vec<_>) = all.map(|((row, _), it)| (Words(row), *it)).unzip();
-        let mut columns = table.site.factors.iter().map(|factor| Column::take(factor, &mut rows)).collect_vec();
+        let mut columns =
+            table.site.factors.iter().map(|factor| Column::take(factor, &mut rows)).collect_vec();
         // Of two that tell the same, a variable is kept over a value in hand, and then the earlier.
-        for leaf in table.site.factors.iter().sorted_by_key(|it| (it.is_variable, Reverse(it.leaf))).map(|it| it.leaf) {
+        for leaf in
+            table.site.factors.iter().sorted_by_key(|it| (it.is_variable, Reverse(it.leaf))).map(|it| it.leaf)
+        {
             progress.check()?;
             if settle(&columns.iter().filter(|column| column.factor.leaf != leaf).collect_vec(), &decisions) {
                 columns.retain(|column| column.factor.leaf != leaf);
@@ -87,7 +90,9 @@ impl Tactic {
         let advise = |Region { ranges, option, loss }| {
             let mut option = Words(table.options.get(option as usize).0);
             let best = match table.site.menu {
-                Menu::Listed => brief(table.site.options[option.number() as usize - 1].text().trim_matches('"')),
+                Menu::Listed => {
+                    brief(table.site.options[option.number() as usize - 1].text().trim_matches('"'))
+                }
                 Menu::Face => show(job, table.site.kind, option.0),
                 Menu::Part => show(job, table.site.kind, option.pool()),
             };
@@ -148,7 +153,9 @@ fn regions(columns: &[Column], decisions: &[Decision]) -> Vec<Region> {
     for along in [None].into_iter().chain(finest_first.map(Some)).chain([None]) {
         let (before, after) = along.map_or((columns.len(), columns.len()), |along| (along, along + 1));
         let rest = |a: &Region, b: &Region| {
-            a.ranges[..before].cmp(&b.ranges[..before]).then_with(|| a.ranges[after..].cmp(&b.ranges[after..]))
+            a.ranges[..before]
+                .cmp(&b.ranges[..before])
+                .then_with(|| a.ranges[after..].cmp(&b.ranges[after..]))
         };
         regions.sort_unstable_by(|a, b| rest(a, b).then_with(|| a.ranges.cmp(&b.ranges)));
         regions.dedup_by(|next, last| {
@@ -168,7 +175,9 @@ fn regions(columns: &[Column], decisions: &[Decision]) -> Vec<Region> {
 fn show(job: Job, kind: Kind, words: &[i32]) -> String {
     match kind {
         Kind::Pool => format!("[{}]", words.iter().join(", ")),
-        Kind::Labels => format!("[{}]", words.iter().rev().map(|&code| job.rule.decode(Kind::Label, code)).join(", ")),
+        Kind::Labels => {
+            format!("[{}]", words.iter().rev().map(|&code| job.rule.decode(Kind::Label, code)).join(", "))
+        }
         Kind::Dice => brief(job.rule.dice[words[0] as usize].value(job.settings).text()),
         _ => job.rule.decode(kind, words[0]).to_string(),
     }

@@ -35,7 +35,8 @@ fn only_what_the_best_option_depends_on_is_shown() {
         let x = side[1].hp * side[1].luck * side[2].hp * if oppose(true, false) { 2 * side[2].hp - 5 } else { 0 }
         maximize x; output x";
     let rows = Scratch::with(&[("a.rules", rule)]).run("strategy a.rules --format csv").ok().rows();
-    let told = rows.iter().map(|row| ["side[2].hp", "side", "best"].map(|name| row[name].as_str())).collect_vec();
+    let told =
+        rows.iter().map(|row| ["side[2].hp", "side", "best"].map(|name| row[name].as_str())).collect_vec();
     assert_eq!(told, [["1..2", "opponent", "true"], ["3..4", "opponent", "false"]]);
     assert!(!rows[0].contains_key("side[1].hp") && !rows[0].contains_key("side[1].luck"));
 }
@@ -50,7 +51,12 @@ fn a_strategy_needs_a_choice_and_one_cell() {
 #[test]
 fn every_question_can_be_asked_of_a_rule_with_choices() {
     let folder = folder();
-    folder.run("odds die.rules rerolls=0..2 --measure face").ok().prints(&["assume best play", "3.50", "4.25", "4.67"]);
+    folder.run("odds die.rules rerolls=0..2 --measure face").ok().prints(&[
+        "assume best play",
+        "3.50",
+        "4.25",
+        "4.67",
+    ]);
     folder.run("compare die.rules --to rerolls=1 --measure face").ok().prints(&["−0.42"]);
     folder.run("worth die.rules --measure face").ok().prints(&["+0.28"]);
     folder.run("verify die.rules --trials 20000").ok().prints(&["agrees"]);

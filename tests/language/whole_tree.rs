@@ -82,7 +82,9 @@ fn written(body: &[Stmt], depth: usize) -> String {
     let line = |statement| match statement {
         &Stmt::Set(place, ref value) => format!("{} = {value}", PLACES[place]),
         Stmt::Add(place, value) => format!("{} += {value}", PLACES[*place]),
-        Stmt::IfLess([a, b], then, other) => format!("if {a} < {b} {{\n{}}} else {{\n{}}}", inner(then), inner(other)),
+        Stmt::IfLess([a, b], then, other) => {
+            format!("if {a} < {b} {{\n{}}} else {{\n{}}}", inner(then), inner(other))
+        }
         Stmt::For(is_pool, place, body) => {
             let source = if *is_pool { "pool" } else { "1..2" };
             format!("for i{depth} in {source} {{\n{}{} += i{depth}\n}}", inner(body), PLACES[*place])
@@ -133,14 +135,18 @@ impl Writer {
                 self.is_in_each = false;
                 Expr::Each(value.into())
             }
-            19..=21 if self.functions > 0 => Expr::Call(self.below(self.functions), self.several(inner).into()),
+            19..=21 if self.functions > 0 => {
+                Expr::Call(self.below(self.functions), self.several(inner).into())
+            }
             _ => Expr::Place(self.below(PLACES.len())),
         }
     }
 
     fn block(&mut self, depth: usize, may_break: bool, may_return: bool) -> Vec<Stmt> {
         let statement = |this: &mut Self| {
-            let (place, inner) = (this.below(PLACES.len()), |this: &mut Self, may_break| this.block(depth - 1, may_break, may_return));
+            let (place, inner) = (this.below(PLACES.len()), |this: &mut Self, may_break| {
+                this.block(depth - 1, may_break, may_return)
+            });
             match this.below(if depth == 0 { 8 } else { 13 }) {
                 0 | 1 => Stmt::Set(place, this.expression(2)),
                 5 => Stmt::Reroll(this.who()),
@@ -208,7 +214,9 @@ impl Trial<'_> {
             Expr::IfLess(of) => self.value(&of[3])?,
             Expr::Listed(who, options) => self.values(options)?[self.fork(*who, options.len())?],
             Expr::Face(who) => [&self.pool[..], &[0]].concat()[self.fork(*who, self.pool.len() + 1)?],
-            Expr::Each(value) => self.pool.clone().iter().map(|face| Ok(face * self.value(value)?)).sum::<Played<_>>()?,
+            Expr::Each(value) => {
+                self.pool.clone().iter().map(|face| Ok(face * self.value(value)?)).sum::<Played<_>>()?
+            }
             Expr::Call(function, of) => {
                 let (arguments, functions) = (self.values(&of[..])?, self.functions);
                 self.call(&functions[*function], arguments[0], arguments[1])?
@@ -288,12 +296,14 @@ impl Search<'_> {
     /// The mean of the aim under best play, after the forks in a script.
     fn worth(&mut self, script: &[usize]) -> Option<f64> {
         self.plays = self.plays.checked_sub(1)?;
-        let mut trial = Trial { functions: self.functions, script: script.iter(), numbers: [0; 4], pool: Vec::new() };
+        let mut trial =
+            Trial { functions: self.functions, script: script.iter(), numbers: [0; 4], pool: Vec::new() };
         let (who, ways) = match trial.call(self.trial, 0, 1) {
             Ok(aim) => return Some(aim.into()),
             Err(fork) => fork,
         };
-        let worths: Vec<f64> = (0..ways).map(|way| self.worth(&[script, &[way]].concat())).collect::<Option<_>>()?;
+        let worths: Vec<f64> =
+            (0..ways).map(|way| self.worth(&[script, &[way]].concat())).collect::<Option<_>>()?;
         self.matters |= who != Who::Dice && !worths.iter().all_equal();
         let sign = if who == Who::Player { self.sign } else { -self.sign };
         Some(match who {
@@ -308,7 +318,12 @@ fn best_play_is_what_a_search_of_the_whole_tree_finds() {
     const START: &str = "let r = {x: 1, y: 0}; let pool = [2, 1]";
     let mut telling = 0;
     for seed in 0..1_500 {
-        let mut writer = Writer { rng: Xoshiro256PlusPlus::seed_from_u64(seed), functions: 0, loops: 0, is_in_each: false };
+        let mut writer = Writer {
+            rng: Xoshiro256PlusPlus::seed_from_u64(seed),
+            functions: 0,
+            loops: 0,
+            is_in_each: false,
+        };
         let (mut functions, mut rule) = (Vec::new(), String::new());
         for index in 0..writer.below(3) {
             let (body, last) = (writer.block(1, false, true), writer.expression(1));

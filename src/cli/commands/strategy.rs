@@ -34,9 +34,11 @@ pub struct Strategy {
 impl Strategy {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let (terminal, runner) = (&context.terminal, self.how.effort.runner()?);
-        let question = questions::Strategy { draft: flags::draft(&self.rule, &self.settings)?, cell: Which::Only };
+        let question =
+            questions::Strategy { draft: flags::draft(&self.rule, &self.settings)?, cell: Which::Only };
         let find = || question.answer(&self.how.effort.automatic(), &runner.progress);
-        let Advised { scenario, cell, told, warnings } = context.working(&runner, "Finding best play", find)?;
+        let Advised { scenario, cell, told, warnings } =
+            context.working(&runner, "Finding best play", find)?;
         if self.how.out.is_none() {
             terminal.warn(scenario.warnings.iter().chain(&warnings));
         }
@@ -54,7 +56,12 @@ impl Strategy {
         if self.how.out.is_some() {
             let played = context.ask_with(runner, scenario, &self.how)?;
             let tables = vec![("strategy", told.table)];
-            context.file(&played, || Extras { tables, findings: vec![told.lead], listings, ..Extras::default() })?;
+            context.file(&played, || Extras {
+                tables,
+                findings: vec![told.lead],
+                listings,
+                ..Extras::default()
+            })?;
         }
         Ok(Status::Done)
     }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::writer::Case;
-use crate::engine::{Basis, Distribution, Engine, Fault, Job, Outcome, Policy, Progress, Solution, Stream, exact, trace};
+use crate::engine::{
+    Basis, Distribution, Engine, Fault, Job, Outcome, Policy, Progress, Solution, Stream, exact, trace,
+};
 use crate::error::{Error, Result};
 use crate::files::Memory;
 use crate::lang::{self, CheckedMeasure};
@@ -91,7 +93,9 @@ pub fn judge(case: &Case) -> Result<Agreement, String> {
         }
     }
     let faults = || all().filter_map(|(_, found)| found.as_ref().err());
-    if let Some(fault) = faults().find(|fault| fault.diagnostics[0].message == Fault::Unforeseen.diagnostic().message) {
+    if let Some(fault) =
+        faults().find(|fault| fault.diagnostics[0].message == Fault::Unforeseen.diagnostic().message)
+    {
         return Err(fault.to_string());
     }
     if faults().next().is_none() {

@@ -50,7 +50,11 @@ fn shrink(mut tape: Vec<u8>, fails: impl Fn(&[u8]) -> bool) -> Vec<u8> {
     tape
 }
 
-fn check_all(seeds: impl Iterator<Item = u64>, loaded: impl Fn(u64) -> bool, chooses: impl Fn(u64) -> bool) -> BTreeMap<Agreement, usize> {
+fn check_all(
+    seeds: impl Iterator<Item = u64>,
+    loaded: impl Fn(u64) -> bool,
+    chooses: impl Fn(u64) -> bool,
+) -> BTreeMap<Agreement, usize> {
     let mut found = BTreeMap::from([Solved, Faulted, FaultUnconfirmed].map(|agreement| (agreement, 0)));
     seeds.for_each(|seed| *found.entry(check(seed, loaded(seed), chooses(seed))).or_default() += 1);
     found
@@ -122,6 +126,7 @@ fn random_rules_agree_at_length() {
     let seconds = std::env::var("FUZZ_SECONDS").map_or(600, |seconds| seconds.parse().unwrap());
     let end = Instant::now() + Duration::from_secs(seconds);
     let first = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_micros() as u64;
-    let found = check_all((first..).take_while(|_| Instant::now() < end), |seed| seed % 4 != 0, |seed| seed % 3 == 0);
+    let found =
+        check_all((first..).take_while(|_| Instant::now() < end), |seed| seed % 4 != 0, |seed| seed % 3 == 0);
     println!("from seed {first}: {found:?}");
 }

@@ -85,7 +85,8 @@ impl<'a> Writer<'a> {
         }
         lines.push(self.trial());
         if self.chooses {
-            let (word, kind) = (self.pick(&["maximize", "minimize"]), self.pick(&[Kind::Number, Kind::Truth]));
+            let (word, kind) =
+                (self.pick(&["maximize", "minimize"]), self.pick(&[Kind::Number, Kind::Truth]));
             lines.push(format!("let aimed = {}; {word} aimed; output aimed", self.of_kind(kind, 2)));
         }
         self.scope.truncate(PARAMS.len());

@@ -189,10 +189,12 @@ impl<'p> Walker<'p> {
     }
 
     fn gain(&mut self, step: &Step) {
-        let held = [self.plan.spare(), step.ins[0], step.ins[1], step.ins[2]].map(|id| self.machine.numbers(id));
+        let held =
+            [self.plan.spare(), step.ins[0], step.ins[1], step.ins[2]].map(|id| self.machine.numbers(id));
         let [tags, guard, factors, amounts] = held.each_ref().map(|numbers| numbers.read());
         for (lane, weight) in self.weights.iter().enumerate().filter(|&(lane, _)| guard.holds(lane)) {
-            self.gains[tags.at(lane) as usize] += weight * f64::from(factors.at(lane)) * f64::from(amounts.at(lane));
+            self.gains[tags.at(lane) as usize] +=
+                weight * f64::from(factors.at(lane)) * f64::from(amounts.at(lane));
         }
     }
 

@@ -18,12 +18,15 @@ impl<'a> Trial<'a, '_> {
     pub fn pause(&mut self, pause: usize, inner: &'a Expr) -> Played<'a, Val> {
         let Pauses { key, leaves } = &mut self.pauses;
         let before = (key.len(), leaves.len());
-        let members = |value: &Val| if let Val::Aggregate(members) = value { Some(members.clone()) } else { None };
+        let members =
+            |value: &Val| if let Val::Aggregate(members) = value { Some(members.clone()) } else { None };
         key.push(pause);
         for held in &self.globals.pauses[pause] {
             held.each_leaf(&self.variables[held.variable], &members, key, &mut |leaf| {
                 leaves.push(match leaf.value {
-                    Val::Pool(faces) if leaf.is_summed => Val::Code(faces.into_iter().fold(0, i32::wrapping_add)),
+                    Val::Pool(faces) if leaf.is_summed => {
+                        Val::Code(faces.into_iter().fold(0, i32::wrapping_add))
+                    }
                     value => value,
                 });
             });
@@ -36,7 +39,8 @@ impl<'a> Trial<'a, '_> {
 
     pub fn choice(&mut self, choice: &'a Choice, expr: &'a Expr) -> Played<'a, Val> {
         let fault = |fault| Halt::Fault(fault, &expr.span);
-        let mut options = choice.options.iter().map(|option| self.value(option)).collect::<Played<Vec<_>>>()?;
+        let mut options =
+            choice.options.iter().map(|option| self.value(option)).collect::<Played<Vec<_>>>()?;
         let pool = match choice.menu {
             Menu::Listed => (1..=options.len() as i32).rev().collect(),
             Menu::Face | Menu::Part => options.remove(0).faces(),
@@ -46,7 +50,8 @@ impl<'a> Trial<'a, '_> {
         }
         let Pauses { key, leaves } = &self.pauses;
         let policy = self.globals.policy.expect("best play is found before a trial");
-        let table = policy.tables.get(&[&key[..], &[leaves.len()]].concat()).ok_or(fault(Fault::Unforeseen))?;
+        let table =
+            policy.tables.get(&[&key[..], &[leaves.len()]].concat()).ok_or(fault(Fault::Unforeseen))?;
         let mut situation = Vec::new();
         for factor in &table.site.factors {
             match &leaves[factor.leaf] {

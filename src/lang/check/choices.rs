@@ -39,7 +39,11 @@ impl<'a> Checker<'a> {
             _ => {
                 let values = arguments.iter().map(|option| self.expression(option)).collect_vec();
                 let words = ["this option is", "the first is"];
-                let ty = self.join_values(&values.iter().collect_vec(), words, "make every option a label, or none");
+                let ty = self.join_values(
+                    &values.iter().collect_vec(),
+                    words,
+                    "make every option a label, or none",
+                );
                 let options = values.into_iter().map(|value| value.converted(&ty)).collect_vec();
                 self.warn_of_seen_dice(name, &options);
                 (Menu::Listed, options, ty)
@@ -54,11 +58,14 @@ impl<'a> Checker<'a> {
         if self.declared.units[self.frame.unit].bundled {
             return;
         }
-        let seen = format!("`{}` is rolled before the choice, so the chooser sees it", brief(rolled.span.text()));
+        let seen =
+            format!("`{}` is rolled before the choice, so the chooser sees it", brief(rolled.span.text()));
         let (name, text) = (&name.text, |option: &Expr| brief(option.span.text()));
         let unseen = match options {
             [a, b] => format!("if {name}(true, false) {{ {} }} else {{ {} }}", text(a), text(b)),
-            _ => format!("roll({name}({}))", options.iter().map(|it| format!("dice({})", text(it))).join(", ")),
+            _ => {
+                format!("roll({name}({}))", options.iter().map(|it| format!("dice({})", text(it))).join(", "))
+            }
         };
         self.note(
             (Diagnostic::warning(seen).at(&rolled.span))
@@ -75,7 +82,8 @@ impl<'a> Checker<'a> {
         let value = self.expression(&written.value);
         let is_chance = value.ty == Ty::Truth;
         if value.ty.kind() == Kind::Label {
-            let hint = format!("aim for one of them, as in `{} {} == \"...\"`", written.word.text, value.text());
+            let hint =
+                format!("aim for one of them, as in `{} {} == \"...\"`", written.word.text, value.text());
             self.unfit(&value, "a number, or true or false", hint);
             return None;
         }
@@ -90,10 +98,11 @@ impl<'a> Checker<'a> {
 pub fn settle(rule: &mut Rule, has_own_aim: bool, mistakes: &mut Mistakes) {
     let refusal = match (choices::first_choice(rule), &rule.aim) {
         _ if rule.outputs.is_empty() => None,
-        (Some(choice), None) => Some(
-            (Diagnostic::error("this choice has no aim to serve").at(choice))
-                .hint("say what the player wants, with a line such as `maximize success` or `minimize turns`"),
-        ),
+        (Some(choice), None) => {
+            Some((Diagnostic::error("this choice has no aim to serve").at(choice)).hint(
+                "say what the player wants, with a line such as `maximize success` or `minimize turns`",
+            ))
+        }
         (Some(_), Some(_)) => choices::prepare(rule).err(),
         // A house rule may well put a rule of thumb in place of the only choice.
         (None, Some(aim)) => has_own_aim.then(|| {

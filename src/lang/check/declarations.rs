@@ -207,10 +207,12 @@ impl<'a> Declarations<'a> {
             for statement in &units[unit].file.body {
                 let Action::Aim(aim) = &statement.action else { continue };
                 let mistake = |message: String| Diagnostic::error(message).at(&aim.word.span);
-                let earlier = standing.iter().rfind(|(other, _)| *other == unit || units[unit].builds_on(*other));
+                let earlier =
+                    standing.iter().rfind(|(other, _)| *other == unit || units[unit].builds_on(*other));
                 match earlier {
-                    None if aim.overrides => mistakes
-                        .note(mistake("there is no inherited aim to override".into()).hint("leave out `override`")),
+                    None if aim.overrides => mistakes.note(
+                        mistake("there is no inherited aim to override".into()).hint("leave out `override`"),
+                    ),
                     Some((other, first)) if *other == unit || !aim.overrides => {
                         let line = first.word.span.seen_from(&aim.word.span);
                         mistakes.note(mistake(format!("this rule already has an aim, on {line}")).hint(
@@ -229,7 +231,8 @@ impl<'a> Declarations<'a> {
         if let [.., (first, _), (second, aim)] = standing[..] {
             let [first, second] = [first, second].map(|unit| &units[unit].text.source.name);
             let line = units[self.own].file.extends.last().unwrap_or(&aim.word);
-            let clash = Diagnostic::error(format!("`{first}` and `{second}` each have an aim")).at(&line.span);
+            let clash =
+                Diagnostic::error(format!("`{first}` and `{second}` each have an aim")).at(&line.span);
             mistakes.note(clash.hint("settle it in this file, with an `override maximize` of its own"));
         }
         self.aim = standing.pop();

@@ -36,8 +36,7 @@ fn assigns(action: &Action, variable: VarId) -> bool {
 
 /// The last statement that sets a variable afresh, if every trial runs it and the later ones only add.
 fn start_of(total: VarId, body: &[Stmt]) -> Option<usize> {
-    let sets =
-        |action: &Action| matches!(action, Action::Assign(_, to) if assigns(action, total) && !adds_to(total, to));
+    let sets = |action: &Action| matches!(action, Action::Assign(_, to) if assigns(action, total) && !adds_to(total, to));
     let last = body.iter().rposition(|statement| tree::actions(std::slice::from_ref(statement)).any(sets))?;
     sets(&body[last].action).then_some(last)
 }

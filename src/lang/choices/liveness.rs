@@ -185,7 +185,10 @@ impl Analysis<'_> {
 
     fn change(&mut self, change: &Change, live: &mut Live) -> bool {
         let fields = || {
-            change.path.iter().filter_map(|step| if let Selector::Field(field) = step { Some(*field) } else { None })
+            change
+                .path
+                .iter()
+                .filter_map(|step| if let Selector::Field(field) = step { Some(*field) } else { None })
         };
         let whole = live.0.get(&change.variable).unwrap_or(&Need::Nothing);
         let need = fields().fold(whole, Need::field).clone();
@@ -249,7 +252,9 @@ impl Analysis<'_> {
             Op::Each(each) => self.each(each, whole, live),
             Op::ListOf(each) | Op::First(each) => self.each(each, need, live),
             Op::Aggregate(fields) if expr.kind == Kind::Record => (fields.iter().enumerate())
-                .fold(false, |matters, (index, field)| self.expression(field, need.field(index), live) | matters),
+                .fold(false, |matters, (index, field)| {
+                    self.expression(field, need.field(index), live) | matters
+                }),
             Op::Aggregate(_) | Op::ByField(..) => self.operands(expr, need, live),
             Op::List(_) if *need == Need::Sum => self.operands(expr, need, live),
             Op::Member(record, Selector::Field(field)) => {
@@ -259,7 +264,9 @@ impl Analysis<'_> {
                 self.expression(index, whole, live) | self.expression(list, need, live)
             }
             Op::Convert(from, conversion) => self.expression(from, &need.before(conversion), live),
-            Op::Fold(Fold::Count, list) if list.kind == Kind::List => self.operands(expr, &Need::Nothing, live),
+            Op::Fold(Fold::Count, list) if list.kind == Kind::List => {
+                self.operands(expr, &Need::Nothing, live)
+            }
             Op::Fold(Fold::Sum, pool) if pool.kind == Kind::Pool && need.any() => {
                 self.operands(expr, &Need::Sum, live)
             }
@@ -268,7 +275,8 @@ impl Analysis<'_> {
     }
 
     fn operands(&mut self, expr: &Expr, need: &Need, live: &mut Live) -> bool {
-        (expr.op.operands().into_iter()).rfold(false, |matters, part| self.expression(part, need, live) | matters)
+        (expr.op.operands().into_iter())
+            .rfold(false, |matters, part| self.expression(part, need, live) | matters)
     }
 
     fn each(&mut self, each: &Each, need: &Need, live: &mut Live) -> bool {

@@ -200,12 +200,14 @@ impl Spiller<'_> {
 
     fn operation(&mut self, whole: &mut Expr) -> Refused {
         let is_own = is_choice(&whole.op);
-        let pauses = is_own || matches!(whole.op, Op::Call(callee, _) if self.done.choosing.of_function(callee));
+        let pauses =
+            is_own || matches!(whole.op, Op::Call(callee, _) if self.done.choosing.of_function(callee));
         let (mut operands, mut before) = (SmallVec::new(), Vec::new());
         operands_first(&mut whole.op, &mut operands);
         // A call's later arguments are held by the function that it calls.
         if !is_own {
-            operands.truncate(operands.iter().rposition(|part| self.chooses(part)).map_or(0, |last| last + 1));
+            operands
+                .truncate(operands.iter().rposition(|part| self.chooses(part)).map_or(0, |last| last + 1));
         }
         operands.into_iter().try_for_each(|operand| self.lift_unsettled(operand, &mut before))?;
         if pauses {

@@ -118,7 +118,9 @@ impl Parser<'_> {
         // These words are not reserved, so a variable may have the name.
         let assigns = ["=", "+=", "-="].contains(&self.text(1));
         let (is_title, is_aim) = (word == "title" && !assigns, AIMS.contains(&&*word) && !assigns);
-        if (is_title || is_aim || ["extends", "param", "fn"].contains(&&*word)) && nesting != Nesting::default() {
+        if (is_title || is_aim || ["extends", "param", "fn"].contains(&&*word))
+            && nesting != Nesting::default()
+        {
             return misplaced(
                 &format!("`{word}` cannot stand inside a block"),
                 "move it out, or check for a missing `}` above",

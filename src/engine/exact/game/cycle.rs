@@ -40,9 +40,12 @@ impl Work<'_> {
     /// The place of each option that is as good as any.
     pub fn best_options(&self, game: &Game, node: usize, values: &[f64]) -> impl Iterator<Item = usize> {
         let is_choice = matches!(game.nodes[node].turn, Turn::Choice(_));
-        let (edges, best) = if is_choice { (game.edges(node), game.worth(node, values)) } else { (0..0, 0.0) };
+        let (edges, best) =
+            if is_choice { (game.edges(node), game.worth(node, values)) } else { (0..0, 0.0) };
         let first = edges.start;
-        edges.filter(move |&edge| self.is_tie(game.option(edge, values) - best, best)).map(move |edge| edge - first)
+        edges
+            .filter(move |&edge| self.is_tie(game.option(edge, values) - best, best))
+            .map(move |edge| edge - first)
     }
 
     fn pay_for_sweep(&mut self, game: &Game) -> Result<(), Unsolved> {
@@ -72,7 +75,8 @@ impl<'c, 'p> Cycle<'c, 'p> {
         let mut values = cycle.without_traps()?;
         cycle.settle(&mut values)?;
         let stallers = cycle.stallers(&values)?;
-        let mut solved = cycle.picks(&values)?.map(|picks| Solved { values: values.clone(), picks, stalls: false });
+        let mut solved =
+            cycle.picks(&values)?.map(|picks| Solved { values: values.clone(), picks, stalls: false });
         let is_sure = solved.is_some() && stallers.len() < 2;
         // Values that only hold each other up settle lower, once they are made to start from below.
         for side in stallers.into_iter().filter(|_| !is_sure) {
@@ -105,7 +109,8 @@ impl<'c, 'p> Cycle<'c, 'p> {
         loop {
             let mut ends = out_of_play(&values);
             self.mark(&mut ends, &|_, node, ends| {
-                !game.worth(node, &values).is_nan() && open_edges(game, node, &values).any(|edge| ends[game.target(edge)])
+                !game.worth(node, &values).is_nan()
+                    && open_edges(game, node, &values).any(|edge| ends[game.target(edge)])
             })?;
             if !ends.contains(&false) {
                 return Ok(values);
@@ -127,7 +132,8 @@ impl<'c, 'p> Cycle<'c, 'p> {
             }
             if sweeps >= PATIENCE
                 && sweeps.is_power_of_two()
-                && (self.drifts(Side::Player, values, sweeps)? || self.drifts(Side::Opponent, values, sweeps)?)
+                && (self.drifts(Side::Player, values, sweeps)?
+                    || self.drifts(Side::Opponent, values, sweeps)?)
             {
                 return Err(Unsolved::NoBound);
             }
@@ -158,12 +164,17 @@ impl<'c, 'p> Cycle<'c, 'p> {
         loop {
             self.mark(&mut leaves, &|_, node, leaves| {
                 let mut next = open_edges(game, node, values).map(|edge| leaves[game.target(edge)]);
-                if game.nodes[node].turn == Turn::Choice(side) { next.all(|it| it) } else { next.any(|it| it) }
+                if game.nodes[node].turn == Turn::Choice(side) {
+                    next.all(|it| it)
+                } else {
+                    next.any(|it| it)
+                }
             })?;
             if !leaves.contains(&false) {
                 return Ok(false);
             }
-            let mut later: Vec<f64> = values.iter().zip(&leaves).map(|(&it, &left)| if left { f64::NAN } else { it }).collect();
+            let mut later: Vec<f64> =
+                values.iter().zip(&leaves).map(|(&it, &left)| if left { f64::NAN } else { it }).collect();
             (0..sweeps).try_for_each(|_| self.sweep(&mut later, true).map(drop))?;
             let mut all_move = true;
             for ((leaves, now), later) in leaves.iter_mut().zip(values).zip(later) {
@@ -184,10 +195,14 @@ impl<'c, 'p> Cycle<'c, 'p> {
             let leads_out = |edge| leaves[game.target(edge)];
             match game.nodes[node].turn {
                 Turn::Chance => game.edges(node).any(leads_out),
-                _ => work.best_options(game, node, values).all(|place| leads_out(game.edges(node).start + place)),
+                _ => work
+                    .best_options(game, node, values)
+                    .all(|place| leads_out(game.edges(node).start + place)),
             }
         })?;
-        let chooses = |side| game.nodes.iter().zip(&leaves).any(|(node, left)| !left && node.turn == Turn::Choice(side));
+        let chooses = |side| {
+            game.nodes.iter().zip(&leaves).any(|(node, left)| !left && node.turn == Turn::Choice(side))
+        };
         Ok([Side::Player, Side::Opponent].into_iter().filter(|&side| chooses(side)).collect())
     }
 
@@ -205,7 +220,9 @@ impl<'c, 'p> Cycle<'c, 'p> {
             })?;
             let mut has_changed = false;
             for node in (0..values.len()).filter(|&node| !ends[node]) {
-                if let Some(place) = self.work.best_options(game, node, values).find(|&place| ends[next(node, place)]) {
+                if let Some(place) =
+                    self.work.best_options(game, node, values).find(|&place| ends[next(node, place)])
+                {
                     (picks[node], has_changed) = (place as u32, true);
                 }
             }

@@ -54,7 +54,15 @@ impl<'p> Explorer<'p> {
         let mut nodes = Nodes::default();
         nodes.choices.resize_with(walker.plan.sites.len(), Choices::default);
         let (router, unrouted, stretches) = Default::default();
-        Self { merging_rolls: merging_rolls(walker.plan), walker, nodes, router, unrouted, stretches, turn: 0 }
+        Self {
+            merging_rolls: merging_rolls(walker.plan),
+            walker,
+            nodes,
+            router,
+            unrouted,
+            stretches,
+            turn: 0,
+        }
     }
 
     /// Goes on until there are this many nodes. Gives whether that is the whole game.
@@ -66,16 +74,17 @@ impl<'p> Explorer<'p> {
         }
         while self.nodes.game.nodes.len() < enough {
             let unexplored = &mut self.nodes.unexplored;
-            let Some((&index, _)) = unexplored.range(self.turn..).next().or(unexplored.first_key_value()) else {
+            let Some((&index, _)) = unexplored.range(self.turn..).next().or(unexplored.first_key_value())
+            else {
                 return Ok(true);
             };
             let queue = unexplored.remove(&index).expect("it was just found");
             (self.turn, self.walker.blamed) = (index + 1, index);
             match self.walker.plan.steps[index].op {
                 Op::Choose(site) => queue.iter().try_for_each(|row| self.choose(index, site, row))?,
-                Op::Loop(_) => {
-                    queue.iter().try_for_each(|row| self.pass_on(row[0] as u32, Place::after(index), &row[1..]))?
-                }
+                Op::Loop(_) => queue
+                    .iter()
+                    .try_for_each(|row| self.pass_on(row[0] as u32, Place::after(index), &row[1..]))?,
                 _ => self.roll(index, &queue)?,
             }
             self.route()?;
@@ -112,7 +121,9 @@ impl<'p> Explorer<'p> {
                 let first_edge = self.nodes.game.targets.len();
                 self.land(&stretch, state, 0, &mut landed)?;
                 match exit {
-                    Some(exit) => self.nodes.game.add_edge(ROUTED | exit, stretch.leg.chances(state, 1).iter().sum()),
+                    Some(exit) => {
+                        self.nodes.game.add_edge(ROUTED | exit, stretch.leg.chances(state, 1).iter().sum())
+                    }
                     None => self.land(&stretch, state, 1, &mut landed)?,
                 }
                 self.finish(row[0] as u32, Turn::Chance, first_edge, stretch.leg.gain(state))?;
@@ -120,7 +131,8 @@ impl<'p> Explorer<'p> {
             states.rows.clear();
             states.waiting.clear();
             let is_cheap = stretch.spent < FEW_STEPS_A_WORD * stretch.leg.size() as u64;
-            let is_full = stretch.leg.size() > if is_cheap { KEPT.0 } else { KEPT.1 / (1 + self.stretches.len() / 8) };
+            let is_full =
+                stretch.leg.size() > if is_cheap { KEPT.0 } else { KEPT.1 / (1 + self.stretches.len() / 8) };
             stretch.leg.forget(is_full);
             if is_full {
                 (stretch.exits, stretch.spent) = Default::default();
@@ -134,17 +146,26 @@ impl<'p> Explorer<'p> {
     fn land(&mut self, stretch: &Stretch, state: usize, way: usize, row: &mut Vec<i32>) -> Result<(), Halt> {
         for (index, &chance) in stretch.leg.chances(state, way).iter().enumerate() {
             let parts = [stretch.leg.next(state, way, index, row), &[]];
-            self.nodes.game.add_edge(self.router.ticket(stretch.places[way], parts, &mut self.walker.budget)?, chance);
+            self.nodes
+                .game
+                .add_edge(self.router.ticket(stretch.places[way], parts, &mut self.walker.budget)?, chance);
         }
         Ok(())
     }
 
-    fn exit(&mut self, roll: usize, stretch: &mut Stretch, state: usize, row: &mut Vec<i32>) -> Result<Option<u32>, Halt> {
+    fn exit(
+        &mut self,
+        roll: usize,
+        stretch: &mut Stretch,
+        state: usize,
+        row: &mut Vec<i32>,
+    ) -> Result<Option<u32>, Halt> {
         if stretch.leg.chances(state, 1).len() < MANY_EXITS {
             return Ok(None);
         }
         let (key, passengers) = stretch.leg.parts(state, 1);
-        let found = intern(&mut stretch.exits.rows, &[&[key as i32], passengers].concat(), &mut self.walker.budget)?;
+        let found =
+            intern(&mut stretch.exits.rows, &[&[key as i32], passengers].concat(), &mut self.walker.budget)?;
         if found as usize == stretch.exits.nodes.len() {
             let (node, first_edge) = (self.nodes.game.add_node(roll), self.nodes.game.targets.len());
             stretch.exits.nodes.push(node);

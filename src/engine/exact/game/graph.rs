@@ -83,7 +83,9 @@ impl Game {
         match turn {
             Turn::Chance => pairs.fold(gain, |sum, (chance, value)| sum + chance * value),
             Turn::Choice(Side::Player) => pairs.fold(f64::NAN, |best, (gain, value)| best.max(gain + value)),
-            Turn::Choice(Side::Opponent) => pairs.fold(f64::NAN, |best, (gain, value)| best.min(gain + value)),
+            Turn::Choice(Side::Opponent) => {
+                pairs.fold(f64::NAN, |best, (gain, value)| best.min(gain + value))
+            }
             Turn::Unexplored => values[node],
         }
     }

@@ -48,11 +48,16 @@ pub fn best_play(job: Job, steps: u64, progress: &Progress) -> Result<Policy> {
     };
     let aim = job.rule.aim.as_ref().expect("a rule with a choice has an aim");
     let mut explorer = Explorer::new(Walker::new(job, &plan, progress, Budget { steps }, CUT));
-    let mut work = Work { budget: Budget { steps: 0 }, progress, floor: if aim.is_chance { 1e-30 } else { 1.0 } };
+    let mut work =
+        Work { budget: Budget { steps: 0 }, progress, floor: if aim.is_chance { 1e-30 } else { 1.0 } };
     let too_large = |limit| {
-        let why = format!("this has too many situations to find its best play: it would {}, the limit", passing(limit, steps));
+        let why = format!(
+            "this has too many situations to find its best play: it would {}, the limit",
+            passing(limit, steps)
+        );
         let fewer = "or make it smaller: use smaller numbers, and cap whatever can grow without end, as in `min(pot, 100)`";
-        let large = job.naming_cell(Diagnostic::error(why).at(choice.span).hint(WRITE_THE_TACTIC).hint(fewer));
+        let large =
+            job.naming_cell(Diagnostic::error(why).at(choice.span).hint(WRITE_THE_TACTIC).hint(fewer));
         plan.endless_loop().map_or(large.into(), |span| Fault::EndlessLoop.at(span, job))
     };
     let solved = match search(&mut explorer, aim, &mut work) {
@@ -157,7 +162,13 @@ fn is_out_of_reach(game: &Game, picks: Option<&[u32]>, doubtful: &[bool], work: 
     false
 }
 
-fn policy(explorer: Explorer, aim: &Aim, values: &Values, doubtful: Option<Vec<bool>>, work: &Work) -> Policy {
+fn policy(
+    explorer: Explorer,
+    aim: &Aim,
+    values: &Values,
+    doubtful: Option<Vec<bool>>,
+    work: &Work,
+) -> Policy {
     let (Explorer { walker, nodes, .. }, is_part) = (explorer, doubtful.is_some());
     let (game, is_partial) = (&nodes.game, is_part || walker.remainder > 0.0);
     let met = [Side::Player, Side::Opponent].map(|side| met_by(side, game, values, doubtful.as_deref()));
@@ -174,7 +185,9 @@ fn policy(explorer: Explorer, aim: &Aim, values: &Values, doubtful: Option<Vec<b
         };
         let decisions = situations.nodes.iter().zip(lists).map(decide).collect();
         let (site, situations, options) = (site.clone(), situations.rows, menus.options);
-        policy.tables.insert(key.clone(), Arc::new(Table { site, situations, decisions, options, is_partial }));
+        policy
+            .tables
+            .insert(key.clone(), Arc::new(Table { site, situations, decisions, options, is_partial }));
     }
     policy
 }
@@ -186,7 +199,10 @@ fn met_by(side: Side, game: &Game, values: &Values, doubtful: Option<&[bool]>) -
         let own = game.nodes[node].turn == Turn::Choice(side);
         for (place, next) in game.edges(node).map(|edge| game.target(edge)).enumerate() {
             let is_sure = !values.of[next].is_nan() && doubtful.is_none_or(|doubtful| !doubtful[next]);
-            if is_sure && (!own || place == values.picks[node] as usize) && !std::mem::replace(&mut met[next], true) {
+            if is_sure
+                && (!own || place == values.picks[node] as usize)
+                && !std::mem::replace(&mut met[next], true)
+            {
                 pending.push(next);
             }
         }

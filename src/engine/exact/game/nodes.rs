@@ -85,32 +85,43 @@ impl Nodes {
             _ => (self.others.entry(index).or_default(), None, held),
         };
         let queue = self.unexplored.entry(index).or_default();
-        each_row(machine, registers, lanes.iter().map(|&(lane, tag)| (lane, (lane, tag))), |row, (lane, tag)| {
-            // Rows that are known were mostly met a moment ago, so they cost less than in a table at large.
-            budget.spend(ROW_STEPS + row.len() as u64)?;
-            let found = known.rows.find(row).map_or_else(|| intern(&mut known.rows, row, budget), |it| Ok(it as u32))? as usize;
-            if found == known.nodes.len() {
-                let node = self.game.add_node(index);
-                known.nodes.push(node);
-                after.clear();
-                if let Some((menu, lists, menus)) = &mut choice {
-                    lists.push(menus.of(*menu, machine.pools(step.ins[1]).at(lane), budget)?);
-                    machine.write_row(&plan.live[index].after, lane, &mut after);
-                    queue.push(node, &[lists[found] as i32], &after);
-                } else {
-                    queue.push(node, row, &[]);
+        each_row(
+            machine,
+            registers,
+            lanes.iter().map(|&(lane, tag)| (lane, (lane, tag))),
+            |row, (lane, tag)| {
+                // Rows that are known were mostly met a moment ago, so they cost less than in a table at large.
+                budget.spend(ROW_STEPS + row.len() as u64)?;
+                let found = known
+                    .rows
+                    .find(row)
+                    .map_or_else(|| intern(&mut known.rows, row, budget), |it| Ok(it as u32))?
+                    as usize;
+                if found == known.nodes.len() {
+                    let node = self.game.add_node(index);
+                    known.nodes.push(node);
+                    after.clear();
+                    if let Some((menu, lists, menus)) = &mut choice {
+                        lists.push(menus.of(*menu, machine.pools(step.ins[1]).at(lane), budget)?);
+                        machine.write_row(&plan.live[index].after, lane, &mut after);
+                        queue.push(node, &[lists[found] as i32], &after);
+                    } else {
+                        queue.push(node, row, &[]);
+                    }
+                    self.words += row.len() + after.len();
                 }
-                self.words += row.len() + after.len();
-            }
-            targets[tag as usize] = known.nodes[found];
-            Ok(())
-        })?;
+                targets[tag as usize] = known.nodes[found];
+                Ok(())
+            },
+        )?;
         self.check_size()
     }
 
     pub fn check_size(&self) -> Result<(), TooLarge> {
         let Game { nodes, targets, .. } = &self.game;
-        let fits = nodes.len() <= 2 * EXACT_ROWS && 2 * targets.len() <= EXACT_EDGES && self.words <= 24 * EXACT_ROWS;
+        let fits = nodes.len() <= 2 * EXACT_ROWS
+            && 2 * targets.len() <= EXACT_EDGES
+            && self.words <= 24 * EXACT_ROWS;
         if fits { Ok(()) } else { Err(TooLarge::Rows) }
     }
 }

@@ -94,22 +94,31 @@ impl Router {
         while let Some((place, queue)) = self.queues.pop_first() {
             walker.budget.spend(PLACE_STEPS)?;
             let (start, held) = (place.step + usize::from(place.is_after), place.registers(plan));
-            let is_head = place.is_after && matches!(plan.steps[place.step].op, Op::Loop(edge) if edge.begins);
+            let is_head =
+                place.is_after && matches!(plan.steps[place.step].op, Op::Loop(edge) if edge.begins);
             let rests = is_head && *laps.entry(place.step).and_modify(|laps| *laps += 1).or_insert(1) > LAPS;
             let fork = (start..plan.steps.len()).find(|&index| plan.steps[index].forks());
             let steps = start..if rests { start } else { fork.unwrap_or(plan.steps.len()) };
             let ways = Place::ways(plan, steps.end);
-            let (registers, rows) = ([&[plan.spare()], &held[..]].concat(), queue.iter().map(|row| (row, 1.0)));
+            let (registers, rows) =
+                ([&[plan.spare()], &held[..]].concat(), queue.iter().map(|row| (row, 1.0)));
             walker.run(steps, &registers, rows, &mut |Walker { machine, budget, .. }| {
                 budget.spend((machine.lanes * (2 + registers.len())) as u64)?;
                 let tags = machine.numbers(plan.spare());
                 let lanes = (0..machine.lanes).map(|lane| (lane, tags.read().at(lane) as u32));
                 if rests {
-                    return nodes.reach((plan, place.step), (machine, &held), &lanes.collect_vec(), &mut targets, budget);
+                    return nodes.reach(
+                        (plan, place.step),
+                        (machine, &held),
+                        &lanes.collect_vec(),
+                        &mut targets,
+                        budget,
+                    );
                 }
                 let Some(fork) = fork else { return Ok(()) };
                 let (step, truths) = (&plan.steps[fork], machine.numbers(plan.steps[fork].ins[0]));
-                let (first, second): (Vec<_>, Vec<_>) = lanes.partition(|&(lane, _)| truths.read().holds(lane));
+                let (first, second): (Vec<_>, Vec<_>) =
+                    lanes.partition(|&(lane, _)| truths.read().holds(lane));
                 let mut send = |lanes: Vec<(usize, u32)>, place: Place, taken: &[Id], more: &[i32]| {
                     if lanes.is_empty() {
                         return Ok(());

@@ -67,7 +67,13 @@ pub fn solve(game: &Game, beyond: f64, work: &mut Work) -> Result<Values, Failur
 }
 
 impl Values {
-    fn settle(&mut self, game: &Game, members: &[u32], places: &[u32], work: &mut Work) -> Result<(), Failure> {
+    fn settle(
+        &mut self,
+        game: &Game,
+        members: &[u32],
+        places: &[u32],
+        work: &mut Work,
+    ) -> Result<(), Failure> {
         if let &[node] = members
             && game.edges(node as usize).all(|edge| game.targets[edge] != node)
         {
@@ -83,7 +89,8 @@ impl Values {
         let part = self.part(game, members, places);
         let solved = Cycle::solve(&part, work).map_err(|why| (why, steps()))?;
         for (index, &node) in members.iter().rev().enumerate() {
-            (self.of[node as usize], self.picks[node as usize]) = (solved.values[index + 1], solved.picks[index + 1]);
+            (self.of[node as usize], self.picks[node as usize]) =
+                (solved.values[index + 1], solved.picks[index + 1]);
         }
         if self.trap.is_none() && solved.values.iter().any(|value| value.is_nan()) {
             self.trap = Some(steps());
@@ -104,7 +111,9 @@ impl Values {
             for edge in game.edges(node as usize) {
                 let (weight, target) = (game.weights[edge], game.target(edge));
                 match (places[target], own.turn) {
-                    (SOLVED, Turn::Chance) => (gain, leaves) = (gain + weight * self.of[target], Some(weight)),
+                    (SOLVED, Turn::Chance) => {
+                        (gain, leaves) = (gain + weight * self.of[target], Some(weight))
+                    }
                     (SOLVED, _) => part.add_edge(END, weight + self.of[target]),
                     (place, _) => part.add_edge(top + 1 - place, weight),
                 }
@@ -119,7 +128,9 @@ impl Values {
     /// How much worse the next best option serves whoever chooses. NaN if there is no other.
     pub fn loss(&self, game: &Game, node: usize, work: &Work) -> f64 {
         let others = game.edges(node).enumerate().filter(|&(place, _)| place != self.picks[node] as usize);
-        let loss = others.map(|(_, edge)| (game.option(edge, &self.of) - self.of[node]).abs()).fold(f64::NAN, f64::min);
+        let loss = others
+            .map(|(_, edge)| (game.option(edge, &self.of) - self.of[node]).abs())
+            .fold(f64::NAN, f64::min);
         if work.is_tie(loss, self.of[node]) { 0.0 } else { loss }
     }
 }

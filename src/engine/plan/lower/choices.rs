@@ -41,10 +41,15 @@ impl<'a> Lowering<'a> {
         for held in &self.job.rule.pauses[pause] {
             let (build, function) = (&self.build, self.frame.function);
             let Pauses { key, leaves, .. } = &mut self.pauses;
-            held.each_leaf(&self.frame.variables[held.variable], &|&id| build.members(id), key, &mut |leaf| {
-                let (path, is_summed) = (leaf.path.to_vec(), leaf.is_summed && build.is_pool(leaf.value));
-                leaves.push(Leaf { value: leaf.value, held, path, function, is_summed });
-            });
+            held.each_leaf(
+                &self.frame.variables[held.variable],
+                &|&id| build.members(id),
+                key,
+                &mut |leaf| {
+                    let (path, is_summed) = (leaf.path.to_vec(), leaf.is_summed && build.is_pool(leaf.value));
+                    leaves.push(Leaf { value: leaf.value, held, path, function, is_summed });
+                },
+            );
         }
         for leaf in &mut self.pauses.leaves[leaves..] {
             leaf.value = match self.build.aggregate(leaf.value) {
@@ -120,7 +125,8 @@ pub fn drop_constants<'s>(sites: impl Iterator<Item = &'s mut Site>, steps: &mut
         let copies = copies.remove(&index).unwrap_or_default();
         site.factors.retain(|factor| {
             let held = || copies.iter().map(|step| &values[step.ins[FIRST_LEAF + factor.leaf]]);
-            !(held().all(|value| value.constant) && held().map(|it| (it.bounds, it.known_faces())).all_equal())
+            !(held().all(|value| value.constant)
+                && held().map(|it| (it.bounds, it.known_faces())).all_equal())
         });
         for step in copies {
             let kept = site.factors.iter().map(|factor| step.ins[FIRST_LEAF + factor.leaf]);

@@ -2,8 +2,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Lowering, UNSET};
 use crate::dice::{Arith, Explosion, Query, RollSpec, Stage, Total};
-use crate::engine::{Fault, plan};
 use crate::engine::plan::step::{FALSE, Id, TRUE};
+use crate::engine::{Fault, plan};
 use crate::error::Result;
 use crate::lang::Kind;
 use crate::lang::tree::{Binary, Dice, Expr, Faces, Fold, Op, Part, Unary};
