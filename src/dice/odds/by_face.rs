@@ -24,6 +24,15 @@ struct Reader<'a> {
     total: Option<Total>,
 }
 
+/// What the kept dice of one face come to.
+#[derive(Clone, Copy)]
+enum Group {
+    /// Their part of a running total.
+    Total(Total, i64),
+    /// A value, and how many of it.
+    Faces(i32, usize),
+}
+
 impl<'a> Reader<'a> {
     fn new(query: &'a Query, arguments: &'a [i32], sizes: Range<usize>) -> Self {
         let mut reader = Self {
@@ -54,30 +63,23 @@ impl<'a> Reader<'a> {
         self.total.filter(|_| self.later.is_empty())
     }
 
-    /// What `count` kept dice of one face come to: a value, and how many of it.
-    fn group(&self, face: i32, count: usize) -> (i32, usize) {
+    fn group(&self, face: i32, count: usize) -> Group {
         let (value, count) = if self.sets { (count as i32, count.min(1)) } else { (face, count) };
         let scored =
             (self.scores.iter()).try_fold(value, |value, (score, arguments)| score.of(value, arguments));
-        scored.map_or((0, 0), |value| (value, count))
+        let (value, count) = scored.map_or((0, 0), |value| (value, count));
+        match self.running_total() {
+            Some(total) => Group::Total(total, total.of_group(value, count)),
+            None => Group::Faces(value, count),
+        }
     }
 
-    fn advance(
-        &self,
-        state: &mut Words,
-        (value, count): (i32, usize),
-        row: &mut Vec<i32>,
-    ) -> Result<(), TooLarge> {
-        if let Some(total) = self.running_total() {
-            row.push(word(total.join(state.number().into(), total.of_group(value, count)))?);
-            return Ok(());
+    #[inline]
+    fn advance(&self, state: &mut Words, group: Group, row: &mut Vec<i32>) -> Result<(), TooLarge> {
+        match group {
+            Group::Total(total, part) => row.push(word(total.join(state.number().into(), part))?),
+            Group::Faces(value, count) => insert(state.pool(), value, count, row),
         }
-        let faces = state.pool();
-        let (above, below) = faces.split_at(faces.partition_point(|&face| face > value));
-        row.push((faces.len() + count) as i32);
-        row.extend_from_slice(above);
-        row.extend(std::iter::repeat_n(value, count));
-        row.extend_from_slice(below);
         Ok(())
     }
 
@@ -96,6 +98,15 @@ impl<'a> Reader<'a> {
         }
         Ok(())
     }
+}
+
+/// Writes a pool with some more faces of one value in their place.
+fn insert(faces: &[i32], value: i32, count: usize, row: &mut Vec<i32>) {
+    let (above, below) = faces.split_at(faces.partition_point(|&face| face > value));
+    row.push((faces.len() + count) as i32);
+    row.extend_from_slice(above);
+    row.extend(std::iter::repeat_n(value, count));
+    row.extend_from_slice(below);
 }
 
 /// The pool holds one stopping face for each die, and exploding ones in a number whose chances
@@ -128,8 +139,13 @@ pub fn odds(
         row.extend((readers.iter()).map(|reader| reader.running_total().map_or(0, Total::of_none)));
         states.add(&row, chance);
     }
+    let mut foreseen = 0;
     for (index, face) in faces.iter().enumerate() {
-        budget.foresee(|| least_work(&states, &faces[index..], &needed, dice))?;
+        // Looking ahead reads every state, so it waits until there are a good many more.
+        if states.len() > foreseen + foreseen / 4 {
+            budget.foresee(|| least_work(&states, &faces[index..], &needed, dice))?;
+            foreseen = states.len();
+        }
         let mut splits = FxHashMap::default();
         for (state, weight) in states.iter() {
             let (head, own) = state.split_at(3);
@@ -146,13 +162,14 @@ pub fn odds(
             let width = state.len() + pools * split.chances.len() / 2;
             budget.add_to(&next, split.chances.len(), width)?;
             budget.add_to(&finished, 0, 0)?;
+            row.clear();
+            row.extend([head[0], head[1], head[2]]);
             for (count, &chance) in split.chances.iter().enumerate() {
                 if chance == 0.0 {
                     continue;
                 }
-                row.clear();
-                row.extend_from_slice(head);
-                row[1 + face.kind] -= count as i32;
+                row.truncate(3);
+                row[1 + face.kind] = (unassigned - count) as i32;
                 let mut own = Words(own);
                 for (reader, &group) in readers.iter().zip(&split.groups[count * readers.len()..]) {
                     reader.advance(&mut own, group, &mut row)?;
@@ -210,7 +227,7 @@ struct Face {
 /// For each number of dice that may show a face: its chance, and what each reader makes of them.
 struct Split {
     chances: Vec<f64>,
-    groups: Vec<(i32, usize)>,
+    groups: Vec<Group>,
 }
 
 impl Face {
