@@ -71,7 +71,10 @@ fn of_equal_options_the_first_is_taken() {
         ("let x = choose(3, 1, 2); maximize d6; output x", 3.0),
         ("let x = oppose([3, 1, 2]); maximize d6; output x", 1.0),
         ("let x = count(choose_some(3d6)); maximize d6; output x", 0.0),
-        ("let p = choose_some([1, 2, 5, 6]); maximize sum(p) >= 7; output x = 10 * max(p) + min(p)", 61.0),
+        (
+            "let p = choose_some([1, 2, 5, 6]); maximize sum(p) >= 7; output x = 10 * max([p, 0]) + min([p, 9])",
+            61.0,
+        ),
         // In floating point, these two means differ in their last digit.
         ("let x = choose(1, 2); maximize if x == 1 { d5 + d3 } else { d9 }; output x", 1.0),
     ]);
