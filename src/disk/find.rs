@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use super::Disk;
 use crate::error::{Diagnostic, Result};
-use crate::files::TXT_ADDED;
+use crate::files::{TXT_ADDED, has_extension};
 use crate::scenario::{is_style_file, stem_of};
 
 /// Other tools' files, which a folder of rules may well hold.
@@ -110,8 +110,4 @@ fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     }
     paths.sort();
     Ok(paths)
-}
-
-pub fn has_extension(path: impl AsRef<Path>, wanted: &str) -> bool {
-    path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }

@@ -9,7 +9,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use find::{find, has_extension, visible_in};
+pub use crate::files::has_extension;
+pub use find::{find, visible_in};
 
 use crate::error::Diagnostic;
 use crate::files::{Files, ReadError};

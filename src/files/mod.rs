@@ -70,6 +70,11 @@ pub enum ReadError {
     Fenced(Diagnostic),
 }
 
+/// In any letter case.
+pub fn has_extension(path: impl AsRef<Path>, wanted: &str) -> bool {
+    path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
 /// Holds text that came from no file to the same limit.
 pub fn check_size(text: &Span) -> Result<(), Diagnostic> {
     if text.range.len() as u64 > FILE_BYTES { Err(too_large(&text.source.name)) } else { Ok(()) }

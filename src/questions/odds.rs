@@ -5,6 +5,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::error::Result;
+use crate::files::has_extension;
 use crate::lang::{Measured, Statistic};
 use crate::report::figures::words;
 use crate::scenario::{BASE, Draft, MeasureId, OptionsDraft, Scenario, Setting, stem_from};
@@ -69,7 +70,7 @@ impl Odds {
 
 /// A file's stem, or else the rule as it was typed.
 pub(super) fn short(rule: &Span) -> String {
-    let stem = Path::new(rule.text()).file_stem().filter(|_| rule.text().to_lowercase().ends_with(".rules"));
+    let stem = Path::new(rule.text()).file_stem().filter(|_| has_extension(rule.text(), "rules"));
     stem.map_or(rule.text().into(), |stem| stem.to_string_lossy().into())
 }
 

@@ -15,7 +15,7 @@ use super::tables::for_spreadsheet;
 use super::workbook::{self, SHEET_COLUMNS, TEXT_LENGTH, column_width};
 use crate::error::{Diagnostic, Result};
 use crate::limits::{SHEET_CELLS, grouped};
-use crate::scenario::{CaseSheet, Content, MeasureId, Role, Scenario, column_name};
+use crate::scenario::{CaseSheet, Content, MeasureId, Role, Scenario, column_name, free_name};
 use crate::stats::{self, Estimate};
 
 /// A column that a run adds to the sheet.
@@ -131,12 +131,9 @@ impl<'c> Returned<'c> {
             .collect();
         let mut moved = Vec::new();
         for column in &mut added {
-            let numbered = (2..).map(|number| format!("{} ({number})", column.header));
-            let free = [column.header.clone()]
-                .into_iter()
-                .chain(numbered)
-                .find(|name| taken.insert(column_name(name)));
-            let usual = std::mem::replace(&mut column.header, free.expect("numbers do not run out"));
+            let free =
+                free_name(|number| column.header.clone() + number, |name| taken.insert(column_name(name)));
+            let usual = std::mem::replace(&mut column.header, free);
             if others.contains(&column_name(&usual)) {
                 moved.push(format!("`{usual}` is old; this run's is `{}`", column.header));
             }

@@ -1,8 +1,11 @@
 //! What the files of one run have to tell, worked out once.
 
+use rayon::prelude::*;
+
 use super::book_table::BookTable;
 use super::chart::{Chart, Plan};
 use super::{Added, Impact, Listing, Table, data, strategy};
+use super::grid::Grid;
 use crate::balance::{self, Check};
 use crate::error::Result;
 use crate::study::Study;
@@ -34,6 +37,8 @@ pub struct Contents<'s> {
     pub listings: Vec<Listing>,
     pub checks: Vec<Check>,
     pub charts: Vec<Chart>,
+    /// One for each chart.
+    grids: Vec<Grid>,
     /// Those that the scenario asks for.
     pub book_tables: Vec<BookTable>,
     pub command: Option<String>,
@@ -66,7 +71,23 @@ impl<'s> Contents<'s> {
         let mut planned = Plan::new(scenario)?.charts(study);
         planned.retain(|own| !charts.iter().any(|extra| extra.stem.eq_ignore_ascii_case(&own.stem)));
         charts.extend(planned);
+        let grids = charts.par_iter().map(Grid::of).collect();
         let book_tables = BookTable::all(study)?;
-        Ok(Self { study, tables, findings, listings, checks, charts, book_tables, command, house_rules })
+        Ok(Self {
+            study,
+            tables,
+            findings,
+            listings,
+            checks,
+            charts,
+            grids,
+            book_tables,
+            command,
+            house_rules,
+        })
+    }
+
+    pub fn charts_with_grids(&self) -> impl Iterator<Item = (&Chart, &Grid)> {
+        self.charts.iter().zip(&self.grids)
     }
 }

@@ -6,6 +6,10 @@ use itertools::Itertools;
 
 use super::font::Weight;
 
+pub type Marks = [(&'static str, &'static str); 2];
+
+pub const HTML: Marks = [("<em>", "</em>"), ("<strong>", "</strong>")];
+
 #[derive(Clone, Debug, Default)]
 pub struct Emphasised {
     /// The words without their marks.
@@ -57,6 +61,28 @@ impl Emphasised {
             plain: kept.clone().map(|(letter, _)| letter).collect(),
             weights: kept.filter(|(letter, _)| is_drawn(*letter)).map(|(_, level)| weight(level)).collect(),
         }
+    }
+
+    /// Its emphasis on a text that starts with its words.
+    pub fn opening(&self, text: &str) -> Self {
+        Self { plain: text.into(), weights: self.weights.clone() }
+    }
+
+    /// In a language of markup, which has these marks before and after italic words, and before and after bold.
+    pub fn marked(&self, escape: impl Fn(&str) -> String, [italic, bold]: Marks) -> String {
+        let piece = |(words, weight): &(String, Weight)| {
+            let marks = match weight {
+                Weight::Regular => vec![],
+                Weight::Italic => vec![italic],
+                Weight::Bold | Weight::Heading => vec![bold],
+                Weight::BoldItalic => vec![italic, bold],
+            };
+            // Markdown allows no space before a closing mark.
+            let (words, space) = words.split_at(words.trim_end().len());
+            let wrap = |inner, (before, after)| format!("{before}{inner}{after}");
+            marks.into_iter().fold(escape(words), wrap) + &escape(space)
+        };
+        self.pieces(std::slice::from_ref(&self.plain)).iter().flatten().map(piece).collect()
     }
 
     /// The weight in which to wrap it, so that every line fits.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::emphasis::Emphasised;
 use crate::balance::Verdict;
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -12,6 +13,9 @@ pub struct Listing {
     pub title: String,
     /// Small print to go under it.
     pub note: String,
+    /// The user's own words, where the note starts with them.
+    #[serde(skip)]
+    pub caption: Emphasised,
     /// What the headers after the labels are values of.
     pub over: Option<String>,
     pub header: Vec<String>,
@@ -37,6 +41,10 @@ impl Listing {
             labels: 1,
             ..Self::default()
         }
+    }
+
+    pub fn emphasised_note(&self) -> Emphasised {
+        self.caption.opening(&self.note)
     }
 
     /// Without the columns that have nothing in them.

@@ -2,6 +2,8 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::emphasis::Emphasised;
+
 /// Text that no Markdown reader takes for markup, on one line.
 pub fn escape(text: &str) -> String {
     let letters: Vec<char> = text.chars().collect();
@@ -49,8 +51,8 @@ pub fn table(header: &[String], right: &[bool], rows: &[Vec<String>]) -> String 
 }
 
 /// Text on a line of its own, whose start could otherwise begin a list or a quotation.
-pub fn paragraph(text: &str) -> String {
-    let mut line = escape(text.trim());
+pub fn paragraph(text: &Emphasised) -> String {
+    let mut line = text.marked(escape, [("*", "*"), ("**", "**")]).trim().to_owned();
     let digits = line.bytes().take_while(u8::is_ascii_digit).count();
     let marks: &[char] = if digits > 0 { &['.', ')'] } else { &['-', '+', '>', '='] };
     if line[digits..].starts_with(marks) {

@@ -33,8 +33,7 @@ fn share(entry: &Entry) -> String {
 }
 
 /// One table for each of a chart's panels. The last has the caption under it.
-pub fn listings(chart: &Chart) -> Vec<Listing> {
-    let grid = &Grid::of(chart);
+pub fn listings(chart: &Chart, grid: &Grid) -> Vec<Listing> {
     let shown = |entry: &Entry| {
         let text = format!("{}{}", if entry.noise { "† " } else { "" }, entry.shown());
         if is_partial(entry) { format!("{text} ({})", share(entry)) } else { text }
@@ -77,23 +76,21 @@ pub fn corner(down: &str, across: &Option<String>) -> String {
     [down].into_iter().chain(across.as_deref()).filter(|words| !words.is_empty()).join(" / ")
 }
 
-pub fn grid_markdown(chart: &Chart) -> String {
-    let grid = &Grid::of(chart);
+pub fn grid_markdown(chart: &Chart, grid: &Grid) -> String {
     let mut blocks = vec![format!("# {}\n", markdown::escape(&chart.heading()))];
-    for (section, mut listing) in grid.sections.iter().zip(listings(chart)) {
+    for (section, mut listing) in grid.sections.iter().zip(listings(chart, grid)) {
         blocks.extend(section.name.iter().map(|(_, name)| format!("## {}\n", markdown::escape(name))));
         listing.header[0] = corner(&grid.row_heading, &grid.column_heading);
         blocks.push(markdown::table(&listing.header, &listing.figures, &listing.rows));
         if !listing.note.is_empty() {
-            blocks.push(markdown::paragraph(&listing.note));
+            blocks.push(markdown::paragraph(&listing.emphasised_note()));
         }
     }
     blocks.join("\n")
 }
 
 /// One header and one block of rows, with the figures spelt so that a spreadsheet reads them as numbers.
-pub fn grid_csv(chart: &Chart) -> Vec<u8> {
-    let grid = &Grid::of(chart);
+pub fn grid_csv(grid: &Grid) -> Vec<u8> {
     let with_shares = has_shares(grid);
     let columns = || grid.columns.iter().map(ToString::to_string);
     let mut header: Vec<_> = grid.section_heading.iter().map(|name| words::capital(name)).collect();

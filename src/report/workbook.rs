@@ -19,6 +19,7 @@ use super::tables::{SHARE_HEADING, has_shares};
 use crate::error::{Diagnostic, Error, Result};
 use crate::lang::Value;
 use crate::limits::grouped;
+use crate::scenario::free_name;
 
 /// The format's own limits. Lengths are in UTF-16 units.
 const SHEET_ROWS: usize = 1_048_576;
@@ -71,9 +72,9 @@ fn build(book: &mut Workbook, contents: &Contents, warnings: &mut Vec<Diagnostic
     for table in &contents.book_tables {
         fill_table(book.add_worksheet().set_name(listed(&table.stem, &table.name_in_report)?)?, table)?;
     }
-    for chart in &contents.charts {
+    for (chart, grid) in contents.charts_with_grids() {
         let sheet = book.add_worksheet().set_name(listed(&chart.stem, &chart.heading())?)?;
-        if !fill(sheet, chart)? {
+        if !fill(sheet, chart, grid)? {
             let (rows, columns, stem) = (grouped(SHEET_ROWS), grouped(SHEET_COLUMNS), &chart.stem);
             let message = format!(
                 "`{stem}` is cut short in tables.xlsx, where a sheet holds {rows} rows and {columns} columns"
@@ -88,12 +89,8 @@ fn build(book: &mut Workbook, contents: &Contents, warnings: &mut Vec<Diagnostic
 /// The nearest name that the format allows and no other sheet has.
 pub fn sheet_name(stem: &str, taken: &mut HashSet<String>) -> String {
     let allowed = tidy(stem).replace(['*', '?', ':', '[', ']', '\\', '/', '\''], "_");
-    let numbered = (1..).map(|number| {
-        let suffix = if number == 1 { String::new() } else { format!(" ({number})") };
-        cut(&allowed, NAME_LENGTH - suffix.len()) + &suffix
-    });
-    let mut free = numbered.filter(|name| !name.is_empty() && taken.insert(name.to_lowercase()));
-    free.next().expect("numbers do not run out")
+    let named = |number: &str| cut(&allowed, NAME_LENGTH - number.len()) + number;
+    free_name(named, |name| !name.is_empty() && taken.insert(name.to_lowercase()))
 }
 
 fn cut(text: &str, room: usize) -> String {
@@ -164,8 +161,7 @@ fn fill_table(sheet: &mut Worksheet, table: &BookTable) -> Result<(), XlsxError>
 }
 
 /// Says whether the whole grid found room.
-fn fill(sheet: &mut Worksheet, chart: &Chart) -> Result<bool, XlsxError> {
-    let grid = &Grid::of(chart);
+fn fill(sheet: &mut Worksheet, chart: &Chart, grid: &Grid) -> Result<bool, XlsxError> {
     let [label, label_header, header, muted] = formats();
 
     let labels = 1 + u16::from(grid.section_heading.is_some());

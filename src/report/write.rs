@@ -10,6 +10,7 @@ use super::cases::Returned;
 use super::chart::Chart;
 use super::contents::{Contents, Extras};
 use super::folder::{Folder, Stage};
+use super::grid::Grid;
 use super::parquet::Parquet;
 use super::record::{self, Definition, Digest, Titled};
 use super::table::{RowSource, Table};
@@ -50,8 +51,8 @@ pub fn write(study: &Study, folder: &Folder, mut extras: Extras, progress: &Prog
     if let Some(returned) = &returned {
         tasks.push(Box::new(|| cases_files(&stage, returned)));
     }
-    for chart in &contents.charts {
-        tasks.push(Box::new(|| chart_files(&stage, chart, &contents, progress)));
+    for (chart, grid) in contents.charts_with_grids() {
+        tasks.push(Box::new(|| chart_files(&stage, chart, grid, &contents, progress)));
     }
     for table in &contents.book_tables {
         tasks.push(Box::new(|| table_files(&stage, table)));
@@ -116,7 +117,13 @@ fn cases_files(stage: &Stage, returned: &Returned) -> Result<Warnings> {
     Ok(warnings)
 }
 
-fn chart_files(stage: &Stage, chart: &Chart, contents: &Contents, progress: &Progress) -> Result<Warnings> {
+fn chart_files(
+    stage: &Stage,
+    chart: &Chart,
+    grid: &Grid,
+    contents: &Contents,
+    progress: &Progress,
+) -> Result<Warnings> {
     let (stem, drawing) = (&chart.stem, chart.draw()?);
     for &format in &chart.style.formats {
         progress.check()?;
@@ -125,8 +132,8 @@ fn chart_files(stage: &Stage, chart: &Chart, contents: &Contents, progress: &Pro
     }
     // A table that was asked for has the better right to the name.
     if !contents.book_tables.iter().any(|table| table.stem.to_lowercase() == stem.to_lowercase()) {
-        stage.write(&format!("tables/{stem}.md"), tables::grid_markdown(chart))?;
-        stage.write(&format!("tables/{stem}.csv"), tables::grid_csv(chart))?;
+        stage.write(&format!("tables/{stem}.md"), tables::grid_markdown(chart, grid))?;
+        stage.write(&format!("tables/{stem}.csv"), tables::grid_csv(grid))?;
     }
     Ok(drawing.warnings.clone())
 }

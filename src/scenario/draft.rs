@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::OptionsDraft;
 use super::names::reads;
 use super::style::PATH_KEYS;
 use super::sweep::masked;
+use super::{OptionsDraft, free_name};
 use crate::error::{Diagnostic, Result, brief};
 use crate::files::Files;
 use crate::lang::{DiceValue, Loader, split_name};
@@ -298,8 +298,8 @@ impl Draft {
     /// A variant to add, which so far is the same as the base. It is numbered if the name is taken.
     pub fn like_base(&self, name: &str) -> VariantDraft {
         let is_free = |name: &String| name != BASE && !self.sides().any(|side| side.name.text() == name);
-        let name = [name.into()].into_iter().chain((2..).map(|n| format!("{name} ({n})"))).find(is_free);
-        let named = VariantDraft::named(Span::typed("", name.expect("some number is free")));
+        let name = free_name(|number| format!("{name}{number}"), is_free);
+        let named = VariantDraft::named(Span::typed("", name));
         VariantDraft { set: self.base.set.clone(), ..named }
     }
 

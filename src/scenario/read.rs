@@ -9,7 +9,7 @@ use super::spelling::{PLAIN_KEYS, misplaced, unknown};
 use super::syntax::{self, Node, TomlTable};
 use super::{chart_keys, stem_of, style, style_file, table_keys};
 use crate::error::{Diagnostic, Result, brief};
-use crate::files::Files;
+use crate::files::{Files, has_extension};
 use crate::hint::Hint;
 use crate::limits::{FILE_BYTES, grouped};
 use crate::mistakes::Mistakes;
@@ -21,7 +21,7 @@ pub(super) const HEADINGS: [&str; 10] =
 impl Draft {
     /// Reads a scenario file.
     pub fn read(files: Arc<dyn Files>, path: &Path) -> Result<Self> {
-        if path.extension().is_some_and(|extension| extension == "rules") {
+        if has_extension(path, "rules") {
             let name = path.display();
             return Err(Diagnostic::error(format!("`{name}` is a rule, not a scenario"))
                 .hint(format!("try `sortilege odds {name}`, or name it after `rule =` in a `.toml` file"))

@@ -42,6 +42,12 @@ pub fn free_stem(stem: &mut String, taken: &mut HashSet<String>) {
     *stem = stems.find(|stem| taken.insert(stem.to_lowercase())).expect("numbers do not run out");
 }
 
+/// The first free name of those that `named` makes from no ending, from ` (2)`, from ` (3)` and so on.
+pub fn free_name(named: impl Fn(&str) -> String, is_free: impl FnMut(&String) -> bool) -> String {
+    let endings = [String::new()].into_iter().chain((2..).map(|n: usize| format!(" ({n})")));
+    endings.map(|ending| named(&ending)).find(is_free).expect("numbers do not run out")
+}
+
 /// A stem made from any text, such as a rule typed on the command line.
 pub fn stem_from(text: &str) -> String {
     let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');

@@ -8,7 +8,7 @@ use super::spelling::PLAIN_KEYS;
 use super::syntax::{self, Node, TomlTable};
 use super::{Draft, Setting, Style, style};
 use crate::error::{Diagnostic, Result};
-use crate::files::Files;
+use crate::files::{Files, has_extension};
 use crate::mistakes::Mistakes;
 use crate::source::Span;
 
@@ -67,7 +67,7 @@ impl Draft {
         mistakes: &mut Mistakes,
     ) -> Result<Vec<Setting>> {
         let refuse = |why: &str, hint: &str| Err(Diagnostic::about(typed, why).hint(hint).into());
-        if path.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("toml")) {
+        if !has_extension(path, "toml") {
             return refuse("is not a style file", "give the path of a .toml file, as in \"house.toml\"");
         }
         let identity = self.files.identity(path);

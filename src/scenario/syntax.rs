@@ -10,6 +10,7 @@ use super::amount::mend_range;
 use super::spelling::{CURLY_QUOTES, has_curly_quotes};
 use super::style::PATH_KEYS;
 use crate::error::{Diagnostic, Error, Result, brief};
+use crate::files::has_extension;
 use crate::source::{Source, Span};
 
 /// After these, the parser is mostly reporting its own confusion.
@@ -52,7 +53,7 @@ fn escaped_path(source: &Arc<Source>, table: &DeTable) -> Option<Span> {
             let key: &str = key.get_ref();
             let is_path = match key {
                 // A rule may also be written out, line ends and all.
-                "rule" => text.to_lowercase().ends_with(".rules") && !text.contains('#'),
+                "rule" => has_extension(&**text, "rules") && !text.contains('#'),
                 _ => key == "cases" || PATH_KEYS.contains(&key),
             };
             let typed = Span::new(source, value.span());

@@ -297,7 +297,8 @@ fn tables(chart: &Chart) -> Vec<TableView> {
         panel: section.name.map(|(_, name)| name),
         details: section.rows.iter().map(|row| row.entries.iter().map(lines).collect()).collect(),
     };
-    report::listings(chart).into_iter().zip(Grid::of(chart).sections).map(table).collect()
+    let grid = Grid::of(chart);
+    report::listings(chart, &grid).into_iter().zip(grid.sections).map(table).collect()
 }
 
 /// A file to download, whose name starts with the view's.
@@ -322,6 +323,6 @@ pub fn download(root: &Root, view: &View, fetching: &DownloadRequest, runner: &R
     let (chart, stem) = (&charts[page], &charts[page].stem);
     Ok(match format {
         Some(format) => file(&format!("{stem}.{}", format.extension()), chart.draw()?.file(format)?),
-        None => file(&format!("{stem}.csv"), report::grid_csv(chart)),
+        None => file(&format!("{stem}.csv"), report::grid_csv(&Grid::of(chart))),
     })
 }

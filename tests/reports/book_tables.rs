@@ -154,9 +154,12 @@ fn a_users_words_stay_words() {
     let name = r"50% & <b>_x_|\input{y}";
     let cases =
         format!("[cases.'{name}']\nbonus = 1\n[cases.'[=a--b]']\nbonus = 2\n[cases.'=1+1']\nbonus = 3\n");
+    let caption = name.replace('_', r"\_");
     let folder = tabled(
         &cases,
-        &format!("title = '{name}'\ncaption = '{name}'\nlabels = {{ case = '{name}' }}\nsmall_print = false"),
+        &format!(
+            "title = '{name}'\ncaption = '{caption}'\nlabels = {{ case = '{name}' }}\nsmall_print = false"
+        ),
     );
     assert_eq!(file(&folder, "t.md").matches(r"50% &amp; &lt;b>\_x\_\|\\input{y}").count(), 4);
     assert_eq!(html_words(&file(&folder, "t.html")).iter().filter(|text| *text == name).count(), 4);
@@ -166,6 +169,21 @@ fn a_users_words_stay_words() {
     let rows = folder.rows("reports/leap/tables/t.csv");
     assert_eq!([&rows[0][name], &rows[2][name]], [name, "'=1+1"]);
     assert_eq!(text(&pdf(&folder, "tables/t.pdf")).matches(&name.replace(' ', "")).count(), 4);
+}
+
+#[test]
+fn a_caption_keeps_its_emphasis_in_every_format() {
+    let folder = tabled(SWEEP, "caption = '**Run** & *then leap*, at 2*3*4'");
+    for (name, wanted) in [
+        ("t.md", r"**Run** &amp; *then leap*, at 2\*3\*4. Leap the gap."),
+        ("t.html", "<strong>Run</strong> &amp; <em>then leap</em>, at 2*3*4. Leap the gap."),
+        ("t.tex", r"\textbf{Run} \& \emph{then leap}, at 2{*}3{*}4. Leap the gap."),
+    ] {
+        assert!(file(&folder, name).contains(wanted), "{}", file(&folder, name));
+    }
+    for name in ["tables/t.pdf", "report.pdf"] {
+        assert!(text(&pdf(&folder, name)).contains("Run&thenleap,at2*3*4.Leapthegap."), "{name}");
+    }
 }
 
 #[test]

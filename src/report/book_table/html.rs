@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::report::Listing;
 use crate::report::font::tidy;
+use crate::report::{Listing, emphasis};
 
 const RIGHT: &str = " style=\"text-align: right\"";
 const LEFT: &str = " style=\"text-align: left\"";
@@ -30,7 +30,7 @@ pub fn table(listing: &Listing) -> String {
     lines.extend(listing.rows.iter().map(|texts| row(texts, "row")));
     lines.push("  </tbody>".into());
     if !listing.note.is_empty() {
-        let note = escape(&listing.note);
+        let note = listing.emphasised_note().marked(escape, emphasis::HTML);
         lines.push(format!("  <tfoot><tr><td colspan=\"{all}\"><small>{note}</small></td></tr></tfoot>"));
     }
     lines.join("\n") + "\n</table>\n"

@@ -22,7 +22,8 @@ pub fn table(listing: &Listing) -> String {
     lines.extend(listing.rows.iter().map(|row| row.iter().map(|text| escape(text)).join(" & ") + " \\\\"));
     lines.extend(["\\hline".into(), "\\end{tabular}".into()]);
     if !listing.note.is_empty() {
-        lines.push(format!("\\par\\nopagebreak\\smallskip{{\\footnotesize {}\\par}}", escape(&listing.note)));
+        let note = listing.emphasised_note().marked(escape, [("\\emph{", "}"), ("\\textbf{", "}")]);
+        lines.push(format!("\\par\\nopagebreak\\smallskip{{\\footnotesize {note}\\par}}"));
     }
     lines.join("\n") + "\n\\end{center}\n"
 }

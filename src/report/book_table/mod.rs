@@ -8,6 +8,7 @@ mod latex;
 use itertools::Itertools;
 
 use super::chart::caption::with_full_stop;
+use super::emphasis::Emphasised;
 use super::figures::words;
 use super::font::Font;
 use super::grid::Entry;
@@ -32,7 +33,7 @@ pub struct BookTable {
     pub columns: Vec<Value>,
     pub rows: Vec<BookRow>,
     /// The user's own words, to go under it.
-    pub caption: String,
+    pub caption: Emphasised,
     /// The small print: how its figures were found.
     pub method: String,
     pub formats: Vec<TableFormat>,
@@ -63,13 +64,14 @@ impl BookTable {
         let row = |row: &BookRow| {
             row.labels.iter().map(words::value).chain(row.entries.iter().map(Entry::shown)).collect()
         };
-        let (labels, caption) = (self.heads.len(), self.caption.trim());
+        let (labels, caption) = (self.heads.len(), &self.caption.plain);
         Listing {
             title: title.into(),
             note: match small_print {
                 true => format!("{} {}", with_full_stop(caption.into()), self.method).trim().into(),
                 false => caption.into(),
             },
+            caption: self.caption.clone(),
             over: self.over.clone(),
             header: self.heads.iter().cloned().chain(self.columns.iter().map(words::value)).collect(),
             labels,
@@ -91,10 +93,11 @@ impl BookTable {
 
     /// Its title is no heading, since it goes among a chapter's own.
     pub fn markdown(&self) -> String {
-        let Listing { title, note, mut header, figures, rows, .. } = self.listing();
+        let listing = self.listing();
+        let note = (!listing.note.is_empty()).then(|| markdown::paragraph(&listing.emphasised_note()));
+        let Listing { title, mut header, figures, rows, .. } = listing;
         self.name_both_ways(&mut header);
         let title = (!title.is_empty()).then(|| format!("**{}**\n", markdown::escape(&title)));
-        let note = (!note.is_empty()).then(|| markdown::paragraph(&note));
         title.into_iter().chain([markdown::table(&header, &figures, &rows)]).chain(note).join("\n")
     }
 

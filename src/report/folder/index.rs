@@ -7,8 +7,7 @@ use html_escape::encode_double_quoted_attribute as escape;
 use itertools::Itertools;
 
 use crate::error::Result;
-use crate::report::emphasis::Emphasised;
-use crate::report::font::Weight;
+use crate::report::emphasis::{self, Emphasised};
 use crate::report::record::Digest;
 use crate::report::{Listing, Ranking};
 use crate::scenario::TableFormat;
@@ -163,14 +162,7 @@ impl Index {
 }
 
 fn emphasised(text: &str) -> String {
-    let text = Emphasised::read(text);
-    let tagged = |(words, weight): &(String, Weight)| match weight {
-        Weight::Regular => escape(words).to_string(),
-        Weight::Italic => format!("<em>{}</em>", escape(words)),
-        Weight::Bold | Weight::Heading => format!("<strong>{}</strong>", escape(words)),
-        Weight::BoldItalic => format!("<strong><em>{}</em></strong>", escape(words)),
-    };
-    text.pieces(std::slice::from_ref(&text.plain)).iter().flatten().map(tagged).collect()
+    Emphasised::read(text).marked(|words| escape(words).to_string(), emphasis::HTML)
 }
 
 fn summary(ranking: &Ranking, id: &str) -> String {

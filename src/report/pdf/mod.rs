@@ -11,12 +11,12 @@ use itertools::Itertools;
 pub use self::table::to_place;
 
 use self::flow::{Flow, Ink};
+use super::book_table::BookTable;
 use super::chart::{Chart, Drawing};
 use super::contents::Contents;
 use super::emphasis::Emphasised;
 use super::figures::words;
 use super::font::Font;
-use super::grid::Grid;
 use super::{Listing, about, answer, paragraphs, tables};
 use crate::engine::Progress;
 use crate::error::{Diagnostic, Result};
@@ -52,9 +52,9 @@ pub fn report(contents: &Contents, progress: &Progress) -> Result<(Vec<u8>, Vec<
     } else {
         0
     });
-    flow.book_tables(before);
+    book_tables(&mut flow, before);
     first.iter().try_for_each(|(_, first)| chart(&mut flow, first, &mut drawings, progress))?;
-    flow.book_tables(after);
+    book_tables(&mut flow, after);
     uncharted(&mut flow, contents);
     verdicts(&mut flow, contents);
     flow.section("More charts");
@@ -109,6 +109,15 @@ fn opening(flow: &mut Flow, contents: &Contents) {
         match ["- ", "* ", "• "].iter().find_map(|mark| paragraph.strip_prefix(mark)) {
             Some(item) => flow.bullet(&Emphasised::read(item)),
             None => flow.emphasised(&Emphasised::read(&paragraph), flow.body),
+        }
+    }
+}
+
+fn book_tables(flow: &mut Flow, tables: &[BookTable]) {
+    for table in tables {
+        match table.rows.len() * table.columns.len() {
+            ..=CHART_FIGURES => flow.table(&table.in_report()),
+            _ => too_long(flow, &table.stem),
         }
     }
 }
@@ -197,9 +206,8 @@ fn chart(flow: &mut Flow, chart: &Chart, drawings: &mut Vec<Drawing>, progress: 
 fn grids(flow: &mut Flow, contents: &Contents, progress: &Progress) -> Result<()> {
     flow.section("Tables");
     let (mut room, mut left_out) = (ALL_FIGURES, Vec::new());
-    for chart in &contents.charts {
+    for (chart, grid) in contents.charts_with_grids() {
         progress.check()?;
-        let grid = Grid::of(chart);
         let figures =
             grid.columns.len() * grid.sections.iter().map(|section| section.rows.len()).sum::<usize>();
         if figures > CHART_FIGURES.min(room) {
@@ -207,16 +215,19 @@ fn grids(flow: &mut Flow, contents: &Contents, progress: &Progress) -> Result<()
             continue;
         }
         room -= figures;
-        for listing in tables::listings(chart) {
+        for listing in tables::listings(chart, grid) {
             flow.table(&listing);
         }
     }
     if !left_out.is_empty() {
-        let names = left_out.iter().join(", ");
-        let note = format!("Too long to print here, but in tables.xlsx and the tables folder: {names}.");
-        flow.paragraph(&abridged(&note), flow.body);
+        too_long(flow, &left_out.iter().join(", "));
     }
     Ok(())
+}
+
+fn too_long(flow: &mut Flow, names: &str) {
+    let note = format!("Too long to print here, but in tables.xlsx and the tables folder: {names}.");
+    flow.paragraph(&abridged(&note), flow.body);
 }
 
 fn repeating(flow: &mut Flow, contents: &Contents) {

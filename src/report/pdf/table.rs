@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::flow::{Flow, Ink, Mark, Pen};
-use super::{CHART_FIGURES, paint};
+use super::paint;
 use crate::engine::Progress;
 use crate::error::Result;
 use crate::limits::grouped;
@@ -69,21 +69,6 @@ struct Part<'l> {
 }
 
 impl Flow {
-    /// The tables that a scenario asks for, as the report has them.
-    pub fn book_tables(&mut self, tables: &[BookTable]) {
-        for table in tables {
-            if table.rows.len() * table.columns.len() <= CHART_FIGURES {
-                self.table(&table.in_report());
-            } else {
-                let note = format!(
-                    "Too long to print here, but in tables.xlsx and the tables folder: {}.",
-                    table.stem
-                );
-                self.paragraph(&note, self.body);
-            }
-        }
-    }
-
     pub fn table(&mut self, listing: &Listing) {
         if listing.rows.is_empty() {
             return;
@@ -92,7 +77,7 @@ impl Flow {
             let (most, all) = (grouped(MOST_ROWS), grouped(listing.rows.len()));
             let mut start = listing.clone();
             start.rows.truncate(MOST_ROWS);
-            start.note = format!("The first {most} of {all} rows. {}", listing.note);
+            start.note = format!("{} These are the first {most} of {all} rows.", listing.note).trim().into();
             return self.table(&start);
         }
         let pen = self.small;
@@ -237,7 +222,7 @@ impl Part<'_> {
         flow.rule(flow.y, self.width(), 0.5, self.look.edge);
         flow.y += 4.0;
         if last && !listing.note.is_empty() {
-            flow.paragraph(&listing.note, note_pen);
+            flow.emphasised(&listing.emphasised_note(), note_pen);
         }
         let foot = flow.y;
         flow.gap(0.7);

@@ -13,6 +13,7 @@ use crate::lang::{Statistic, Value};
 use crate::limits::{self, grouped};
 use crate::report::book_table::{BookRow, BookTable};
 use crate::report::chart::{Datum, Form};
+use crate::report::emphasis::Emphasised;
 use crate::report::figures::{MISSING, Rounding, too_fine, words};
 use crate::report::font::Font;
 use crate::report::grid::{Entry, entry};
@@ -169,7 +170,7 @@ impl Filler<'_> {
             over: over.filter(|over| !over.is_empty()),
             columns: header,
             rows: body,
-            caption: shows.caption.clone().unwrap_or_default(),
+            caption: Emphasised::read(shows.caption.as_deref().unwrap_or_default().trim()),
             method: (unnamed.then(|| format!("{subject}.")).into_iter().chain(self.method(file, &subjects)))
                 .join(" "),
             formats: asked.formats.clone(),

@@ -262,7 +262,7 @@ fn a_mistake_about_a_column_has_a_remedy() {
 #[test]
 fn a_scatter_chart_keeps_a_fraction_as_written_and_its_gridlines_in_sight() {
     let chart = one(ARMS, "kind = 'scatter', x = 'rank'");
-    let table = crate::report::tables::grid_markdown(&chart).split_whitespace().join(" ");
+    let table = crate::report::tables::grid_markdown(&chart, &Grid::of(&chart)).split_whitespace().join(" ");
     assert!(table.contains("| Maul | 1/2 |") && table.contains("| Net | 10 |"), "{table}");
 
     let shapes = one(&armoury(150), "kind = 'scatter', x = 'price'").draw().unwrap().shapes;
