@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::book_table::BookTable;
 use super::chart::{Chart, Plan};
-use super::{Added, Impact, Listing, Table, data, strategy};
 use super::grid::Grid;
+use super::{Added, Impact, Listing, Table, data, strategy};
 use crate::balance::{self, Check};
 use crate::error::Result;
 use crate::study::Study;
@@ -15,9 +15,9 @@ use crate::study::Study;
 pub struct Extras {
     /// Each is written as `NAME.csv`, instead of a usual table of that name.
     pub tables: Vec<(&'static str, Table)>,
-    /// Sentences that open the report.
+    /// Sentences that come first among the report's findings.
     pub findings: Vec<String>,
-    /// Tables that follow them there.
+    /// Tables that open the report.
     pub listings: Vec<Listing>,
     /// These come before the scenario's own, and replace any of the same stem.
     pub charts: Vec<Chart>,
@@ -35,6 +35,8 @@ pub struct Contents<'s> {
     pub tables: Vec<(&'static str, Table)>,
     pub findings: Vec<String>,
     pub listings: Vec<Listing>,
+    /// The strategy, where it is short.
+    pub best_play: Vec<Listing>,
     pub checks: Vec<Check>,
     pub charts: Vec<Chart>,
     /// One for each chart.
@@ -48,12 +50,10 @@ pub struct Contents<'s> {
 impl<'s> Contents<'s> {
     pub fn of(study: &'s Study, extras: Extras) -> Result<Self> {
         let scenario = &*study.scenario;
-        let Extras { mut tables, mut findings, mut listings, mut charts, command, house_rules, .. } = extras;
+        let Extras { mut tables, mut findings, listings, mut charts, command, house_rules, .. } = extras;
         let given = |name| tables.iter().any(|(given, _)| *given == name);
         let (own_differences, own_targets) = (!given("differences"), !given("targets"));
-        if !given("strategy") {
-            listings.extend(strategy::in_short(study));
-        }
+        let best_play = if given("strategy") { Vec::new() } else { strategy::in_short(study) };
 
         if scenario.variants.len() > 1 && own_differences {
             let differences = balance::differences(study);
@@ -78,6 +78,7 @@ impl<'s> Contents<'s> {
             tables,
             findings,
             listings,
+            best_play,
             checks,
             charts,
             grids,

@@ -172,6 +172,18 @@ fn a_users_words_stay_words() {
 }
 
 #[test]
+fn a_title_takes_the_outputs_own_words() {
+    let folder = leap(&format!(
+        "engine = 'exact'\nsweep.bonus = [0, 1]\n{CHART}average = 'bonus'\n[[tables]]\nname = 't'\nmeasure = 'success'"
+    ));
+    let described = "output success = total >= goal \"The leaper lands\"";
+    folder
+        .write("leap.rules", folder.read("leap.rules").replace("output success = total >= goal", described));
+    folder.run("run leap.toml").ok();
+    assert!(file(&folder, "t.md").starts_with("**Chance that the leaper lands, by bonus**"));
+}
+
+#[test]
 fn a_caption_keeps_its_emphasis_in_every_format() {
     let folder = tabled(SWEEP, "caption = '**Run** & *then leap*, at 2*3*4'");
     for (name, wanted) in [

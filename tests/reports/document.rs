@@ -105,6 +105,27 @@ fn the_appendix_can_be_left_out_but_the_method_stays() {
 }
 
 #[test]
+fn best_play_is_owned_to_under_the_title_and_in_the_small_print_and_its_strategy_follows_the_answer() {
+    let folder = leap(&format!(
+        "engine = 'exact'\nvariants.timid.rule = 'output reach = d6'\n\
+         tables = [{{ name = 'both', measure = 'reach' }}, {{ name = 'timid', measure = 'reach', where = 'variant == \"timid\"' }}]\n\
+         charts = [{{ name = 'chart', kind = 'bars', measure = 'reach', x = 'variant', formats = 'pdf' }}]\n"
+    ));
+    // A second try is worth 3.5, so the first is kept from 4 up: (4 + 5 + 6) / 6 + 3.5 / 2.
+    let rule = "let reach = d6\nif choose(\"keep\", \"again\") == \"again\" { reach = d6 }\nmaximize reach\noutput reach";
+    folder.write("leap.rules", rule);
+    folder.run("run leap.toml").ok();
+    let assumed = "assume best play, for the highest mean of reach.";
+    let parts =
+        ["Exact odds", assumed, "Results", "4.25", "Findings", "Best play at", "1..3 again", "4..6 keep"];
+    in_order(&pages(&report(&folder)).concat(), &parts);
+    for (file, says) in [("charts/chart", true), ("tables/both", true), ("tables/timid", false)] {
+        let pdf = Document::load(folder.path(format!("reports/leap/{file}.pdf"))).unwrap();
+        assert_eq!(pages(&pdf)[0].contains(&tight(assumed)), says, "{file}");
+    }
+}
+
+#[test]
 fn notes_set_their_emphasis_in_it_and_in_the_index() {
     let folder = leap(&format!("notes = 'A **long <b>** leap, _2*3_ yards.'\nengine = 'exact'\n{QUICK}"));
     folder.write("again.toml", folder.read("leap.toml"));
@@ -113,7 +134,7 @@ fn notes_set_their_emphasis_in_it_and_in_the_index() {
     assert!(
         folder
             .read("reports/index.html")
-            .contains("A <strong>long &lt;b&gt; </strong>leap, <em>2*3 </em>yards.")
+            .contains("A <strong>long &lt;b&gt;</strong> leap, <em>2*3</em> yards.")
     );
 }
 

@@ -17,7 +17,7 @@ use super::contents::Contents;
 use super::emphasis::Emphasised;
 use super::figures::words;
 use super::font::Font;
-use super::{Listing, about, answer, paragraphs, tables};
+use super::{Listing, about, answer, paragraphs, strategy, tables};
 use crate::engine::Progress;
 use crate::error::{Diagnostic, Result};
 use crate::lang::bundled;
@@ -57,6 +57,8 @@ pub fn report(contents: &Contents, progress: &Progress) -> Result<(Vec<u8>, Vec<
     book_tables(&mut flow, after);
     uncharted(&mut flow, contents);
     verdicts(&mut flow, contents);
+    flow.section("Best play");
+    contents.best_play.iter().for_each(|listing| flow.table(listing));
     flow.section("More charts");
     more.iter().try_for_each(|(_, more)| chart(&mut flow, more, &mut drawings, progress))?;
     grids(&mut flow, contents, progress)?;
@@ -103,7 +105,8 @@ fn title(flow: &mut Flow, text: &str) {
 fn opening(flow: &mut Flow, contents: &Contents) {
     let scenario = &contents.study.scenario;
     title(flow, scenario.heading());
-    flow.paragraph(&about::method(contents.study), flow.body.ink(Ink::Muted));
+    let method = [about::method(contents.study)].into_iter().chain(strategy::assumed(scenario)).join(". ");
+    flow.paragraph(&method, flow.body.ink(Ink::Muted));
     flow.gap(0.3);
     for paragraph in paragraphs(&abridged(scenario.notes.as_deref().unwrap_or_default())) {
         match ["- ", "* ", "• "].iter().find_map(|mark| paragraph.strip_prefix(mark)) {

@@ -8,6 +8,7 @@ use super::{Request, grouped_by};
 use crate::lang::{Param, Rule, Statistic, Value};
 use crate::limits::grouped;
 use crate::report::figures::{self, words};
+use crate::report::strategy;
 use crate::scenario::{self, Role, Scenario};
 use crate::stats::Estimate;
 
@@ -24,7 +25,7 @@ pub fn with_full_stop(text: String) -> String {
     format!("{text}{}", if open { "." } else { "" })
 }
 
-/// `Open the vault. Skill 3; alarm: silent; locks = skill + 2.`
+/// `Open the vault. Skill 3; alarm: silent; locks = skill + 2.` It also says if best play is assumed.
 pub(super) fn settings(scenario: &Scenario, request: &Request, cells: &[usize]) -> Option<String> {
     // A difference rests on the cells of `base` too, and a setting is fixed only if they share it.
     let difference = request.asked.kind == crate::scenario::ChartKind::Difference;
@@ -84,10 +85,9 @@ pub(super) fn settings(scenario: &Scenario, request: &Request, cells: &[usize]) 
     let named = [first].into_iter().chain(rules().filter(is_own));
     let names = named.map(|rule| crate::error::brief(rule.title.as_ref().unwrap_or(&rule.name)).to_string());
     let name = words::list(&names.unique().collect_vec());
-    Some(match parts.is_empty() {
-        true => with_full_stop(name),
-        false => format!("{} {}.", with_full_stop(name), words::capital(&parts.join("; "))),
-    })
+    let held = (!parts.is_empty()).then(|| words::capital(&parts.join("; ")) + ".");
+    let best_play = strategy::assumed(scenario).filter(|_| rules().any(|rule| rule.has_choices()));
+    Some([with_full_stop(name)].into_iter().chain(held).chain(best_play).join(" "))
 }
 
 /// `Each figure is the plain mean over 3 to 40 cases.`

@@ -153,7 +153,7 @@ impl Filler<'_> {
         let warn = |((statistic, all), (decimals, typed)): (&(Statistic, Vec<Estimate>), &(usize, _))| {
             Some(too_fine(*decimals, *statistic, all)?.at(typed))
         };
-        let (subject, _) = self.wording.subject();
+        let subject = self.wording.described().unwrap_or_else(|| self.wording.subject().0);
         let usual = self.wording.title(subject.clone());
         let with_settings = |title: &str| match (title.trim(), self.subtitle(file).as_str()) {
             (words, "") | ("", words) => words.to_owned(),
