@@ -1,5 +1,6 @@
 //! The small print: what was held fixed, and how far the figures can be trusted.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -9,7 +10,8 @@ use crate::lang::{Param, Rule, Statistic, Value};
 use crate::limits::grouped;
 use crate::report::figures::{self, words};
 use crate::report::strategy;
-use crate::scenario::{self, Role, Scenario};
+use crate::scenario::{self, Role, Scenario, stem_of};
+use crate::source::Source;
 use crate::stats::Estimate;
 
 /// Of more fixed settings than this, those left at their defaults go unsaid.
@@ -81,13 +83,24 @@ pub(super) fn settings(scenario: &Scenario, request: &Request, cells: &[usize]) 
     let extends_first = |rule: &Rule| {
         rule.sources.iter().any(|source| first.sources.last().is_some_and(|own| own.text == source.text))
     };
-    let is_own = |rule: &&Arc<Rule>| scenario.base() != crate::scenario::BASE || !extends_first(rule);
-    let named = [first].into_iter().chain(rules().filter(is_own));
-    let names = named.map(|rule| crate::error::brief(rule.title.as_ref().unwrap_or(&rule.name)).to_string());
+    let is_own = |rule: &&Arc<Rule>| {
+        !extends_first(rule) || scenario.base() != crate::scenario::BASE && changed_by(rule).is_none()
+    };
+    let names = [first].into_iter().chain(rules().filter(is_own)).map(|rule| match changed_by(rule) {
+        Some(changed) => format!("{changed}, with a house rule"),
+        None => crate::error::brief(rule.title.as_ref().unwrap_or(&rule.name)),
+    });
     let name = words::list(&names.unique().collect_vec());
     let held = (!parts.is_empty()).then(|| words::capital(&parts.join("; ")) + ".");
     let best_play = strategy::assumed(scenario).filter(|_| rules().any(|rule| rule.has_choices()));
     Some([with_full_stop(name)].into_iter().chain(held).chain(best_play).join(" "))
+}
+
+/// The rule that this one changes, if this one has no name but its own text.
+fn changed_by(rule: &Rule) -> Option<String> {
+    let is_typed = |own: &Source| rule.title.is_none() && rule.name.starts_with(own.text.trim());
+    let (changed, _) = rule.sources.iter().tuple_windows().find(|(_, own)| is_typed(own))?;
+    Some(stem_of(Path::new(changed.file_name())))
 }
 
 /// `Each figure is the plain mean over 3 to 40 cases.`

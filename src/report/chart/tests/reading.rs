@@ -119,6 +119,17 @@ fn several_mechanics_do_not_go_by_the_first() {
 }
 
 #[test]
+fn a_house_rule_that_is_written_out_in_the_scenario_is_not_printed_as_code() {
+    let files: [(_, &[u8]); 1] = [("a.rules", b"title \"Flat\"\nfn more() = 0\noutput total = d20 + more()")];
+    let text = "rule = 'a.rules'\nbase = 'book'\nengine = 'exact'\n\
+        variants.b.rule = 'extends \"a.rules\"; override fn more() = 1'\n\
+        charts = [{ kind = 'bars', x = 'variant' }, { output = 'total', where = 'variant == \"b\"' }]";
+    let charts = charts_of(check_with(text, &files).unwrap());
+    assert_eq!(charts[0].caption, "Flat. All figures are exact.");
+    assert_eq!(charts[1].caption, "a, with a house rule. All figures are exact.");
+}
+
+#[test]
 fn an_output_of_zero_and_one_is_one_line_of_its_chance() {
     let found = exact("param n = 0\noutput wounds = if d20 <= n { 1 } else { 0 }", "sweep.n = '1..16'");
     assert_eq!(stems(&found), ["mean-wounds-line", "wounds-distribution", "wounds-at-least"]);
