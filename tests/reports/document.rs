@@ -106,11 +106,11 @@ fn the_appendix_can_be_left_out_but_the_method_stays() {
 
 #[test]
 fn best_play_is_owned_to_under_the_title_and_in_the_small_print_and_its_strategy_follows_the_answer() {
-    let folder = leap(&format!(
+    let folder = leap(
         "engine = 'exact'\nvariants.timid.rule = 'output reach = d6'\n\
-         tables = [{{ name = 'both', measure = 'reach' }}, {{ name = 'timid', measure = 'reach', where = 'variant == \"timid\"' }}]\n\
-         charts = [{{ name = 'chart', kind = 'bars', measure = 'reach', x = 'variant', formats = 'pdf' }}]\n"
-    ));
+         tables = [{ name = 'both', measure = 'reach' }, { name = 'timid', measure = 'reach', where = 'variant == \"timid\"' }]\n\
+         charts = [{ name = 'chart', kind = 'bars', measure = 'reach', x = 'variant', formats = 'pdf' }]\n",
+    );
     // A second try is worth 3.5, so the first is kept from 4 up: (4 + 5 + 6) / 6 + 3.5 / 2.
     let rule = "let reach = d6\nif choose(\"keep\", \"again\") == \"again\" { reach = d6 }\nmaximize reach\noutput reach";
     folder.write("leap.rules", rule);
