@@ -32,6 +32,7 @@ pub enum Hint {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
     Sweep,
+    List,
     Derive,
     Variants,
     Charts,

@@ -176,6 +176,13 @@ interface Listing {
   details?: string[][][];
 }
 
+/** The values of an axis, for an answer that is about one of them. */
+interface Menu {
+  axis: string;
+  values: string[];
+  value: string;
+}
+
 interface Figure {
   group: number;
   headings: string[];
@@ -200,6 +207,8 @@ interface Answers {
   controls: Controls;
   results: {
     method: string;
+    assumed: string | null;
+    menus: Menu[];
     headline: { label: string; figure: string }[];
     findings: string[];
     figures: Figure[];
@@ -212,10 +221,12 @@ interface Answers {
   table: { headings: string[]; page: number; listing: Listing; problems: Problem[] };
   roll: {
     cell: string;
+    menus: Menu[];
     lines: { depth: number; event: string; text: string }[];
     omitted: number;
     problems: Problem[];
   };
+  strategy: { menus: Menu[]; lead?: string; listings: Listing[]; problems: Problem[] };
   save: {
     written?: string[];
     files: Stamps;

@@ -7,13 +7,16 @@ use crate::scenario::{Draft, OptionsDraft, Role, Scenario};
 pub enum Which {
     /// A draft with several is refused.
     Only,
-    /// The middle of each axis, in this variant.
-    Middle(usize),
+    /// By its index among the draft's.
+    Cell(usize),
 }
 
 impl Which {
     /// `why` says what needs one cell, as in "`roll` plays one trial".
     pub(super) fn find(&self, draft: &Draft, options: &OptionsDraft, why: &str) -> Result<(Scenario, usize)> {
+        if let Self::Cell(cell) = *self {
+            return Ok((draft.check(options)?, cell));
+        }
         let mut draft = draft.clone();
         let has_param =
             || draft.loader().load(&draft.rule).is_ok_and(|rule| rule.find_param("variant").is_ok());
@@ -29,13 +32,9 @@ impl Which {
                 cell = scenario.along(cell, key, names.position(|name| name == typed.text()).ok_or(unknown)?);
                 continue;
             }
-            let Self::Middle(variant) = *self else {
-                let message = format!("{why}, and `{}` has several values", axis.name);
-                let hint = Hint::OneValue(axis.name.clone(), axis.values[0].to_string());
-                return Err(Diagnostic::error(message).hint(hint).into());
-            };
-            let index = if axis.role == Role::Variant { variant } else { (axis.values.len() - 1) / 2 };
-            cell = scenario.along(cell, key, index);
+            let message = format!("{why}, and `{}` has several values", axis.name);
+            let hint = Hint::OneValue(axis.name.clone(), axis.values[0].to_string());
+            return Err(Diagnostic::error(message).hint(hint).into());
         }
         Ok((scenario, cell))
     }

@@ -38,7 +38,7 @@ pub use folder::{Folder, Index, check_writable, failed, replace_file, stored};
 pub use impact::{Impact, Ranking};
 pub use listing::{Listing, parts};
 pub use table::{Column, Field, FieldType, Row, RowSource, Table};
-pub use tables::{grid_csv, listings};
+pub use tables::{grid_csv, listings, text_csv};
 pub use write::{document, write};
 
 /// A user's notes as paragraphs. A blank line parts two, and so does a line that starts like a list's item.

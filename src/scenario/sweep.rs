@@ -6,6 +6,7 @@ use super::amount::{Amount, mend_range};
 use super::rules::{self, Assignment, Rules};
 use super::{Key, Role, Setting};
 use crate::error::{Diagnostic, brief};
+use crate::hint;
 use crate::lang::{Allowed, Kind, Param, Value};
 use crate::source::Span;
 
@@ -98,9 +99,10 @@ pub fn items(axis: &Setting, param: Option<&Param>) -> Result<Vec<Item>, Diagnos
             let span = value.part(start..start + piece.len()).trim();
             start += piece.len() + 1;
             if span.text().is_empty() {
-                return Err(Diagnostic::error("a value is missing from this list")
-                    .at(value)
-                    .hint("put one comma between values, with no spaces on a command line: `1,3,5`"));
+                return Err(Diagnostic::error("a value is missing from this list").at(value).hint(
+                    hint::Key::List
+                        .hint("put one comma between values, with no spaces on a command line: `1,3,5`"),
+                ));
             }
             if piece.len() == 3 && piece.starts_with('0') && start > piece.len() + 1 {
                 return Err(Diagnostic::error("a comma parts the values of a list, not thousands")

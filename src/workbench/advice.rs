@@ -7,6 +7,7 @@ pub const LESS_WORK: &str = "sweep fewer values, or choose fewer trials under Op
 fn control(key: Key) -> &'static str {
     match key {
         Key::Sweep => "press Sweep beside it to make it an axis, even with one value",
+        Key::List => "type the values as `4..12`, `5..40:5` or `1,3,5`",
         Key::Derive => "work it out in the rule, as an output of its own",
         Key::Variants => "to compare several dice, press Sweep beside it",
         Key::Charts => "choose a kind under Chart to see them all",

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::files::{Root, Stamps};
 use super::problem::problems;
 use super::view::View;
-use super::{adding, controls, goal, opening, results, roll, saving, suggest, tables};
+use super::{adding, controls, goal, opening, results, roll, saving, strategy, suggest, tables};
 use crate::error::{Cause, Diagnostic, Error, Result};
 use crate::study::Runner;
 
@@ -20,7 +20,7 @@ pub struct Asked<'a> {
 
 pub type Answerer = fn(&Asked) -> Result<Value>;
 
-pub const QUESTIONS: [(&str, Answerer); 12] = [
+pub const QUESTIONS: [(&str, Answerer); 13] = [
     ("catalog", |it| Ok(it.root.catalog())),
     ("open", |it| Ok(json!(opening::open(it.root, &it.view.source)?))),
     ("controls", |it| controls::controls(it.root, &it.view)),
@@ -31,6 +31,7 @@ pub const QUESTIONS: [(&str, Answerer); 12] = [
     ("goal", |it| Ok(json!(goal::seek(it.root, &it.view, &read(it.body)?, it.runner)?))),
     ("table", |it| tables::table(it.root, &it.view, &read(it.body)?, it.runner)),
     ("roll", |it| roll::roll(it.root, &it.view, &read(it.body)?, it.runner)),
+    ("strategy", |it| strategy::strategy(it.root, &it.view, &read(it.body)?, it.runner)),
     ("save", |it| saving::save(it.root, &it.view, &read(it.body)?)),
     ("unchanged", |_| Ok(json!(true))),
 ];
@@ -70,6 +71,7 @@ pub fn answer(answerer: Answerer, root: &Root, body: &Value, runner: &Runner) ->
         Err(error) => return Reply::refusing(&error, &View::default()),
     };
     outdated(&basis, root).unwrap_or_else(|| {
+        let view = View { folder: root.0.join("").display().to_string(), ..view };
         let asked = Asked { root, body, view, runner };
         let answer = answerer(&asked);
         // A file may have changed while it was being read.

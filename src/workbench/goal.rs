@@ -1,22 +1,21 @@
 //! Which values of a parameter meet a goal.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use serde::Deserialize;
 
 use super::cautions;
 use super::files::Root;
 use super::picking::typed;
+use super::results::shortened;
 use super::salvage::salvaged;
 use super::view::{View, measure_name, setting, within_limits};
-use crate::error::Result;
-use crate::limits::grouped;
+use crate::error::{Diagnostic, Result};
+use crate::hint::Hint;
 use crate::questions::Tune;
 use crate::report::figures::words;
 use crate::report::{self, Listing};
 use crate::scenario::{Draft, OptionsDraft, Setting, reads};
 use crate::study::Runner;
-
-const MOST_ROWS: usize = 400;
 
 #[derive(Deserialize)]
 pub struct GoalRequest {
@@ -38,6 +37,9 @@ pub fn seek(root: &Root, view: &View, seeking: &GoalRequest, runner: &Runner) ->
     let best = seeking.best.trim();
     let best = if best.contains(' ') || best.is_empty() { best.into() } else { format!("{best} {shown}") };
     let goals = [goal, best].into_iter().filter(|goal| !goal.is_empty()).map(typed).collect_vec();
+    if goals.is_empty() {
+        return Err(Diagnostic::error("there is no goal yet").hint(Hint::NameGoal).into());
+    }
     let vary = vec![setting(&seeking.vary, &seeking.values)];
     let mut draft = view.played(root)?;
     // A goal may read a column by a name that nothing else does.
@@ -57,11 +59,9 @@ pub fn seek(root: &Root, view: &View, seeking: &GoalRequest, runner: &Runner) ->
     for &row in &listing.flagged {
         listing.rows[row][listing.header.len() - 1] = "out of reach; closest".into();
     }
-    let note = match listing.rows.len() {
-        ..=MOST_ROWS => report::method(&study),
-        all => format!("The first {MOST_ROWS} of {} rows. Sweep fewer values to see the rest.", grouped(all)),
-    };
-    listing.rows.truncate(MOST_ROWS);
+    listing.note.clear();
+    let listing = shortened(listing, "Sweep fewer values to see the rest.");
+    let notes = [report::method(&study) + ".", listing.note.clone()];
     let names = scenario.axes().iter().map(|axis| words::capital(&words::name(&axis.name)));
     let overruled = cautions::overruled_defaults(scenario, "");
     let overruled = overruled.iter().map(|warning| words::capital(&warning.message) + ".");
@@ -72,7 +72,9 @@ pub fn seek(root: &Root, view: &View, seeking: &GoalRequest, runner: &Runner) ->
     };
     Ok(Listing {
         title: scenario.targets.iter().map(|target| &target.text).join(", and "),
-        note: [note].into_iter().chain(overruled).join(" "),
+        note: chain!(notes, report::strategy::assumed(scenario), overruled)
+            .filter(|it| !it.is_empty())
+            .join(" "),
         header: names.chain(figures).chain(["Verdict".into()]).collect(),
         labels: listing.labels - 1,
         figures: (0..listing.header.len()).map(|column| measured.contains(&column)).collect(),

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::charting::{ODDS, value};
@@ -16,6 +17,8 @@ use crate::scenario::{Draft, EngineChoice, check_stem, stem_from};
 
 /// Few enough for a slider to stay live where the odds cannot be solved.
 const QUICK_TRIALS: u64 = 100_000;
+/// For each bundled rule that takes seconds to solve at its defaults, the settings that it opens with.
+const STARTS: &str = include_str!("starts.json");
 
 #[derive(Serialize)]
 pub struct Opened {
@@ -62,6 +65,9 @@ pub fn open(root: &Root, source: &str) -> Result<Opened> {
         base: if own::is_typed(&draft.rule) { "" } else { draft.rule.text() }.into(),
         ..View::default()
     };
+    let mut starts: IndexMap<String, IndexMap<String, String>> =
+        serde_json::from_str(STARTS).expect("it is built in");
+    view.set.extend(starts.swap_remove(source).into_iter().flatten());
     if draft.path.is_some() {
         if let Some(House { file, text, .. }) = house_of(root, &draft) {
             let rest = text

@@ -12,8 +12,8 @@ use crate::scenario::{BASE, Draft, VariantDraft, stem_from};
 use crate::source::Span;
 
 /// A line that starts with one of these is a statement, so the text is a whole rule.
-const STATEMENTS: [&str; 9] =
-    ["extends", "fn", "for", "let", "output", "override", "param", "title", "while"];
+const STATEMENTS: [&str; 11] =
+    ["extends", "fn", "for", "let", "maximize", "minimize", "output", "override", "param", "title", "while"];
 
 pub fn is_file(rule: &Span) -> bool {
     !rule.text().contains('\n') && rule.text().trim().to_lowercase().ends_with(".rules")

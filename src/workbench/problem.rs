@@ -26,6 +26,7 @@ pub fn problems<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>, view:
             span.cell().unwrap_or_else(|| format!("line {}", span.line()))
         )
     };
+    let said = |text: &str| clipped(&text.replace(&format!("`{}", view.folder), "`"));
     let problem = |diagnostic: &Diagnostic| {
         let span = diagnostic.span.as_ref();
         let in_editor = span.and_then(|span| {
@@ -37,8 +38,8 @@ pub fn problems<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>, view:
         json!({
             "warning": !diagnostic.is_error(),
             "note": diagnostic.severity == Severity::Note,
-            "message": clipped(&diagnostic.message),
-            "hints": Value::from_iter(diagnostic.hints.iter().filter_map(worded).unique().map(clipped)),
+            "message": said(&diagnostic.message),
+            "hints": Value::from_iter(diagnostic.hints.iter().filter_map(worded).unique().map(said)),
             // Where it is in which editor, or else in which file.
             "editor": in_editor.as_ref().map(|(editor, _)| editor),
             "mark": in_editor.as_ref().map(|(_, mark)| mark),

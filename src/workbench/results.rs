@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::cautions;
+use super::cell::{At, Menu};
 use super::charting::WHOLE_OUTPUT;
 use super::files::Root;
 use super::problem::problems;
@@ -13,6 +14,7 @@ use super::salvage::salvaged;
 use super::view::{View, drop_foreign_fonts, within_limits};
 use super::worth::{self, WorthRequest};
 use crate::error::{Diagnostic, Result};
+use crate::limits::grouped;
 use crate::questions::Comparison;
 use crate::report::chart::{Chart, Datum, Drawing, Plan};
 use crate::report::figures::{self, POINTS, Rounding, words};
@@ -23,6 +25,8 @@ use crate::study::{Runner, Study};
 
 /// Past this a chart is shown without its table, which no page could keep up with.
 const MOST_FIGURES: usize = 3_000;
+/// Of a listing that has no chart.
+const MOST_ROWS: usize = 400;
 /// The narrowest that a chart is drawn to fit a screen, in points.
 const NARROWEST: f64 = 240.0;
 
@@ -38,6 +42,8 @@ pub struct ShowRequest {
     room: Option<f64>,
     /// Asks what each step is worth, in place of the odds.
     worth: Option<WorthRequest>,
+    #[serde(default)]
+    at: At,
 }
 
 pub struct Played {
@@ -46,11 +52,15 @@ pub struct Played {
     pub warnings: Vec<Diagnostic>,
     /// Stands in place of the charts' own tables.
     pub listing: Option<Listing>,
+    pub menus: Vec<Menu>,
 }
 
 #[derive(Serialize)]
 pub struct Results {
     method: String,
+    /// Says so, if any figure assumes best play.
+    assumed: Option<String>,
+    menus: Vec<Menu>,
     /// With no axes, the measure's figure for each variant.
     headline: Vec<Value>,
     findings: Vec<String>,
@@ -113,9 +123,14 @@ enum Download {
     Report,
 }
 
-fn run(root: &Root, view: &View, ShowRequest { worth, .. }: &ShowRequest, runner: &Runner) -> Result<Played> {
+fn run(
+    root: &Root,
+    view: &View,
+    ShowRequest { worth, at, .. }: &ShowRequest,
+    runner: &Runner,
+) -> Result<Played> {
     if let Some(asked) = worth {
-        return worth::steps(root, view, asked, runner);
+        return worth::steps(root, view, asked, at, runner);
     }
     let mut draft = view.draft(root)?;
     let mut warnings = Vec::from_iter(cautions::drop_outdated_words(root, view, &mut draft)?);
@@ -128,7 +143,7 @@ fn run(root: &Root, view: &View, ShowRequest { worth, .. }: &ShowRequest, runner
     let warnings =
         [lost, plan.warnings.clone(), warnings, cautions::overruled_defaults(&scenario, "`")].concat();
     let study = runner.run(scenario)?;
-    Ok(Played { charts: plan.charts(&study), study, warnings, listing: None })
+    Ok(Played { charts: plan.charts(&study), study, warnings, listing: None, menus: Vec::new() })
 }
 
 /// The charts, then the differences, each with the index of the one asked for.
@@ -161,7 +176,7 @@ fn fitted(chart: &Chart, room: Option<f64>) -> Result<Drawing> {
 }
 
 pub fn results(root: &Root, view: &View, showing: &ShowRequest, runner: &Runner) -> Result<Results> {
-    let Played { study, charts, warnings, listing } = run(root, view, showing, runner)?;
+    let Played { study, charts, warnings, listing, menus } = run(root, view, showing, runner)?;
     let scenario = &*study.scenario;
     let mut warnings = [&scenario.warnings[..], &warnings, &study.warnings].concat();
     let measure = scenario.measure(&view.measure);
@@ -194,6 +209,8 @@ pub fn results(root: &Root, view: &View, showing: &ShowRequest, runner: &Runner)
     }
     Ok(Results {
         method: report::method(&study),
+        assumed: report::strategy::assumed(scenario),
+        menus,
         headline: headline(&study, &view.measure).unwrap_or_default(),
         findings: Comparison::of(&study).findings,
         figures,
@@ -299,6 +316,15 @@ fn tables(chart: &Chart) -> Vec<TableView> {
     };
     let grid = Grid::of(chart);
     report::listings(chart, &grid).into_iter().zip(grid.sections).map(table).collect()
+}
+
+/// `remedy` says how to see the rows that are left out, if any are.
+pub fn shortened(mut listing: Listing, remedy: &str) -> Listing {
+    if listing.rows.len() > MOST_ROWS {
+        listing.note = format!("The first {MOST_ROWS} of {} rows. {remedy}", grouped(listing.rows.len()));
+        listing.rows.truncate(MOST_ROWS);
+    }
+    listing
 }
 
 /// A file to download, whose name starts with the view's.

@@ -1,5 +1,7 @@
 //! What is worth showing first: an output that varies, and a measure that has room to move.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -14,7 +16,7 @@ const TRIALS: u64 = 2_000;
 /// An output whose commonest value has more of the trials than this has little to show.
 const LOPSIDED: f64 = 0.95;
 
-/// Judges by a few trials of the rule at its defaults.
+/// Judges by a few trials of the rule at its defaults. Best play may take long to find, so there the aim decides.
 pub fn suggest(root: &Root, view: &View, runner: &Runner) -> Result<Value> {
     let edited = view.edited(root)?;
     let mut draft = Draft::new(edited.files, edited.rule);
@@ -24,16 +26,20 @@ pub fn suggest(root: &Root, view: &View, runner: &Runner) -> Result<Value> {
         engine: Some(EngineChoice::Simulate),
         ..OptionsDraft::default()
     };
-    let study = runner.run(draft.check(&effort)?.into())?;
-    let rule = study.scenario.rule();
-    let varies = |&index: &usize| {
+    let scenario = Arc::new(draft.check(&effort)?);
+    let rule = scenario.rule();
+    let study = (!rule.has_choices()).then(|| runner.run(Arc::clone(&scenario))).transpose()?;
+    let is_notable = |&index: &usize| {
+        let Some(study) = &study else {
+            return rule.aim.as_ref().is_some_and(|aim| aim.span.text() == rule.outputs[index].name);
+        };
         let tally = &study.outcomes[0].outputs[index];
         tally.entries.iter().any(|&(_, weight)| weight < tally.total() * LOPSIDED)
             && tally.entries.iter().all(|&(_, weight)| weight <= tally.total() * LOPSIDED)
     };
     let best = |kinds: [Kind; 3]| {
         let rank = |index: &usize| kinds.iter().position(|&kind| kind == rule.outputs[*index].kind);
-        (0..rule.outputs.len()).min_by_key(|index| (!varies(index), rank(index)))
+        (0..rule.outputs.len()).min_by_key(|index| (!is_notable(index), rank(index)))
     };
     let measures =
         best([Kind::Truth, Kind::Number, Kind::Label]).map(|index| CheckedMeasure::usual(rule, index));

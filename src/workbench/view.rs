@@ -54,6 +54,9 @@ pub struct View {
     pub base: String,
     #[serde(flatten, skip_serializing)]
     pub more: More,
+    /// The start of the path of each file in the folder, which messages leave off.
+    #[serde(skip)]
+    pub folder: String,
 }
 
 /// The parts of a view that stay as the files have them, unless they are given.

@@ -11,3 +11,4 @@ mod overrides;
 mod questions;
 mod saving;
 mod server;
+mod strategy;

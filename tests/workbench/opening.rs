@@ -37,6 +37,7 @@ fn advice_speaks_of_the_page() {
         json!({ "sheet": { "file": "unread.csv" }, "measure": "mean(margin) / cost" }),
         json!({ "measure": "mean(margin) / presense" }),
         json!({ "trials": "1e30" }),
+        json!({ "sweep": { "presence": [""] } }),
         json!({ "set": { "aspect": "1..3" } }),
         json!({ "style": { "colors": ["red"] } }),
         json!({ "kind": "saved", "sweep": { "presence": ["1,2"], "aspect": ["1,2"], "components": ["1,9"], "training": ["0,1"] } }),
@@ -48,6 +49,7 @@ fn advice_speaks_of_the_page() {
             serde_json::from_str(&server.ask("results", json!({ "view": view })).body).unwrap();
         let said = reply["problems"].to_string();
         assert_ne!(said, "[]", "{changes}");
-        assert!(["`--", "`[", "sortilege "].iter().all(|foreign| !said.contains(foreign)), "{said}");
+        let foreign = ["`--", "`[", "sortilege ", "command line", "game/"];
+        assert!(foreign.iter().all(|foreign| !said.contains(foreign)), "{said}");
     }
 }

@@ -1,7 +1,7 @@
 // A tab's answer, which follows the view while the tab is on show, and is marked whenever it does not.
 
 import { Lane } from "./api.js";
-import { find, make, problemNotes, refill } from "./dom.js";
+import { find, make, offer, problemNotes, refill, spoken } from "./dom.js";
 import { Progress, sayStopped } from "./progress.js";
 import { shownView } from "./shown.js";
 import { isInStep, on, state } from "./state.js";
@@ -22,8 +22,17 @@ export function answering(tab, name, question, render) {
   const lane = new Lane(name, tab);
   const [status, busy] = [make("span"), make("span", { className: "busy", hidden: true })];
   const body = make("div", { className: "body", ariaLive: "polite" });
+  const menus = make("div", { className: "fields" });
+  /** @type {Record<string, string>} The value that was picked on each axis, for an answer about one cell. */
+  let at = {};
   const line = make("div", { className: "status" }, status, busy);
-  const whole = make("div", { id: `${tab}-answer`, className: "answer", ariaBusy: "false" }, line, body);
+  const whole = make(
+    "div",
+    { id: `${tab}-answer`, className: "answer", ariaBusy: "false" },
+    menus,
+    line,
+    body,
+  );
   find(`${tab}-panel`).append(whole);
   const progress = new Progress(busy, lane, () => {
     outdate();
@@ -46,11 +55,23 @@ export function answering(tab, name, question, render) {
     markOld(true);
   }
 
+  /** @param {Menu} menu */
+  function picker({ axis, values, value }) {
+    const select = make("select", { id: `${tab}-at-${axis}` });
+    const choices = values.map((value) => ({ value, label: value }));
+    offer(select, choices, value);
+    select.onchange = () => {
+      at = { ...at, [axis]: select.value };
+      seek();
+    };
+    return make("label", { className: "wide" }, spoken(axis), select);
+  }
+
   async function seek() {
     outdate();
     const more = state.controls && !state.trouble && question();
     if (!more) return;
-    const [own, asked] = [turn, { view: shownView(), files: state.basis, ...more }];
+    const [own, asked] = [turn, { view: shownView(), files: state.basis, at, ...more }];
     [due, whole.ariaBusy] = [false, "true"];
     progress.watch();
     const { answer, problems, outdated } = await lane.ask(asked);
@@ -58,6 +79,8 @@ export function answering(tab, name, question, render) {
     if (own !== turn) return;
     if (outdated) return outdate();
     progress.end();
+    // A refusal leaves the menus, as the way to another cell.
+    if (answer) refill(menus, (Object(answer).menus ?? []).map(picker));
     refill(body, nodes);
     whole.ariaBusy = "false";
     markOld(!isInStep());
@@ -71,7 +94,8 @@ export function answering(tab, name, question, render) {
   });
   on("tab", () => due && isChosen(tab) && seek());
   on("opened", () => {
-    body.replaceChildren();
+    at = {};
+    for (const part of [menus, body]) part.replaceChildren();
     outdate();
   });
   for (const topic of /** @type {const} */ (["edited", "changing", "trouble"])) on(topic, outdate);

@@ -25,10 +25,10 @@ import {
 
 /** @typedef {import("@codemirror/autocomplete").Completion} Completion */
 
-const KEYWORDS =
-  "and base break else extends fn for if in let match not or output override param return title while".split(
-    " ",
-  );
+const KEYWORDS = [
+  "and base break else extends fn for if in let match not or output override param return title while",
+  "choose choose_some oppose oppose_some maximize minimize",
+].flatMap((words) => words.split(" "));
 
 const language = StreamLanguage.define({
   token(stream) {

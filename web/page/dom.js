@@ -103,6 +103,9 @@ export function problemNote(problem, lead = null) {
 /** @param {Problem[]} problems */
 export const problemNotes = (problems) => problems.map((problem) => problemNote(problem));
 
+/** @param {string | null | undefined} text Small print, if there is any. */
+export const asides = (text) => (text ? [make("p", { className: "aside" }, text)] : []);
+
 /**
  * A name from a rule, as a label: `target_number` reads "Target number".
  * @param {string} name

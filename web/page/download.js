@@ -7,7 +7,7 @@ import { PARTS, state } from "./state.js";
 /**
  * @param {Question} asked
  * @param {string} format
- * @param {"download" | "table"} [name] The question that gives the file.
+ * @param {"download" | "table" | "strategy"} [name] The question that gives the file.
  */
 export async function download(asked, format, name = "download") {
   const lagging = PARTS.some((part) => asked.view[part] !== state.view[part]);

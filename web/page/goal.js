@@ -24,7 +24,7 @@ const question = () => ({
 const { seek, outdate } = answering(
   "goal",
   "goal",
-  () => (asked ? question() : null),
+  () => (asked && vary.value ? question() : null),
   (answer) => [table(answer, answer.title, "goal-table")],
 );
 
@@ -69,6 +69,8 @@ on("opened", () => {
 on("controls", () => {
   const params = state.controls?.params ?? [];
   const names = params.map(({ name }) => name);
+  find("unvaried").hidden = names.length > 0;
+  for (const id of ["goal-form", "goal-help"]) find(id).hidden = names.length === 0;
   const wanted = [vary.value, ...axes(), params.find(({ ruled }) => ruled)?.name, ...names];
   const choices = names.map((value) => ({ value, label: spoken(value) }));
   offer(vary, choices, wanted.find((name) => name && names.includes(name)) ?? "");

@@ -9,6 +9,7 @@ import "./params.js";
 import "./results.js";
 import "./roll.js";
 import "./saving.js";
+import "./strategy.js";
 import "./style.js";
 import "./toolbar.js";
 import "./unsaved.js";

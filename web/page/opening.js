@@ -41,6 +41,8 @@ async function thenType(opening) {
   if (state.view.source === NEW && document.activeElement?.matches("body, #new")) editors.text.goToEnd();
 }
 
+// A notice is about what was last done.
+addEventListener("change", () => find("notice").replaceChildren(), true);
 picker.onchange = () => go(picker.value);
 find("new").onclick = () => thenType(go(NEW));
 addEventListener("hashchange", () => {

@@ -172,17 +172,19 @@ function sweptControl(name, choices) {
   return box;
 }
 
+/** @param {string} name */
+function endSweep(name) {
+  const { sweep, ranges } = state.view;
+  keep({ sweep: without(sweep, name), ranges: { ...ranges, [name]: sweep[name] } });
+}
+
 /** @param {Param} param */
 function toggleSweep(param) {
   const { name } = param;
   const { sweep, kind, ranges = {} } = state.view;
-  const values = entry(sweep, name);
   const wanted = entry(ranges, name) ?? entry(state.opened.sweep, name) ?? valuesAround(param, 10);
-  keep(
-    values
-      ? { sweep: without(sweep, name), ranges: { ...ranges, [name]: values } }
-      : { sweep: { ...sweep, [name]: wanted } },
-  );
+  if (entry(sweep, name)) endSweep(name);
+  else keep({ sweep: { ...sweep, [name]: wanted } });
   change(["at-least", "at-most", "stacked"].includes(kind) ? {} : { kind: fittingKind() });
   show();
 }
@@ -285,7 +287,17 @@ on("opened", () => {
 on("read", () => {
   shown = "";
 });
+/** A column that has been matched to a parameter ends its sweep, which Sweep brings back once it is free. */
+function yieldToCases() {
+  const { view, opened, controls } = state;
+  if (JSON.stringify(view.sheet) === JSON.stringify(opened.sheet)) return;
+  for (const { name, entries } of controls?.sheet?.columns ?? []) {
+    if (name && entries.length > 0 && entry(state.view.sweep, name)) endSweep(name);
+  }
+}
+
 on("controls", () => {
+  yieldToCases();
   const params = JSON.stringify(state.controls?.params);
   if (params !== shown) show();
   shown = params;

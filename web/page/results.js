@@ -109,7 +109,7 @@ function turn(group, page) {
  * @param {Answers["results"]} answer
  * @param {HTMLElement[]} cards
  */
-function show({ figures, headline, findings, listing, drawn }, cards) {
+function show({ figures, headline, findings, listing, drawn, assumed }, cards) {
   const tables = figures.flatMap(({ tables, group }) => {
     if (tables.length === 0)
       return [make("p", { className: "aside" }, "This table is too long to show. Download it as CSV.")];
@@ -122,6 +122,8 @@ function show({ figures, headline, findings, listing, drawn }, cards) {
   find("headline").replaceChildren(
     ...headline.map(({ label, figure }) => make("p", {}, make("b", {}, figure), label)),
   );
+  find("assumed").hidden = !assumed;
+  find("assumption").textContent = assumed;
   find("findings").replaceChildren(...findings.map((finding) => make("li", {}, finding)));
   find("undrawn").hidden =
     drawn || headline.length > 0 || answered?.view.kind !== "saved" || !state.view.measure;
@@ -175,7 +177,7 @@ on("trouble", () => {
 on("opened", () => {
   pages.fill(0);
   [told, follow, answered] = ["", true, null];
-  for (const id of ["lagging", "undrawn"]) find(id).hidden = true;
+  for (const id of ["lagging", "undrawn", "assumed"]) find(id).hidden = true;
   for (const id of ["headline", "figures", "tables", "findings", "problems", "notes"])
     find(id).replaceChildren();
   vouch(null);

@@ -139,7 +139,12 @@ async function save(overwrite) {
   await (staying ? stay(view, answer.files) : move(view, last));
   const command = `sortilege run ${/^[\w./-]+$/.test(last) ? last : `"${last}"`}`;
   const more = ruleOnly ? [] : [" For every file, run ", make("code", {}, command)];
-  const done = make("p", {}, `Saved ${answer.written.join(" and ") || "as it was"}.`, ...more);
+  const done = make(
+    "p",
+    {},
+    `Saved ${new Intl.ListFormat("en-GB").format(answer.written) || "as it was"}.`,
+    ...more,
+  );
   const message = `The copy leaves out the charts that these settings cannot draw: ${answer.lost_charts.join(", ")}.`;
   const lost = answer.lost_charts.length > 0 && !staying ? [{ warning: true, message, hints: [] }] : [];
   tell([make("div", { className: "done" }, done), ...problemNotes([...lost, ...answer.problems])]);

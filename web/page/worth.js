@@ -1,7 +1,7 @@
 // What one step of each parameter is worth.
 
 import { answering } from "./answering.js";
-import { find, offer, problemNotes, spoken } from "./dom.js";
+import { asides, find, offer, problemNotes, spoken } from "./dom.js";
 import { card, room } from "./figures.js";
 import { on, state } from "./state.js";
 import { table } from "./table.js";
@@ -12,7 +12,8 @@ const { seek } = answering(
   "worth",
   "results",
   () => ({ worth: { unit: unit.value }, room: room() }),
-  async ({ figures, listing, problems }, asked) => [
+  async ({ figures, listing, assumed, problems }, asked) => [
+    ...asides(assumed),
     ...(await Promise.all(figures.map((figure) => card(figure, asked, "worth")))),
     ...(listing ? [table(listing, listing.title, "worth-table")] : []),
     ...problemNotes(problems.filter(({ note }) => !note)),

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
-import { ARMOURY, ritual, start } from "./common.js";
+import { ARMOURY, REROLL, ritual, start } from "./common.js";
 
 test("it works from the keyboard, with exact values on focus and on hover", async (t) => {
   const { page, settled } = await start(t, { source: "ritual" });
@@ -65,6 +65,10 @@ async function violations(page) {
 test("every tab and the dialog pass the accessibility check", async (t) => {
   const { page, type, tab, sees, press, pick, choose } = await start(t, { files: ARMOURY });
   assert.deepEqual(await violations(page), []);
+  await type(REROLL, "text");
+  await press("Show the strategy");
+  await page.locator("#strategy-0").waitFor();
+  assert.deepEqual(await violations(page), []);
   await pick("arms.toml");
   await choose("#measure", "\n");
   await press("Options");
@@ -80,9 +84,12 @@ test("every tab and the dialog pass the accessibility check", async (t) => {
   await tab("Worth");
   await page.locator("#worth-table").waitFor();
   assert.deepEqual(await violations(page), []);
+  await tab("Table");
+  await page.getByText("Title, headings and order").click();
+  await page.locator("#book-table").waitFor();
+  assert.deepEqual(await violations(page), []);
   await tab("Roll");
-  await press("Roll once");
-  await sees("Played at");
+  await sees("dealt =", "#story");
   await type("override fn bonus() = nothing");
   await tab("Rule");
   assert.deepEqual(await violations(page), []);

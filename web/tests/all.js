@@ -4,6 +4,7 @@ import "./using.test.js";
 import "./own.test.js";
 import "./choices.test.js";
 import "./balancing.test.js";
+import "./strategy.test.js";
 import "./figures.test.js";
 import "./keeping.test.js";
 import "./saving.test.js";

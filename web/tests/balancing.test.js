@@ -109,6 +109,44 @@ test("Worth gives each step's change, and counts it in another parameter", async
   assert.match(await download("Download the table as CSV"), /Wet on.*16\.67/);
 });
 
+test("Worth and Roll are of the case that is picked", async (t) => {
+  const { page, tab, sees, type } = await start(t, { files: ARMOURY, source: "arms.toml" });
+  await tab("Worth");
+  await sees(/Sword is 4\.5/, "#worth-table");
+  await page.getByRole("combobox", { name: "Case" }).selectOption("Maul");
+  await sees(/Maul is 7/, "#worth-table");
+  await type("override fn bonus() = 100");
+  await tab("Roll");
+  await page.locator("#roll-at-case").selectOption("Dagger");
+  await sees(/^1d4 rolls|d4.* rolls/, "#story");
+  await sees(/^dealt = 10[1-4]$/, "#story");
+});
+
+test("a column takes over a parameter that was set or swept, and gives it back", async (t) => {
+  const { sweep, fill, drop, rows, text, choose, press, value } = await start(t, leap);
+  await fill("#number-bonus", "-1");
+  await sweep("bonus", "1,3");
+  await drop("leapers.csv", "Name,Bonus\nAda,2\nBo,0\n");
+  assert.equal(await text("#problems"), "");
+  assert.deepEqual(await rows("table-0-0"), [
+    ["Ada", "66.67%"],
+    ["Bo", "33.33%"],
+  ]);
+  await choose("#sheet-file", "");
+  assert.equal(await text("#headline b, #notice"), " 16.67%");
+  await press("Sweep Bonus");
+  assert.equal(await value("#param-bonus"), "1,3");
+});
+
+test("Goal says what it lacks", async (t) => {
+  const { tab, sees, type, press } = await start(t);
+  await tab("Goal");
+  await sees("this rule has none", "#goal-panel");
+  await type(LEAP, "text");
+  await press("Find");
+  await sees("there is no goal yet", "#goal-answer");
+});
+
 test("the house style, a style file and a dropped font reach the chart and the saved scenario", async (t) => {
   const files = { ...leap.files, "book.toml": 'ink = "#203040"\n' };
   const { tab, sweep, fill, choose, drop, download, save, read, text, run } = await start(t, {
@@ -120,7 +158,7 @@ test("the house style, a style file and a dropped font reach the chart and the s
   await fill("#style-colors", "#8a1c1c, cmyk(90, 40, 20, 30)");
   await choose("#style-from", "book.toml");
   const plain = await download("Download the chart as SVG");
-  for (const colour of ["#8a1c1c", "#203040"]) assert(plain.includes(colour), colour);
+  for (const colour of ["#8a1c1c", "#203040"]) assert(plain.toLowerCase().includes(colour), colour);
   assert.match(await drop("fake.ttf", "No font."), /Nothing was added.*not a TrueType/);
   await drop(
     "Book.ttf",

@@ -37,6 +37,19 @@ export const MINE = {
   "mine.toml": '# Mine.\nrule = "leap.rules"\nengine = "exact"\n\n[variants.house]\nrule = "mine.rules"\n',
 };
 
+/** With one reroll, a 4 or more is kept and the mean is 4.25. With two, the first die must show 5, and it is 4.67. */
+export const REROLL = `param rerolls = 1 in 0..3
+fn tries_again(face) = choose("keep", "reroll") == "reroll"
+let face = d6
+let left = rerolls
+while left > 0 and tries_again(face) {
+    face = d6
+    left -= 1
+}
+maximize face
+output face
+`;
+
 export const HIT =
   "param damage = 1d8\nparam edge = 0 in -5..5\nfn bonus() = edge\noutput dealt = roll(damage) + bonus()\n";
 export const ARMS = "Weapon,Dice,Price (gold)\nDagger,1d4,2\nSword,1d8,9\nMaul,2d6,14\n";

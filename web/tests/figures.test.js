@@ -129,11 +129,13 @@ test("a slider that beats the house rule's own default says so", async (t) => {
 
 test("Roll once plays the rule in the editor, wherever it stands among the variants", async (t) => {
   const files = { ...MINE, "mine.toml": `${MINE["mine.toml"]}[variants.last]\nset = { bonus = 1 }\n` };
-  const { page, type, press, tab } = await start(t, { files, source: "mine.toml" });
+  const { page, type, press, tab, sees } = await start(t, { files, source: "mine.toml" });
   await type("override fn roll() = 3d[7]");
   await tab("Roll");
   await press("Roll once");
-  assert.match((await page.locator("#story:not(:empty)").textContent()) ?? "", /variant=house.*7, 7, 7/);
+  await sees("7, 7, 7", "#story");
+  await page.locator("#roll-at-variant").selectOption("last");
+  await sees(/^d6 rolls/, "#story");
 });
 
 test("a message counts lines as the editor does", async (t) => {

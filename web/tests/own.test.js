@@ -84,7 +84,7 @@ test("typed dice and typed rules are saved, and the page moves to what was saved
   await pick("new");
   await type(LEAP, "text");
   await type("output twice = 2 * bonus");
-  assert.match(await save("leap"), /Saved leap\.rules and leap-house\.rules and leap\.toml/);
+  assert.match(await save("leap"), /Saved leap\.rules, leap-house\.rules and leap\.toml/);
   await press("Close");
   run("check", "leap.toml");
   assert.deepEqual([await typed("text"), await typed()], [LEAP, "output twice = 2 * bonus\n"]);

@@ -74,12 +74,13 @@ test("the page's own Save is not taken for a change on disk", async (t) => {
 
 test("another measure costs a scenario none of its charts, comments or permissions", async (t) => {
   const motes = `# My notes.\n${shipped("motes.toml")}`.replace('"4..20"', '"9..10" # dice');
-  const { page, settled, save, path, read } = await start(t, {
+  const { page, settled, save, path, read, press } = await start(t, {
     files: { "motes.toml": motes },
     source: "motes.toml",
   });
   chmodSync(path("motes.toml"), 0o600);
   await page.locator("#measure").selectOption('chance(result == "lost")');
+  await press("Chart it");
   await page.locator("#param-pool").fill("9..11");
   await settled();
   assert.match(await save(), /^Saved/);
