@@ -80,7 +80,7 @@ export function showNumber(box, value) {
  * A message's `quoted` parts as code.
  * @param {string} text
  */
-function withCode(text) {
+export function withCode(text) {
   return text.split("`").map((part, place) => (place % 2 ? make("code", {}, part) : part));
 }
 

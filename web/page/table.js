@@ -1,6 +1,6 @@
 // A listing as a table.
 
-import { make } from "./dom.js";
+import { make, withCode } from "./dom.js";
 import { explain, inspectable } from "./inspect.js";
 
 /**
@@ -43,7 +43,7 @@ export function table(listing, caption, id) {
   const whole = make(
     "table",
     {},
-    caption !== "" && make("caption", {}, caption),
+    caption !== "" && make("caption", {}, ...withCode(caption)),
     head,
     make("tbody", {}, ...rows),
   );

@@ -34,6 +34,12 @@ for (const { id } of document.querySelectorAll("[role=tab]")) {
   };
 }
 
+find("widen").onclick = () => {
+  find("widen").ariaPressed = String(document.body.classList.toggle("widened"));
+  // Charts are drawn again to fit what is left.
+  dispatchEvent(new Event("resize"));
+};
+
 find("skip").onclick = () =>
   row(find("odds-tab"))
     .find(({ tabIndex }) => tabIndex === 0)

@@ -113,6 +113,20 @@ test("the editor and the tabs work from the keyboard, and Tab leaves the editor"
   await sees("A goal is a measure");
 });
 
+test("the editor's column widens, and the chart is drawn again to fit", async (t) => {
+  const { page, press, settled } = await start(t);
+  const widths = () =>
+    page.evaluate(() => [
+      document.querySelector("#text")?.clientWidth ?? 0,
+      Number.parseFloat(document.getElementById("plot-0")?.style.maxWidth ?? ""),
+    ]);
+  const [editor, chart] = await widths();
+  await press("Widen this column");
+  await settled();
+  const [wider, narrower] = await widths();
+  assert(wider > 1.5 * editor && narrower < chart, `${[editor, wider, chart, narrower]}`);
+});
+
 test("it fits a laptop, a tablet and a phone, with the chart in sight", async (t) => {
   const { page, sweep, type, pick, settled } = await start(t, { source: "ritual" });
   await sweep("presence", "0..30");

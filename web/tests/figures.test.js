@@ -98,13 +98,13 @@ test("after an edit on disk, the controls, the figures and a download agree", as
 });
 
 test("a title that was written for other settings is left off the chart and its download", async (t) => {
-  const { page, settled, text, download, save } = await start(t, {
+  const { page, fill, settled, text, download, save } = await start(t, {
     files: { "duel.toml": shipped("duel.toml") },
     source: "duel.toml",
   });
   const title = async () => (await page.locator(".plot img").getAttribute("alt")) ?? "";
   assert.match(await title(), /Action Value 15/);
-  await page.locator("#number-av").fill("18");
+  await fill("#number-av", "18");
   await settled();
   assert.doesNotMatch(await title(), /Action Value 15/);
   assert.match(await text("#problems"), /titles are left off/);

@@ -3,13 +3,39 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium, firefox } from "playwright-core";
 
 const TARGET = process.env.CARGO_TARGET_DIR ?? fileURLToPath(new URL("../../target", import.meta.url));
+/** Only a test that fails waits this long. */
+const PATIENCE = 120_000;
+const downloadsPath = mkdtempSync(join(tmpdir(), "sortilege-downloads-"));
+process.once("exit", () => rmSync(downloadsPath, { recursive: true }));
+
+/** Takes the next file that is downloaded. Firefox gives no event for one that a script made. */
+async function downloaded() {
+  for (const start = Date.now(); Date.now() - start < PATIENCE; await sleep(100)) {
+    const names = readdirSync(downloadsPath);
+    if (names.length === 0 || names.some((name) => /\.(part|crdownload)$/.test(name))) continue;
+    const text = readFileSync(join(downloadsPath, names[0]), "utf8");
+    if (text === "") continue;
+    rmSync(join(downloadsPath, names[0]));
+    return text;
+  }
+  return assert.fail("nothing was downloaded");
+}
 
 /**
  * The program that a variable names, or else the first of these on the path.
@@ -32,13 +58,16 @@ export function launch() {
       "--disable-quic",
       "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     ];
-    return chromium.launch({ executablePath: installed("CHROMIUM", ["chromium"]), args });
+    return chromium.launch({ executablePath: installed("CHROMIUM", ["chromium"]), args, downloadsPath });
   }
   // This channel drives a stock Firefox, over WebDriver BiDi.
   return firefox.launch({
     channel: "moz-firefox",
     executablePath: installed("FIREFOX", ["firefox-esr", "firefox"]),
+    downloadsPath,
     firefoxUserPrefs: {
+      // Or else a PDF opens in a tab, which hides the page.
+      "pdfjs.disabled": true,
       "network.dns.disabled": true,
       "network.trr.mode": 5,
       "network.proxy.type": 0,
@@ -81,8 +110,7 @@ export async function workbench(
   const stop = async () => server.kill() && once(server, "exit");
 
   const context = await browser.newContext({ viewport: { width, height } });
-  // Only a test that fails waits this long.
-  context.setDefaultTimeout(60_000);
+  context.setDefaultTimeout(PATIENCE);
   /** @type {string[]} */
   const faults = [];
   context.on("weberror", (fault) => faults.push(fault.error().message));
@@ -191,7 +219,9 @@ function controls(page) {
      * @param {string} value
      */
     async fill(selector, value) {
-      await page.locator(selector).fill(value);
+      // Playwright's own `fill` does not select what a number box holds in Firefox.
+      await page.locator(selector).press("ControlOrMeta+a");
+      await (value ? page.keyboard.insertText(value) : page.keyboard.press("Delete"));
       await page.locator(selector).blur();
       await settled();
     },
@@ -229,8 +259,8 @@ function controls(page) {
     },
     /** @param {string} button */
     async download(button) {
-      const [file] = await Promise.all([page.waitForEvent("download"), press(button)]);
-      return readFileSync(await file.path(), "utf8");
+      await press(button);
+      return downloaded();
     },
     /** @param {string} source */
     async pick(source) {

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { LEAP, percent, ritual, start } from "./common.js";
 
 test("the whole job: sweep, write a house rule, mend it, compare, download, save and run", async (t) => {
-  const { page, pick, sweep, settled, rows, press, read, run, type, typed, tab } = await start(t);
+  const { page, pick, sweep, settled, rows, press, read, run, type, typed, tab, download, text } =
+    await start(t);
   await pick("ritual");
   assert.equal(await page.locator("#headline b").textContent(), percent(ritual(-2)));
   await sweep("presence", "4..12");
@@ -57,9 +57,8 @@ test("the whole job: sweep, write a house rule, mend it, compare, download, save
   await tab("Odds");
   await settled();
   for (const button of ["Download the chart as PDF", "Report"]) {
-    const [download] = await Promise.all([page.waitForEvent("download"), press(button)]);
-    assert.match(download.suggestedFilename(), /^my-ritual-.*\.pdf$/);
-    assert.equal(readFileSync(await download.path(), "latin1").slice(0, 4), "%PDF");
+    assert.match(await download(button), /^%PDF/);
+    assert.match(await text("#notice"), /^Downloaded my-ritual-.*\.pdf$/);
   }
 
   await press("Save…");
@@ -121,31 +120,30 @@ test("heavy work shows its progress, and gives way to a newer request or to Stop
 });
 
 test("a broken file, a bad value and a stopped server each get a message", async (t) => {
-  const { page, pick, settled, stop } = await start(t, {
+  const { page, fill, pick, settled, stop } = await start(t, {
     files: { "broken.rules": "let a = 1\noutput b = c\n" },
   });
   const told = async () => (await page.locator("#problems").textContent()) ?? "";
   await pick("broken.rules");
   assert.match(await told(), /Rule, line 2/);
   await pick("ritual");
-  await page.getByLabel("Aspect, typed").fill("999");
+  await fill("#number-aspect", "999");
   await settled();
   assert.match(await told(), /runs from 0 to/);
   assert.match((await page.locator("#method").textContent()) ?? "", /out of date/);
   await stop();
-  await page.getByLabel("Aspect, typed").fill("9");
+  await fill("#number-aspect", "9");
   await page.getByText("the workbench is not answering").waitFor();
 });
 
 test("dice are picked, typed, swept in the order given, and saved", async (t) => {
   const files = { "hit.rules": "param damage = 1d8 + 3\noutput success = roll(damage) >= 8\n" };
-  const { page, pick, sweep, settled, rows, save, read } = await start(t, { files });
+  const { page, pick, sweep, settled, rows, save, read, fill } = await start(t, { files });
   await pick("hit.rules");
   const field = page.getByRole("textbox", { name: "Damage", exact: true });
   assert.equal(await field.inputValue(), "1d8+3");
   await page.getByLabel("Damage: which die").selectOption("6");
-  await page.getByLabel("Damage: bonus").fill("4");
-  await settled();
+  await fill("#bonus-damage", "4");
   assert.equal(await field.inputValue(), "1d6+4");
   assert.equal(await page.locator("#headline b").textContent(), percent(3 / 6));
   await field.fill("2d");
