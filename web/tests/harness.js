@@ -219,9 +219,9 @@ function controls(page) {
      * @param {string} value
      */
     async fill(selector, value) {
-      // Playwright's own `fill` does not select what a number box holds in Firefox.
+      // Playwright's own `fill` adds to what a number box holds, in Firefox.
       await page.locator(selector).press("ControlOrMeta+a");
-      await (value ? page.keyboard.insertText(value) : page.keyboard.press("Delete"));
+      await (value ? page.keyboard.type(value) : page.keyboard.press("Delete"));
       await page.locator(selector).blur();
       await settled();
     },
