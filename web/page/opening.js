@@ -42,7 +42,7 @@ async function thenType(opening) {
 }
 
 // A notice is about what was last done.
-addEventListener("change", () => find("notice").replaceChildren(), true);
+addEventListener("input", () => find("notice").replaceChildren(), true);
 picker.onchange = () => go(picker.value);
 find("new").onclick = () => thenType(go(NEW));
 addEventListener("hashchange", () => {
