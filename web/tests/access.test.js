@@ -90,6 +90,9 @@ test("every tab and the dialog pass the accessibility check", async (t) => {
   assert.deepEqual(await violations(page), []);
   await tab("Roll");
   await sees("dealt =", "#story");
+  assert.deepEqual(await violations(page), []);
+  // Figures that are out of date are greyed on purpose, and this tab has none.
+  await tab("Strategy");
   await type("override fn bonus() = nothing");
   await tab("Rule");
   assert.deepEqual(await violations(page), []);
@@ -110,7 +113,7 @@ test("the editor and the tabs work from the keyboard, and Tab leaves the editor"
   await page.locator("#skip").press("Enter");
   assert.equal(await focused(), "odds-tab");
   await page.keyboard.press("ArrowRight");
-  await sees("A goal is a measure");
+  await sees("A goal is met by varying");
 });
 
 test("the editor's column widens, and the chart is drawn again to fit", async (t) => {
