@@ -22,6 +22,11 @@ impl DieByDie {
         Self(Xoshiro256PlusPlus::seed_from_u64(1))
     }
 
+    #[inline(always)]
+    pub fn below(&mut self, count: u32) -> usize {
+        Uniform::new(0, count).unwrap().sample(&mut self.0) as usize
+    }
+
     /// This folds to a multiplication. `random_range` does not, and takes three times as long.
     #[inline(always)]
     fn roll<const SIDES: u32>(&mut self) -> i32 {

@@ -5,6 +5,7 @@
 
 mod by_hand;
 mod choices;
+mod cliffs;
 mod dice;
 mod exact;
 mod fights;
@@ -22,8 +23,9 @@ fn main() {
         ["time-choices", job] => return choices::time_here(job).print(),
         _ => {}
     }
-    let parts: [(&str, fn()); 6] = [
+    let parts: [(&str, fn()); 7] = [
         ("simulate", simulate::compare),
+        ("cliffs", cliffs::compare),
         ("exact", exact::compare),
         ("fights", fights::compare),
         ("choices", choices::compare),

@@ -42,7 +42,7 @@ fn has_width(width: &str) -> bool {
         "avx512" => is_x86_feature_detected!("avx512bw"),
         #[cfg(target_arch = "x86_64")]
         "avx2" => is_x86_feature_detected!("avx2"),
-        _ => width == "plain",
+        _ => ["simd128", "plain"].contains(&width),
     }
 }
 
@@ -57,8 +57,17 @@ fn in_rust(rule: &str, trials: u64, mut dice: impl Dice) -> Option<Timed> {
 }
 
 pub fn compare() {
-    let columns =
-        ["Rule", "AVX-512", "AVX2", "Plain path", "Rust loop", "Rust loop, alias tables", "NumPy", "Numba"];
+    let columns = [
+        "Rule",
+        "AVX-512",
+        "AVX2",
+        "128 bits",
+        "Plain path",
+        "Rust loop",
+        "Rust loop, alias tables",
+        "NumPy",
+        "Numba",
+    ];
     print_heading("Nanoseconds a trial, on one thread", &columns);
     let mut rows = Vec::new();
     for (rule, trials) in RULES {
@@ -68,6 +77,7 @@ pub fn compare() {
         let best = best_of_each(&[
             &|| on_width("avx512", rule),
             &|| on_width("avx2", rule),
+            &|| on_width("simd128", rule),
             &|| on_width("plain", rule),
             &|| in_rust(rule, trials, DieByDie::new()),
             &|| in_rust(rule, trials, FromTables::new()),
@@ -75,7 +85,7 @@ pub fn compare() {
             &|| python("with_numba.py"),
         ]);
         // Five standard errors at the fewest trials that any contender plays.
-        let chance = best[2].expect("every processor has the plain path").figure;
+        let chance = best[3].expect("every processor has the plain path").figure;
         assert!(
             best.iter().flatten().all(|timed| (timed.figure - chance).abs() < 0.0025),
             "a baseline of {rule} disagrees"
@@ -89,7 +99,7 @@ pub fn compare() {
     for width in (0..2).filter(|&width| rows[0].1[width].is_some()) {
         print_heading(
             &format!("Times as fast, with {}", columns[1 + width]),
-            &[&columns[..1], &columns[4..]].concat(),
+            &[&columns[..1], &columns[5..]].concat(),
         );
         for (rule, best) in &rows {
             let ratio = |theirs: &Option<Timed>| {
@@ -97,7 +107,7 @@ pub fn compare() {
                     .zip(best[width])
                     .map_or("".into(), |(theirs, ours)| format!("{:.1}×", theirs.seconds / ours.seconds))
             };
-            print_row([format!("`{rule}`")].into_iter().chain(best[3..].iter().map(ratio)));
+            print_row([format!("`{rule}`")].into_iter().chain(best[4..].iter().map(ratio)));
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 /// Each figure is the best of some rounds, taken in turns so that a busy moment hurts all alike.
 const ROUNDS: RangeInclusive<usize> = 5..=40;
 /// Quick work gets more rounds, until this much time is spent.
-const ENOUGH: Duration = Duration::from_secs(30);
+const ENOUGH: Duration = Duration::from_secs(10);
 
 /// How long some work took, and one figure that it found, which shows that it did the same job.
 #[derive(Clone, Copy)]

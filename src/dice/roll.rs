@@ -69,6 +69,11 @@ impl Roll {
         Ok(Self { die, count, spec: Arc::clone(spec), arguments: words.0.to_vec() })
     }
 
+    /// Each face that can stand, from the highest.
+    pub fn faces(&self) -> Vec<i32> {
+        self.die.chances().into_iter().map(|(face, _)| face).collect()
+    }
+
     /// Each query with its arguments.
     pub(super) fn queries(&self) -> impl Iterator<Item = (&Query, &[i32])> {
         let mut words = Words(&self.arguments);

@@ -112,6 +112,11 @@ impl Sampler {
         Ok(())
     }
 
+    /// The share of draws that go to the escape.
+    pub fn escapes(&self) -> f64 {
+        self.leftovers[self.leftovers.len() - 1] / SHARES as f64
+    }
+
     /// Roughly the bytes that it holds.
     pub fn size(&self) -> usize {
         (self.thresholds.len() + self.leftovers.len()) * (8 + 4 * self.values.len())

@@ -31,7 +31,7 @@ pub struct Odds {
 
 impl Roll {
     /// Whether each query is a total to which every die adds on its own.
-    fn adds_up_by_die(&self) -> bool {
+    pub fn adds_up_by_die(&self) -> bool {
         let scores = |stages: &[Stage]| stages.iter().all(|stage| matches!(stage, Stage::Score(_)));
         (self.queries()).all(|(query, _)| query.total.is_some() && scores(&query.stages))
     }

@@ -7,6 +7,7 @@ mod aggregates;
 mod expressions;
 mod faces;
 mod judge;
+mod pools;
 mod statements;
 mod writer;
 

@@ -163,6 +163,7 @@ impl<'p, T: Lane> Machine<'p, T> {
             Op::Arith(op) => self.arith(*op, &step.ins, step.outs[0])?,
             Op::Select if self.is_pool(step.outs[0]) => self.select_pools(&step.ins, step.outs[0]),
             Op::Select => self.select(&step.ins, step.outs[0]),
+            Op::LookUp { first, entries } => self.look_up(*first, entries, step)?,
             Op::Fail(fault) if self.any(step.ins[0]) => return Err(Stop::Fault(*fault)),
             Op::Fail(_) => {}
             Op::Pool(op) => self.make_pools(*op, step),
@@ -206,6 +207,22 @@ impl<'p, T: Lane> Machine<'p, T> {
             Err(_) if !T::IS_SHORT && !is_reached() => fit(result.clamp(i32::MIN.into(), i32::MAX.into())),
             fitted => fitted,
         }
+    }
+
+    fn look_up(&self, first: i32, entries: &[i32], step: &Step) -> Result<(), Stop> {
+        entries.iter().try_for_each(|&entry| fit::<T>(entry).map(drop))?;
+        let last = entries.len().checked_sub(1).expect("there is an entry");
+        let entry = |index: T| T::wrap(entries[(index.into().wrapping_sub(first) as u32 as usize).min(last)]);
+        let mut out = self.numbers_mut(step.outs[0]);
+        match self.numbers(step.ins[0]).read() {
+            Operand::Same(index) => out.same = Some(entry(index)),
+            Operand::Lanes(indices) => out
+                .write()
+                .iter_mut()
+                .zip(&indices[..self.padded()])
+                .for_each(|(out, &index)| *out = entry(index)),
+        }
+        Ok(())
     }
 
     #[inline]

@@ -22,7 +22,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use smallvec::SmallVec;
 
-use self::build::Bounds;
+use self::build::{Bounds, HasTable};
+use self::lower::Rewrites;
 use super::Job;
 use super::policy::{Site, SiteKey};
 use crate::error::Result;
@@ -64,8 +65,22 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(job: Job<'a>, purpose: Purpose, tables: bool) -> Result<Self> {
-        let lowered = lower::lower(job)?;
-        let (mut steps, values) = (lowered.steps, lowered.values);
+        Self::with(job, purpose, tables, None)
+    }
+
+    /// A plan to simulate, with as few pools and as few rolls that lack a table as can be.
+    pub fn for_speed(job: Job<'a>, has_table: HasTable) -> Result<Self> {
+        Self::with(job, Purpose::Simulate, true, Some(has_table))
+    }
+
+    fn with(job: Job<'a>, purpose: Purpose, tables: bool, has_table: Option<HasTable>) -> Result<Self> {
+        let mut lowered = lower::lower(job, Rewrites::None)?;
+        // A rule is accepted or refused as it is written. With choices, every plan must have the same ones.
+        if tables && lowered.could_rewrite && !job.rule.has_choices() {
+            let rewrites = if has_table.is_some() { Rewrites::FoldsAndUnrolling } else { Rewrites::Folds };
+            lowered = lower::lower(job, rewrites).unwrap_or(lowered);
+        }
+        let (mut steps, mut values) = (lowered.steps, lowered.values);
         if purpose == Purpose::Solve {
             prune::to_aim(&mut steps, &values);
         } else if job.rule.has_choices() {
@@ -74,6 +89,12 @@ impl<'a> Plan<'a> {
         prune::prune(&mut steps, values.len());
         if tables {
             tabulate::tabulate(&mut steps, &values);
+            prune::prune(&mut steps, values.len());
+        }
+        if let Some(has_table) = has_table
+            && steps.iter().any(|step| matches!(step.op, Op::Roll(_) | Op::Deal | Op::Read { .. }))
+        {
+            build::replace_pools(&mut steps, &mut values, has_table);
             prune::prune(&mut steps, values.len());
         }
         if matches!(purpose, Purpose::Exact | Purpose::Solve) {

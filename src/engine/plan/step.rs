@@ -31,6 +31,8 @@ pub enum Op {
     Arith(Arith),
     /// A truth, then the number or pool if it holds, and the one if not.
     Select,
+    /// A number, which picks among entries that stand for `first` and up.
+    LookUp { first: i32, entries: Arc<[i32]> },
     /// The trials that are at fault.
     Fail(Fault),
     /// A guard and a value.
@@ -80,7 +82,7 @@ impl Step<'_> {
     pub fn has_effect(&self) -> bool {
         match self.op {
             Op::Arith(_) => self.ins[0] != FALSE,
-            Op::Select | Op::Pool(_) | Op::Deal | Op::Follow(_) => false,
+            Op::Select | Op::LookUp { .. } | Op::Pool(_) | Op::Deal | Op::Follow(_) => false,
             Op::Read { may_overflow, .. } => may_overflow,
             Op::Fail(_) | Op::Tally(_) | Op::Roll(_) | Op::Loop(_) | Op::Choose(_) | Op::Gain => true,
         }

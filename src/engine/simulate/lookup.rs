@@ -58,6 +58,11 @@ pub struct ByNumber {
 }
 
 impl ByNumber {
+    /// The table of every trial, if their numbers turn out to be the same.
+    pub fn only(&self) -> Option<&RollTable> {
+        if let [only] = &self.tables[..] { only.as_deref() } else { None }
+    }
+
     #[inline]
     pub fn table(&self, number: i32) -> (&Sampler, &Roll) {
         let table = self.tables[(number - self.lowest) as usize].as_ref();

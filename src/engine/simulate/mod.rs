@@ -49,7 +49,10 @@ impl Engine {
     /// Plays these trials of a stream on the current rayon pool. They start at a multiple of [`BLOCK`].
     pub fn simulate(&self, job: Job, stream: Stream, trials: Range<u64>) -> Result<Outcome> {
         let (tables, progress) = (self.tables.as_ref(), &*self.progress);
-        let plan = Plan::new(job, Purpose::Simulate, tables.is_some())?;
+        let plan = match tables {
+            Some(tables) => Plan::for_speed(job, &|spec, arguments| tables.draws_quickly(spec, arguments))?,
+            None => Plan::new(job, Purpose::Simulate, false)?,
+        };
         let shared = Shared { job, plan, stream, tables, vector: Vector::chosen(), progress };
         let (first, end) = (trials.start / BLOCK, trials.end.div_ceil(BLOCK));
         let blocks =

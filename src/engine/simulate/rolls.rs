@@ -71,7 +71,10 @@ impl<'s> Roller<'s> {
         } else if machine.are_same(&step.ins[1..]) {
             self.roll_alike(machine, step, tables.of(0)?)?;
         } else if let Some(by_number) = tables.by_number()? {
-            self.draw_by_number(machine, step, &by_number)?;
+            match by_number.only() {
+                Some(table) => self.roll_alike(machine, step, table)?,
+                None => self.draw_by_number(machine, step, &by_number)?,
+            }
         } else {
             let guard = machine.numbers(step.ins[0]);
             for lane in 0..machine.lanes {

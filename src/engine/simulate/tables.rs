@@ -12,6 +12,8 @@ use crate::engine::Fault;
 const TABLE_STEPS: u64 = 3_000_000;
 /// The share of rolls, those that explode most, which a table leaves to the dice.
 const CUT: f64 = 1e-5;
+/// The share of draws past which a table's escape makes it slow.
+const ESCAPES: f64 = 0.1;
 /// Bytes held, past which all the tables are dropped and built again as needed.
 const BYTES: usize = 64 << 20;
 
@@ -49,6 +51,13 @@ struct Cached {
 }
 
 impl TableCache {
+    /// A faulty roll is left as it is, so that it is reported as it is written.
+    pub fn draws_quickly(&self, spec: &Arc<RollSpec>, arguments: &[i32]) -> bool {
+        let is_quick =
+            |table: Arc<RollTable>| table.sampler.as_ref().is_some_and(|it| it.escapes() < ESCAPES);
+        self.get(spec, arguments).map_or(true, is_quick)
+    }
+
     pub fn get(&self, spec: &Arc<RollSpec>, arguments: &[i32]) -> Result<Arc<RollTable>, Fault> {
         let cached = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let key = (Arc::clone(spec), arguments.to_vec());

@@ -3,6 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
+pub use super::simd128::compress;
 use super::{Bits, CHUNK, Generator};
 use crate::dice::{SMALL_TABLE, SmallTable};
 
@@ -63,41 +64,6 @@ pub fn masks(truths: &[i16], masks: &mut [u32]) {
     for (mask, &truths) in masks.iter_mut().zip(truths.as_chunks().0) {
         let [a, b] = vectors(truths);
         *mask = !bits_of(_mm256_cmpeq_epi8(_mm256_packs_epi16(a, b), _mm256_setzero_si256()));
-    }
-}
-
-/// For each eight bits, the byte shuffle that brings the lanes with a bit set to the front.
-static GATHERING: [__m128i; 256] = {
-    let mut shuffles = [[0_u16; 8]; 256];
-    let mut mask = 0;
-    while mask < 256 {
-        let (mut lane, mut kept) = (0, 0);
-        while lane < 8 {
-            shuffles[mask][kept] = 0x0100 + 0x0202 * lane;
-            kept += mask >> lane & 1;
-            lane += 1;
-        }
-        mask += 1;
-    }
-    // SAFETY: each is 16 bytes, any of which are valid.
-    unsafe { transmute(shuffles) }
-};
-
-#[target_feature(enable = "avx2,popcnt")]
-pub fn compress(values: &[i16], masks: &[u32], out: &mut [i16]) {
-    let mut kept = 0;
-    for (&values, mask) in values.as_chunks::<CHUNK>().0.iter().zip(masks) {
-        let room = out[kept..kept + CHUNK].as_mut_ptr();
-        // SAFETY: both are 64 bytes, any of which are valid.
-        let eighths: [__m128i; 4] = unsafe { transmute(values) };
-        let mut used = 0;
-        for (values, mask) in eighths.into_iter().zip(mask.to_le_bytes()) {
-            let gathered = _mm_shuffle_epi8(values, GATHERING[usize::from(mask)]);
-            // SAFETY: at most 24 of the room's 32 lanes are used, and this writes 8.
-            unsafe { _mm_storeu_si128(room.add(used).cast(), gathered) };
-            used += mask.count_ones() as usize;
-        }
-        kept += used;
     }
 }
 
@@ -172,13 +138,5 @@ fn draw_from<const GROUPS: usize>(
         let entries = _mm256_blendv_epi8(columns, look_up(&aliases, columns), aliased);
         *out = lanes(look_up_both(&values, entries));
         *escapes = bits_of(_mm256_cmpeq_epi8(entries, _mm256_setzero_si256()));
-    }
-}
-
-impl Bits {
-    #[inline(always)]
-    pub(super) fn lanes(self) -> [i16; CHUNK] {
-        // SAFETY: both are 64 bytes, any of which are valid. These processors store low bits first.
-        unsafe { transmute(self.0) }
     }
 }

@@ -64,7 +64,7 @@ pub fn compress(values: &[i16], masks: &[u32], out: &mut [i16]) {
         // SAFETY: the one further feature that it needs was just found.
         unsafe { compress_whole_chunks(values, masks, out) }
     } else {
-        super::avx2::compress(values, masks, out)
+        super::simd128::compress(values, masks, out)
     }
 }
 

@@ -12,6 +12,8 @@ mod avx512;
 mod lane;
 pub mod plain;
 mod random;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
+mod simd128;
 
 use std::sync::LazyLock;
 
@@ -27,6 +29,8 @@ pub struct Vector(Width);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Width {
     Plain,
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
+    Simd128,
     #[cfg(target_arch = "x86_64")]
     Avx2,
     #[cfg(target_arch = "x86_64")]
@@ -39,6 +43,10 @@ macro_rules! kernel {
         match $vector.0 {
             Width::Plain => $otherwise,
             // SAFETY: `available` makes this width only on a processor that has its features.
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
+            #[allow(unused_unsafe, reason = "WebAssembly's are always safe")]
+            Width::Simd128 => unsafe { simd128::$name($($argument),*) },
+            // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
             Width::Avx2 => unsafe { avx2::$name($($argument),*) },
             // SAFETY: as above.
@@ -53,6 +61,8 @@ impl Vector {
     pub fn available() -> Vec<(&'static str, Self)> {
         let widths = [
             Some(("plain", Width::Plain)),
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
+            simd128::is_available().then_some(("simd128", Width::Simd128)),
             #[cfg(target_arch = "x86_64")]
             avx2::is_available().then_some(("avx2", Width::Avx2)),
             #[cfg(target_arch = "x86_64")]
@@ -61,20 +71,39 @@ impl Vector {
         widths.into_iter().flatten().map(|(name, width)| (name, Self(width))).collect()
     }
 
-    /// The widest, unless `SORTILEGE_VECTOR` names a narrower one.
+    /// The fastest, unless `SORTILEGE_VECTOR` names another.
     pub fn chosen() -> Self {
         static CHOSEN: LazyLock<Vector> = LazyLock::new(|| {
             let (widths, asked) =
                 (Vector::available(), std::env::var("SORTILEGE_VECTOR").unwrap_or_default());
-            widths.iter().find(|(name, _)| *name == asked).unwrap_or(&widths[widths.len() - 1]).1
+            let named = widths.iter().find(|(name, _)| *name == asked);
+            named.or(widths.iter().rfind(|(_, width)| width.pays())).expect("plain loops always do").1
         });
         *CHOSEN
+    }
+
+    /// Whether it beats the narrower ones. The first processors with AVX-512 are quicker without it.
+    fn pays(self) -> bool {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Width::Avx512 => avx512::moves_short_lanes(),
+            _ => true,
+        }
     }
 
     /// Runs plain loops compiled for this width. Only what is inlined into `work` gains.
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        kernel!(self, run(work), work())
+        match self.0 {
+            // SAFETY: `available` makes this width only on a processor that has its features.
+            #[cfg(target_arch = "x86_64")]
+            Width::Avx2 => unsafe { avx2::run(work) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Width::Avx512 => unsafe { avx512::run(work) },
+            // The compiler uses 128-bit vectors unasked.
+            _ => work(),
+        }
     }
 
     #[inline]
@@ -129,7 +158,11 @@ impl Vector {
 
     /// Up to this many different values, a pass for each counts them sooner than a visit to each trial.
     pub fn few_values(self) -> i64 {
-        if self.0 == Width::Plain { 20 } else { 48 }
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Width::Avx2 | Width::Avx512 => 48,
+            _ => 20,
+        }
     }
 
     /// Draws one query's value for each sixteen bits, and sets a bit for each draw that escapes.

@@ -129,8 +129,7 @@ impl<'a> Checker<'a> {
         } else if types.iter().any(|ty| ty.kind().is_aggregate()) {
             return self.join_aggregates(types);
         } else if all(Kind::Label) || all(Kind::Dice) {
-            self.effort += types.iter().map(|ty| ty.codes().len()).sum::<usize>();
-            let codes = types.iter().flat_map(|ty| ty.codes()).copied().unique().collect();
+            let codes = self.labels_of(types);
             if all(Kind::Label) { Ty::Label(codes) } else { Ty::Dice(codes) }
         } else if types.iter().any(|ty| ty.has_labels()) {
             return self.join_labels(types);

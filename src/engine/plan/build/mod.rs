@@ -1,10 +1,12 @@
 //! Builds a plan in SSA form, with constant folding and common subexpression elimination.
 
 mod aggregates;
+mod groups;
 mod loops;
 mod numbers;
 mod pools;
 mod queries;
+mod scalars;
 mod score;
 mod value;
 
@@ -15,9 +17,11 @@ use smallvec::{SmallVec, smallvec};
 
 pub use aggregates::Aggregate;
 pub use loops::Loop;
+pub use scalars::{HasTable, replace_pools};
 pub use value::{Bounds, Shape, Totals, Value};
 
 use self::aggregates::Put;
+use self::value::Form;
 use super::step::{FALSE, Id, Op, Step, TRUE};
 use crate::dice::{Arith, Query};
 use crate::engine::Fault;
@@ -72,6 +76,12 @@ impl<'a> Builder<'a> {
         };
         assert_eq!([builder.constant(0), builder.constant(1)], [FALSE, TRUE]);
         builder
+    }
+
+    /// Starts a new list of steps over these values. How they were made is forgotten, as those steps may be gone.
+    fn resume(mut values: Vec<Value>, span: &'a Span) -> Self {
+        values.iter_mut().for_each(|value| value.form = Form::Opaque);
+        Self { values, ..Self::new(span) }
     }
 
     pub fn constant(&mut self, number: i32) -> Id {

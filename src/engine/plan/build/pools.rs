@@ -152,18 +152,24 @@ impl Builder<'_> {
         if plain && self.bounds(count).high <= 0 && sides.clamped(any_sides) == sides {
             return self.empty();
         }
-        let mut faces = if spec.listed { sides } else { Bounds::new(1, sides.clamped(any_sides).high) };
+        let faces = self.face_bounds(&spec, arguments[1]);
         let dice = self.unchecked(Arith::Max, count, FALSE);
         let mut size = self.bounds(dice);
         let mut shape = Shape::Totals(Totals { count: dice, sum: None, ends: None });
-        match spec.explosion {
-            Some(explosion) if explosion.compound => faces = faces.times(Bounds::new(1, POOL_FACES as i64)),
-            Some(_) => (size.high, shape) = (POOL_FACES as i64, Shape::Opaque),
-            None => {}
+        if spec.explosion.is_some_and(|explosion| !explosion.compound) {
+            (size.high, shape) = (POOL_FACES as i64, Shape::Opaque);
         }
         let mut ins: SmallVec<[Id; 6]> = smallvec![self.guard];
         ins.extend_from_slice(arguments);
         self.emit(Op::Roll(Arc::new(spec)), &ins, Value::pool(faces, size, shape))
+    }
+
+    /// What one die can show, given its sides or its listed faces.
+    pub(super) fn face_bounds(&self, spec: &RollSpec, sides: Id) -> Bounds {
+        let sides = self.bounds(sides);
+        let faces = if spec.listed { sides } else { Bounds::new(1, sides.high.clamp(1, DIE_SIDES.into())) };
+        let compounds = spec.explosion.is_some_and(|explosion| explosion.compound);
+        if compounds { faces.times(Bounds::new(1, POOL_FACES as i64)) } else { faces }
     }
 
     fn make(&mut self, op: PoolOp, operands: &[Id], value: Value) -> Id {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
+use super::groups::Group;
 use super::{Bounds, Builder, Key, Shape, Totals, Value};
 use crate::dice::{Arith, Query, Score, ScoreOp, Stage, Total, pool};
 use crate::engine::Fault;
@@ -135,7 +136,7 @@ impl Builder<'_> {
 
     /// A total from the parts that its pool was made of.
     fn push_down(&mut self, source: Id, query: &Query, arguments: &[Id], depth: usize) -> Option<Id> {
-        let total = query.total?;
+        let (total, scores) = (query.total?, (&query.stages[..], arguments));
         let by_face = query.stages.iter().all(|stage| matches!(stage, Stage::Score(_)));
         let read_both = |this: &mut Self, parts: [Id; 2]| {
             let may_overflow = parts.iter().any(|&part| this.infer(part, query, arguments).1);
@@ -144,15 +145,15 @@ impl Builder<'_> {
         match self.pool(source).shape {
             Shape::Select(when, a, b) => read_both(self, [a, b]).map(|[a, b]| self.select(when, a, b)),
             Shape::Join(a, b) if by_face => read_both(self, [a, b]).map(|[a, b]| self.combine(total, a, b)),
-            Shape::One(face) if by_face => Some(self.total_of_group(face, 1, query, arguments)),
+            Shape::One(face) if by_face => {
+                Some(self.total_of_groups(vec![Group { face, count: TRUE }], scores, total))
+            }
             Shape::Const(ref faces) if by_face && pool::groups(faces).count() <= SCORED_APART => {
                 let groups: Vec<_> = pool::groups(faces).collect();
-                let none = self.constant(total.of_none());
-                Some(groups.into_iter().fold(none, |so_far, (face, count)| {
-                    let face = self.constant(face);
-                    let group = self.total_of_group(face, count, query, arguments);
-                    self.combine(total, so_far, group)
-                }))
+                let group =
+                    |(face, count)| Group { face: self.constant(face), count: self.constant(count as i32) };
+                let groups = groups.into_iter().map(group).collect();
+                Some(self.total_of_groups(groups, scores, total))
             }
             Shape::Totals(totals) if query.stages.is_empty() => self.known_total(totals, total),
             _ => None,
@@ -177,24 +178,5 @@ impl Builder<'_> {
             Total::Min(_) => Arith::Min,
         };
         self.unchecked(op, a, b)
-    }
-
-    /// A total of `count` equal faces, where every stage is a score.
-    fn total_of_group(&mut self, mut face: Id, count: usize, query: &Query, mut arguments: &[Id]) -> Id {
-        let mut counts = TRUE;
-        for stage in &query.stages {
-            let Stage::Score(score) = stage else { unreachable!("only scores are read a face at a time") };
-            let ops = self.replay(score, face, arguments);
-            counts = self.and(counts, score.filter.map_or(TRUE, |filter| ops[filter]));
-            (face, arguments) = (ops[score.value], &arguments[score.arguments..]);
-        }
-        let total = query.total.expect("only totals are passed down");
-        let (count, none) = (self.constant(count as i32), self.constant(total.of_none()));
-        let group = match total {
-            Total::Sum => self.unchecked(Arith::Multiply, face, count),
-            Total::Count => count,
-            Total::Max(_) | Total::Min(_) => face,
-        };
-        self.select(counts, group, none)
     }
 }

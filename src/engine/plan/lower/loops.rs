@@ -1,13 +1,15 @@
 //! `while`, `for` and comprehensions.
 
 use super::unroll::{Walk, loop_walks_indices};
-use super::{Lowering, UNSET};
+use super::{Lowering, Rewrites, UNSET};
 use crate::dice::{Arith, Stage, Total};
 use crate::engine::plan::build::{Bounds, Loop, Shape, Totals, Value};
 use crate::engine::plan::step::{FALSE, Id, TRUE};
 use crate::error::Result;
-use crate::lang::tree::{Each, Expr, Keep, Op, Stmt, VarId};
+use crate::lang::tree::{self, Each, Expr, Keep, Op, Stmt, VarId};
 use crate::source::Span;
+
+const FEW_PASSES: usize = 6;
 
 /// What a `for` walks.
 #[derive(Clone, Copy)]
@@ -39,10 +41,28 @@ impl<'a> Lowering<'a> {
         span: &'a Span,
     ) -> Result<()> {
         let has_room = self.has_room_to_unroll();
-        let source = match self.plan_walk(source, || has_room && loop_walks_indices(name, source, body))? {
+        let is_outer_pool = |variable: VarId| {
+            let value = self.frame.variables[variable];
+            value != UNSET && self.build.is_pool(value)
+        };
+        let changes_pool = matches!(source.op, Op::Range(..)) && tree::assigned(body).any(is_outer_pool);
+        let unrolls = changes_pool && self.rewrites == Rewrites::FoldsAndUnrolling;
+        let pays =
+            |passes| has_room && (unrolls && passes <= FEW_PASSES || loop_walks_indices(name, source, body));
+        let source = match self.plan_walk(source, pays)? {
             Walk::Unrolled(items) => return self.unroll_for(name, &items.unwrap_or_default(), body),
             Walk::Loop(source) => source,
         };
+        self.could_rewrite |= changes_pool;
+        if let Source::Pool(pool, _) = source
+            && self.build.size(pool).high > 0
+            && let Some(totals) = self.gathered_by(body)
+        {
+            self.could_rewrite = true;
+            if self.rewrites != Rewrites::None && self.fold_for((name, pool, body), &totals, span)? {
+                return Ok(());
+            }
+        }
         let enters = self.has_faces(source);
         self.repeat(enters, body, span, |this, open| {
             let (face, more) = this.walk(open, source);

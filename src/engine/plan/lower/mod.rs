@@ -4,6 +4,7 @@ mod aggregates;
 mod carried;
 mod choices;
 mod expressions;
+mod folds;
 mod loops;
 mod statements;
 mod unroll;
@@ -29,7 +30,18 @@ const UNSET: Id = Id::MAX;
 /// The checker limits a rule's instructions. This catches the few that grow further on the way.
 const WORK: usize = 20 * INSTRUCTIONS;
 
+/// Which `for` loops are added in a quicker form than they are written in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rewrites {
+    None,
+    Folds,
+    /// Also those that change a pool a few times, which then keeps a bound on its size.
+    FoldsAndUnrolling,
+}
+
 pub struct Lowered<'a> {
+    /// Whether rewrites could make a difference.
+    pub could_rewrite: bool,
     pub steps: Vec<Step<'a>>,
     pub values: Vec<Value>,
     /// How many of the values come before the hidden outputs.
@@ -41,6 +53,8 @@ pub struct Lowered<'a> {
 
 struct Lowering<'a> {
     job: Job<'a>,
+    rewrites: Rewrites,
+    could_rewrite: bool,
     build: Builder<'a>,
     frame: Frame<'a>,
     /// For each output, the trials that record it and its value.
@@ -84,10 +98,12 @@ impl<'a> Frame<'a> {
     }
 }
 
-pub fn lower(job: Job) -> Result<Lowered> {
+pub fn lower(job: Job, rewrites: Rewrites) -> Result<Lowered> {
     let rule = job.rule;
     let mut lowering = Lowering {
         job,
+        rewrites,
+        could_rewrite: false,
         build: Builder::new(&rule.outputs[0].span),
         frame: Frame::new(&rule.trial, Vec::new()),
         recorded: vec![(FALSE, FALSE); rule.outputs.len()],
@@ -118,7 +134,15 @@ pub fn lower(job: Job) -> Result<Lowered> {
     for (&(_, value), &tally) in &lowering.tallies {
         possible[tally] = values[value].bounds.finite();
     }
-    Ok(Lowered { steps, values, trial_values, tallies, possible, sites })
+    Ok(Lowered {
+        could_rewrite: lowering.could_rewrite,
+        steps,
+        values,
+        trial_values,
+        tallies,
+        possible,
+        sites,
+    })
 }
 
 impl<'a> Lowering<'a> {

@@ -28,7 +28,7 @@ pub enum Walk {
 
 impl<'a> Lowering<'a> {
     /// A list is always unrolled. Anything else is if that pays, and it is short and of a fixed length.
-    pub(super) fn plan_walk(&mut self, source: &'a Expr, pays: impl FnOnce() -> bool) -> Result<Walk> {
+    pub(super) fn plan_walk(&mut self, source: &'a Expr, pays: impl FnOnce(usize) -> bool) -> Result<Walk> {
         if source.kind == Kind::List {
             let list = self.expression(source)?;
             return Ok(Walk::Unrolled(self.members(list, &source.span)?));
@@ -36,7 +36,7 @@ impl<'a> Lowering<'a> {
         let source = self.source(source)?;
         let (faces, Bounds { low, high }) = self.extent(source);
         let length = high as usize;
-        if low != high || length > LIST_ITEMS || !pays() {
+        if low != high || length > LIST_ITEMS || !pays(length) {
             return Ok(Walk::Loop(source));
         }
         let face = |index: usize| match source {
@@ -110,7 +110,7 @@ impl<'a> Lowering<'a> {
     pub(super) fn comprehension(&mut self, each: &'a Each, span: &'a Span) -> Result<Id> {
         let has_room = self.has_room_to_unroll();
         let body = each.filter.iter().chain([&each.value]);
-        match self.plan_walk(&each.source, || has_room && walks_indices(each.face, &each.source, body))? {
+        match self.plan_walk(&each.source, |_| has_room && walks_indices(each.face, &each.source, body))? {
             Walk::Loop(source) => self.score_or_loop(each, source, span),
             Walk::Unrolled(items) => {
                 let scored = self.score_each(each, &items.unwrap_or_default(), span)?;
@@ -151,7 +151,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn list_of(&mut self, each: &'a Each, span: &'a Span) -> Result<Option<Id>> {
-        let items = match self.plan_walk(&each.source, || true)? {
+        let items = match self.plan_walk(&each.source, |_| true)? {
             Walk::Unrolled(Some(items)) => items,
             Walk::Unrolled(None) => return Ok(None),
             Walk::Loop(source) if self.extent(source).1.low > LIST_ITEMS as i64 => {
@@ -171,7 +171,7 @@ impl<'a> Lowering<'a> {
     /// `None` if no trial finds one.
     pub(super) fn first(&mut self, each: &'a Each, span: &'a Span) -> Result<Option<Id>> {
         let has_room = self.has_room_to_unroll();
-        let (found, value) = match self.plan_walk(&each.source, || has_room)? {
+        let (found, value) = match self.plan_walk(&each.source, |_| has_room)? {
             Walk::Loop(source) => self.search(each, source, span)?,
             Walk::Unrolled(items) => self.search_unrolled(each, &items.unwrap_or_default())?,
         };

@@ -1,0 +1,187 @@
+//! Scalar replacement of pools, for the simulator. A step on pools is worked a trial at a time, while one on
+//! numbers is a vector loop, so a pool is turned into numbers wherever all that touches it can be.
+
+mod columns;
+mod decks;
+mod replaceable;
+mod rolls;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+
+use self::columns::Columns;
+use self::decks::Deck;
+use super::groups::Group;
+use super::{Bounds, Builder, Scope, Value};
+use crate::dice::{Query, RollSpec};
+use crate::engine::plan::step::{Id, LoopEdge, Op, PoolOp, Step, TRUE};
+
+/// Says whether a roll with these arguments is drawn quickly from a table.
+pub type HasTable<'t> = &'t dyn Fn(&Arc<RollSpec>, &[i32]) -> bool;
+
+/// The most faces of a pool that is held as a column for each.
+const COLUMNS: i64 = 32;
+
+struct Replacer<'a, 't> {
+    build: Builder<'a>,
+    has_table: HasTable<'t>,
+    /// For each value of the old steps, whether it is a pool to be replaced, and the number that stands for it.
+    is_replaced: Vec<bool>,
+    same_as: Vec<Id>,
+    columns: FxHashMap<Id, Columns>,
+    decks: FxHashMap<Id, Deck>,
+    loops: Vec<Scope>,
+}
+
+pub fn replace_pools<'a>(steps: &mut Vec<Step<'a>>, values: &mut Vec<Value>, has_table: HasTable) {
+    let Some(first) = steps.first() else { return };
+    let (is_replaced, same_as) = (replaceable::pools(steps, values), (0..values.len()).collect());
+    let (build, (columns, decks, loops)) =
+        (Builder::resume(std::mem::take(values), first.span), Default::default());
+    let mut replacer = Replacer { build, has_table, is_replaced, same_as, columns, decks, loops };
+    for mut step in steps.drain(..) {
+        step.ins.iter_mut().for_each(|id| *id = replacer.same_as[*id]);
+        replacer.build.span = step.span;
+        if !replacer.replace(&mut step) {
+            replacer.build.steps.push(step);
+        }
+    }
+    (*steps, *values) = (replacer.build.steps, replacer.build.values);
+}
+
+impl Replacer<'_, '_> {
+    /// Adds other steps in its place, unless it is to stay.
+    fn replace(&mut self, step: &mut Step) -> bool {
+        let is_replaced = |id: &Id| self.is_replaced.get(*id) == Some(&true);
+        let (ins, outs) = (&step.ins, &step.outs);
+        let columns = match &step.op {
+            &Op::Loop(edge) => {
+                self.cross_edge(step, edge);
+                return false;
+            }
+            Op::Roll(spec) if outs.iter().any(is_replaced) => self.build.die_by_die(spec, ins),
+            Op::Roll(spec) => {
+                let totals = self.build.without_a_table(spec, step, self.has_table);
+                return self.stand_for(outs, totals);
+            }
+            Op::Read { query, may_overflow: false }
+                if query.total.is_some() && self.build.values[ins[1]].constant =>
+            {
+                let found = self.build.looked_up(ins[1], query, &ins[2..]);
+                return self.stand_for(outs, found.map(|found| vec![found]));
+            }
+            _ if !ins.iter().chain(outs).any(is_replaced) => return false,
+            Op::Read { query, .. } => return self.read(query, ins, outs[0]),
+            Op::Select => {
+                let [a, b] = [ins[1], ins[2]].map(|id| self.columns_of(id));
+                self.build.select_columns(ins[0], &a, &b)
+            }
+            Op::Pool(PoolOp::One) => Columns::loose(vec![Group { face: ins[1], count: TRUE }]),
+            Op::Pool(PoolOp::Join) => {
+                let [a, b] = [ins[1], ins[2]].map(|id| self.columns_of(id));
+                self.build.join_columns(a, &b)
+            }
+            Op::Pool(PoolOp::Without) => {
+                let removed = self.columns_of(ins[2]);
+                if let Some(deck) = self.deck_of(ins[1]) {
+                    let removed = self.build.join_columns(deck.removed, &removed);
+                    self.decks.insert(outs[0], Deck { removed, ..deck });
+                }
+                if self.build.size(outs[0]).high > COLUMNS {
+                    return true;
+                }
+                let from = self.columns_of(ins[1]);
+                self.build.columns_without(&from, &removed)
+            }
+            Op::Deal => {
+                let deck = self.deck_of(ins[2]).expect("only a deal from a deck is replaced");
+                self.build.deal_from(ins[0], ins[1], &deck)
+            }
+            _ => unreachable!("the pools of other steps are not replaced"),
+        };
+        self.hold(outs[0], columns);
+        true
+    }
+
+    fn stand_for(&mut self, outs: &[Id], numbers: Option<Vec<Id>>) -> bool {
+        outs.iter().zip(numbers.iter().flatten()).for_each(|(&out, &number)| self.same_as[out] = number);
+        numbers.is_some()
+    }
+
+    fn read(&mut self, query: &Query, ins: &[Id], out: Id) -> bool {
+        let source = self.columns_of(ins[1]);
+        let reshaped = self.build.reshape_columns(source, &query.stages, &ins[2..]);
+        match query.total {
+            Some(total) => self.same_as[out] = self.build.total_of_columns(reshaped, total),
+            None => self.hold(out, reshaped),
+        }
+        true
+    }
+
+    fn hold(&mut self, pool: Id, columns: Columns) {
+        // If a later loop needs them sorted, it finds that done. If nothing does, these steps are pruned.
+        self.build.sort(&columns);
+        self.columns.insert(pool, columns);
+    }
+
+    fn columns_of(&mut self, pool: Id) -> Columns {
+        let Some(faces) = self.build.values[pool].known_faces() else { return self.columns[&pool].clone() };
+        let (faces, build) = (faces.to_vec(), &mut self.build);
+        Columns::sorted(
+            faces.iter().map(|&face| build.constant(face)).collect(),
+            build.constant(faces.len() as i32),
+        )
+    }
+
+    fn deck_of(&self, pool: Id) -> Option<Deck> {
+        let whole = || Deck { cards: pool, removed: Columns::loose(Vec::new()) };
+        self.build.values[pool].constant.then(whole).or_else(|| self.decks.get(&pool).cloned())
+    }
+
+    /// A pool goes round a loop, or leaves it, sorted: a number for each face, and one for how many there are.
+    fn cross_edge(&mut self, step: &mut Step, edge: LoopEdge) {
+        let (mut ins, mut outs, mut carried): (SmallVec<_>, SmallVec<_>, _) =
+            (smallvec![step.ins[0]], smallvec![], 0);
+        for (index, (&from, &to)) in step.ins[1..].iter().zip(&step.outs).enumerate() {
+            if self.is_replaced[to] {
+                let (faces, size) = (self.build.bounds(to), self.build.size(to));
+                if edge.begins {
+                    let columns = self.build.any_columns(faces, size);
+                    self.columns.insert(to, columns);
+                }
+                let (from, lowest) = (self.columns_of(from), self.build.constant(faces.low as i32));
+                let (from, to) = (self.build.sort(&from), &self.columns[&to]);
+                ins.extend((0..to.sorted.len()).map(|column| *from.sorted.get(column).unwrap_or(&lowest)));
+                outs.extend_from_slice(&to.sorted);
+                if size.low < size.high {
+                    ins.push(from.count);
+                    outs.push(to.count);
+                }
+            } else {
+                ins.push(from);
+                outs.push(to);
+            }
+            if index < edge.carried {
+                carried = outs.len();
+            }
+        }
+        (step.op, step.ins, step.outs) = (Op::Loop(LoopEdge { carried, ..edge }), ins, outs);
+        match edge.begins {
+            true => self.loops.push(self.build.open_scope()),
+            false => self.build.close_scope(&self.loops.pop().expect("a loop begins before it ends")),
+        }
+    }
+}
+
+impl Builder<'_> {
+    fn any_columns(&mut self, faces: Bounds, size: Bounds) -> Columns {
+        let count = if size.low < size.high {
+            self.fresh(Value::number(size))
+        } else {
+            self.constant(size.low as i32)
+        };
+        Columns::sorted((0..size.high).map(|_| self.fresh(Value::number(faces))).collect(), count)
+    }
+}

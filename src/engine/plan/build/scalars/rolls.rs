@@ -1,0 +1,204 @@
+//! Rolls that no one table fits. A few dice are rolled apart. Many are rolled in lots, or as how many show
+//! each face.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::columns::Columns;
+use super::{COLUMNS, HasTable};
+use crate::dice::{Arith, Query, Roll, RollSpec, Score, ScoreOp, Stage, Total, Words};
+use crate::engine::plan::build::groups::Group;
+use crate::engine::plan::build::{Bounds, Builder, Value};
+use crate::engine::plan::step::{FALSE, Id, Op, Step, TRUE};
+use crate::lang::tree::Keep;
+use crate::limits::POOL_FACES;
+
+const LOTS: i32 = 256;
+/// Past this many dice, the tables for each number of them that may be left take too long to build.
+const COUNTED_DICE: i32 = 500;
+
+/// Dice that a trial does not get are rolled too, so they must be unable to fault where the others do not.
+pub fn can_roll_apart(spec: &RollSpec, dice: Bounds) -> bool {
+    let is_one_face_each = spec.explosion.is_none_or(|explosion| explosion.compound && dice.low == dice.high);
+    (1..=COLUMNS).contains(&dice.high) && is_one_face_each
+}
+
+/// Whether a query of at most this many faces can be added up in any order without overflow.
+pub fn sum_fits(query: &Query, faces: Bounds, most: i64) -> bool {
+    let last = query.stages.iter().fold(faces, |faces, stage| match stage {
+        Stage::Keep(_) => faces,
+        Stage::Sets => Bounds::new(1, most),
+        Stage::Score(score) => Bounds::new(score.bounds.0.into(), score.bounds.1.into()),
+    });
+    query.total != Some(Total::Sum) || last.clamped(Bounds::ANY).times(Bounds::only(most)).fits()
+}
+
+fn of_sum(stages: Vec<Stage>) -> Vec<Query> {
+    vec![Query { stages, total: Some(Total::Sum) }]
+}
+
+impl Builder<'_> {
+    /// `ins` are a guard, a count, and the arguments of the die.
+    pub(super) fn die_by_die(&mut self, spec: &RollSpec, ins: &[Id]) -> Columns {
+        let (dice, one) = (ins[1], [&[ins[0], TRUE], &ins[2..]].concat());
+        let (faces, spec) =
+            (self.face_bounds(spec, ins[2]), RollSpec { queries: of_sum(Vec::new()), ..spec.clone() });
+        let (op, most) = (Op::Roll(Arc::new(spec)), self.bounds(dice).high as usize);
+        let die = |index| Group {
+            face: self.emit(op.clone(), &one, Value::number(faces)),
+            count: self.exceeds(dice, index),
+        };
+        Columns::loose((0..most).map(die).collect())
+    }
+
+    /// The totals of a roll, if they are better found in one of these ways.
+    pub(super) fn without_a_table(
+        &mut self,
+        spec: &Arc<RollSpec>,
+        step: &Step,
+        has_table: HasTable,
+    ) -> Option<Vec<Id>> {
+        let (ins, dice) = (&step.ins[..], self.bounds(step.ins[1]));
+        let (of_dice, of_queries) =
+            ins.split_at(ins.len() - spec.queries.iter().map(Query::arguments).sum::<usize>());
+        let faces = self.face_bounds(spec, ins[2]);
+        let is_total = |query: &Query| query.total.is_some() && sum_fits(query, faces, dice.high);
+        let is_one_die = of_dice[2..].iter().all(|&id| self.values[id].constant);
+        if !(2..=POOL_FACES as i64).contains(&dice.high) || !is_one_die || !spec.queries.iter().all(is_total)
+        {
+            return None;
+        }
+        // A table can be looked up by one number that varies, but is slow to find by more.
+        let varying = ins[1..].iter().filter(|&&id| !self.values[id].constant).unique().count();
+        let mut arguments = self.largest(&ins[1..]);
+        if varying < 2 && has_table(spec, &arguments) {
+            return None;
+        }
+        let mut rest = of_queries;
+        let queries = spec.queries.iter().map(|query| {
+            let own = rest.split_off(..query.arguments()).expect("each query has its arguments");
+            (&query.stages[..], own, query.total.expect("each has a total"))
+        });
+        if can_roll_apart(spec, dice) {
+            let pool = self.die_by_die(spec, of_dice);
+            let total = |(stages, own, total)| {
+                let reshaped = self.reshape_columns(pool.clone(), stages, own);
+                self.total_of_columns(reshaped, total)
+            };
+            return Some(queries.map(total).collect());
+        }
+        let dice = self.known_number(ins[1]).filter(|_| spec.explosion.is_none_or(|it| it.compound))?;
+        let roll = Roll::new(spec, &arguments).ok()?;
+        if roll.adds_up_by_die() {
+            let mut sizes = (1..=LOTS.ilog2()).map(|halvings| (dice - 1) / (1 << halvings) + 1);
+            let lot = sizes.find(|&lot| {
+                arguments[0] = lot;
+                varying < 2 && has_table(spec, &arguments)
+            })?;
+            return Some(self.in_lots(spec, step, dice, lot));
+        }
+        let faces = roll.faces();
+        let pays = dice <= COUNTED_DICE && 3 * faces.len() <= dice as usize;
+        if !pays
+            || spec.explosion.is_some()
+            || spec.reroll == Some(true)
+            || !spec.queries.iter().all(reads_groups)
+        {
+            return None;
+        }
+        let groups = self.counts_of_faces(spec, of_dice, &faces);
+        Some(
+            queries
+                .map(|(stages, own, total)| self.total_of_counts(groups.clone(), stages, own, total))
+                .collect(),
+        )
+    }
+
+    /// These arguments as a row, with each number as large as it can be.
+    fn largest(&self, ids: &[Id]) -> Vec<i32> {
+        let mut row = Vec::new();
+        for value in ids.iter().map(|&id| &self.values[id]) {
+            match value.known_faces() {
+                Some(faces) => Words::write_pool(faces, &mut row),
+                None => row.push(value.bounds.high as i32),
+            }
+        }
+        row
+    }
+
+    fn in_lots(&mut self, spec: &RollSpec, step: &Step, dice: i32, lot: i32) -> Vec<Id> {
+        let mut totals: Vec<Id> = Vec::new();
+        for rolled in (0..dice).step_by(lot as usize) {
+            let mut ins = step.ins.clone();
+            ins[1] = self.constant(lot.min(dice - rolled));
+            // The bounds of the whole need not hold for a lot.
+            let outs: Vec<Id> = step.outs.iter().map(|_| self.fresh(Value::number(Bounds::ANY))).collect();
+            self.steps.push(Step { op: step.op.clone(), ins, outs: outs[..].into(), span: self.span });
+            let kinds = spec.queries.iter().filter_map(|query| query.total);
+            let joined = kinds.zip(&totals).zip(&outs).map(|((total, &a), &b)| self.combine(total, a, b));
+            totals = if rolled == 0 { outs } else { joined.collect() };
+        }
+        totals
+    }
+
+    /// From the highest face down: how many of the dice that are left show it, given that none is higher.
+    fn counts_of_faces(&mut self, spec: &RollSpec, ins: &[Id], faces: &[i32]) -> Vec<Group> {
+        let (mut ins, mut groups) = (ins.to_vec(), Vec::new());
+        let rerolled = spec.reroll.and_then(|_| self.values[ins.pop()?].known_faces());
+        let (mut gone, most) = (rerolled.unwrap_or_default().to_vec(), self.bounds(ins[1]).high);
+        for (index, &face) in faces.iter().enumerate() {
+            let mut count = ins[1];
+            if index + 1 < faces.len() {
+                let ops = vec![ScoreOp::Face, ScoreOp::Const(face), ScoreOp::Arith(Arith::Equal, 0, 1)];
+                let shows = Stage::Score(Score { ops, arguments: 0, filter: None, value: 2, bounds: (0, 1) });
+                let spec = RollSpec { reroll: Some(false), queries: of_sum(vec![shows]), ..spec.clone() };
+                let arguments = [&ins[..], &[self.constant_pool(gone.clone())]].concat();
+                count = self.emit(Op::Roll(Arc::new(spec)), &arguments, Value::number(Bounds::new(0, most)));
+                ins[1] = self.unchecked(Arith::Subtract, ins[1], count);
+                gone.push(face);
+            }
+            groups.push(Group { face: self.constant(face), count });
+        }
+        groups
+    }
+
+    fn total_of_counts(
+        &mut self,
+        mut groups: Vec<Group>,
+        mut stages: &[Stage],
+        mut arguments: &[Id],
+        total: Total,
+    ) -> Id {
+        while let [Stage::Keep(keep), later @ ..] = stages {
+            let (mut left, last) = (self.unchecked(Arith::Max, arguments[0], FALSE), groups.len() - 1);
+            for index in 0..=last {
+                let group = &mut groups
+                    [if matches!(keep, Keep::Lowest | Keep::DropLowest) { last - index } else { index }];
+                let named = self.unchecked(Arith::Min, group.count, left);
+                left = self.unchecked(Arith::Subtract, left, named);
+                group.count = match keep {
+                    Keep::Highest | Keep::Lowest => named,
+                    Keep::DropHighest | Keep::DropLowest => {
+                        self.unchecked(Arith::Subtract, group.count, named)
+                    }
+                };
+            }
+            (stages, arguments) = (later, &arguments[1..]);
+        }
+        if let [Stage::Sets, later @ ..] = stages {
+            groups
+                .iter_mut()
+                .for_each(|it| *it = Group { face: it.count, count: self.less(FALSE, it.count) });
+            stages = later;
+        }
+        self.total_of_groups(groups, (stages, arguments), total)
+    }
+}
+
+/// Whether it keeps, then perhaps takes sets, and then only scores: none of which needs the faces sorted again.
+fn reads_groups(query: &Query) -> bool {
+    let mut stages = query.stages.iter().skip_while(|stage| matches!(stage, Stage::Keep(_))).peekable();
+    stages.next_if_eq(&&Stage::Sets);
+    stages.all(|stage| matches!(stage, Stage::Score(_)))
+}
