@@ -152,7 +152,7 @@ impl Builder<'_> {
         if plain && self.bounds(count).high <= 0 && sides.clamped(any_sides) == sides {
             return self.empty();
         }
-        let faces = self.face_bounds(&spec, arguments[1]);
+        let faces = face_bounds(&spec, sides);
         let dice = self.unchecked(Arith::Max, count, FALSE);
         let mut size = self.bounds(dice);
         let mut shape = Shape::Totals(Totals { count: dice, sum: None, ends: None });
@@ -164,17 +164,16 @@ impl Builder<'_> {
         self.emit(Op::Roll(Arc::new(spec)), &ins, Value::pool(faces, size, shape))
     }
 
-    /// What one die can show, given its sides or its listed faces.
-    pub(super) fn face_bounds(&self, spec: &RollSpec, sides: Id) -> Bounds {
-        let sides = self.bounds(sides);
-        let faces = if spec.listed { sides } else { Bounds::new(1, sides.high.clamp(1, DIE_SIDES.into())) };
-        let compounds = spec.explosion.is_some_and(|explosion| explosion.compound);
-        if compounds { faces.times(Bounds::new(1, POOL_FACES as i64)) } else { faces }
-    }
-
     fn make(&mut self, op: PoolOp, operands: &[Id], value: Value) -> Id {
         let mut ins: SmallVec<[Id; 4]> = smallvec![self.guard];
         ins.extend_from_slice(operands);
         self.emit(Op::Pool(op), &ins, value)
     }
+}
+
+/// What one die can show, given bounds on its sides or its listed faces.
+pub fn face_bounds(spec: &RollSpec, sides: Bounds) -> Bounds {
+    let faces = if spec.listed { sides } else { Bounds::new(1, sides.high.clamp(1, DIE_SIDES.into())) };
+    let compounds = spec.explosion.is_some_and(|explosion| explosion.compound);
+    if compounds { faces.times(Bounds::new(1, POOL_FACES as i64)) } else { faces }
 }

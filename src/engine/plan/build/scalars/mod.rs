@@ -13,6 +13,7 @@ use smallvec::{SmallVec, smallvec};
 
 use self::columns::Columns;
 use self::decks::Deck;
+use self::rolls::{can_roll_apart, parts};
 use super::groups::Group;
 use super::{Bounds, Builder, Scope, Value};
 use crate::dice::{Query, RollSpec};
@@ -61,10 +62,10 @@ impl Replacer<'_, '_> {
                 self.cross_edge(step, edge);
                 return false;
             }
-            Op::Roll(spec) if outs.iter().any(is_replaced) => self.build.die_by_die(spec, ins),
             Op::Roll(spec) => {
-                let totals = self.build.without_a_table(spec, step, self.has_table);
-                return self.stand_for(outs, totals);
+                let has_pools = outs.iter().any(is_replaced);
+                return (has_pools || self.build.lacks_table(spec, ins, self.has_table))
+                    && self.roll(spec, step);
             }
             Op::Read { query, may_overflow: false }
                 if query.total.is_some() && self.build.values[ins[1]].constant =>
@@ -73,7 +74,11 @@ impl Replacer<'_, '_> {
                 return self.stand_for(outs, found.map(|found| vec![found]));
             }
             _ if !ins.iter().chain(outs).any(is_replaced) => return false,
-            Op::Read { query, .. } => return self.read(query, ins, outs[0]),
+            Op::Read { query, .. } => {
+                let source = self.columns_of(ins[1]);
+                self.read(source, query, &ins[2..], outs[0]);
+                return true;
+            }
             Op::Select => {
                 let [a, b] = [ins[1], ins[2]].map(|id| self.columns_of(id));
                 self.build.select_columns(ins[0], &a, &b)
@@ -110,14 +115,23 @@ impl Replacer<'_, '_> {
         numbers.is_some()
     }
 
-    fn read(&mut self, query: &Query, ins: &[Id], out: Id) -> bool {
-        let source = self.columns_of(ins[1]);
-        let reshaped = self.build.reshape_columns(source, &query.stages, &ins[2..]);
+    fn roll(&mut self, spec: &Arc<RollSpec>, step: &Step) -> bool {
+        if !can_roll_apart(spec, self.build.bounds(step.ins[1])) {
+            let totals = self.build.many_dice(spec, step, self.has_table);
+            return self.stand_for(&step.outs, totals);
+        }
+        let (of_dice, queries) = parts(spec, &step.ins);
+        let pool = self.build.die_by_die(spec, of_dice);
+        queries.zip(&step.outs).for_each(|((query, own), &out)| self.read(pool.clone(), query, own, out));
+        true
+    }
+
+    fn read(&mut self, source: Columns, query: &Query, arguments: &[Id], out: Id) {
+        let reshaped = self.build.reshape_columns(source, &query.stages, arguments);
         match query.total {
             Some(total) => self.same_as[out] = self.build.total_of_columns(reshaped, total),
             None => self.hold(out, reshaped),
         }
-        true
     }
 
     fn hold(&mut self, pool: Id, columns: Columns) {

@@ -4,6 +4,7 @@ use super::COLUMNS;
 use super::decks::is_deck;
 use super::rolls::{can_roll_apart, sum_fits};
 use crate::engine::plan::build::Value;
+use crate::engine::plan::build::pools::face_bounds;
 use crate::engine::plan::step::{Id, Op, PoolOp, Step};
 
 /// Roughly the steps that may be added to one plan.
@@ -28,7 +29,12 @@ pub fn pools(steps: &[Step], values: &[Value]) -> Vec<bool> {
                 continue;
             }
             _ if pools().next().is_none() => continue,
-            Op::Roll(spec) => !ins.iter().any(varies) && can_roll_apart(spec, values[ins[1]].bounds),
+            Op::Roll(spec) => {
+                let faces = face_bounds(spec, values[ins[2]].bounds);
+                !ins.iter().any(varies)
+                    && can_roll_apart(spec, values[ins[1]].bounds)
+                    && spec.queries.iter().all(|query| sum_fits(query, faces, COLUMNS))
+            }
             Op::Read { query, .. } => are_small && sum_fits(query, values[ins[1]].bounds, COLUMNS),
             Op::Select | Op::Pool(PoolOp::One | PoolOp::Join) => are_small,
             Op::Pool(PoolOp::Without) => {

@@ -9,6 +9,7 @@ use super::columns::Columns;
 use super::{COLUMNS, HasTable};
 use crate::dice::{Arith, Query, Roll, RollSpec, Score, ScoreOp, Stage, Total, Words};
 use crate::engine::plan::build::groups::Group;
+use crate::engine::plan::build::pools::face_bounds;
 use crate::engine::plan::build::{Bounds, Builder, Value};
 use crate::engine::plan::step::{FALSE, Id, Op, Step, TRUE};
 use crate::lang::tree::Keep;
@@ -34,6 +35,18 @@ pub fn sum_fits(query: &Query, faces: Bounds, most: i64) -> bool {
     query.total != Some(Total::Sum) || last.clamped(Bounds::ANY).times(Bounds::only(most)).fits()
 }
 
+/// A roll's inputs as its guard and the arguments of its dice, and then each query with its own.
+pub fn parts<'r>(
+    spec: &'r RollSpec,
+    ins: &'r [Id],
+) -> (&'r [Id], impl Iterator<Item = (&'r Query, &'r [Id])>) {
+    let (of_dice, mut rest) =
+        ins.split_at(ins.len() - spec.queries.iter().map(Query::arguments).sum::<usize>());
+    let with_own =
+        move |query: &'r Query| (query, rest.split_off(..query.arguments()).expect("they were counted"));
+    (of_dice, spec.queries.iter().map(with_own))
+}
+
 fn of_sum(stages: Vec<Stage>) -> Vec<Query> {
     vec![Query { stages, total: Some(Total::Sum) }]
 }
@@ -42,8 +55,10 @@ impl Builder<'_> {
     /// `ins` are a guard, a count, and the arguments of the die.
     pub(super) fn die_by_die(&mut self, spec: &RollSpec, ins: &[Id]) -> Columns {
         let (dice, one) = (ins[1], [&[ins[0], TRUE], &ins[2..]].concat());
-        let (faces, spec) =
-            (self.face_bounds(spec, ins[2]), RollSpec { queries: of_sum(Vec::new()), ..spec.clone() });
+        let (faces, spec) = (
+            face_bounds(spec, self.bounds(ins[2])),
+            RollSpec { queries: of_sum(Vec::new()), ..spec.clone() },
+        );
         let (op, most) = (Op::Roll(Arc::new(spec)), self.bounds(dice).high as usize);
         let die = |index| Group {
             face: self.emit(op.clone(), &one, Value::number(faces)),
@@ -52,49 +67,36 @@ impl Builder<'_> {
         Columns::loose((0..most).map(die).collect())
     }
 
-    /// The totals of a roll, if they are better found in one of these ways.
-    pub(super) fn without_a_table(
+    /// Whether a roll gives only totals, of one kind of die, and yet would be slow to draw.
+    pub(super) fn lacks_table(&self, spec: &Arc<RollSpec>, ins: &[Id], has_table: HasTable) -> bool {
+        let (dice, faces) = (self.bounds(ins[1]), face_bounds(spec, self.bounds(ins[2])));
+        let is_total = |query: &Query| query.total.is_some() && sum_fits(query, faces, dice.high);
+        (2..=POOL_FACES as i64).contains(&dice.high)
+            && parts(spec, ins).0[2..].iter().all(|&id| self.values[id].constant)
+            && spec.queries.iter().all(is_total)
+            && (self.varies_twice(ins) || !has_table(spec, &self.largest(&ins[1..])))
+    }
+
+    /// A table can be looked up by one number that varies, but is slow to find by more.
+    fn varies_twice(&self, ins: &[Id]) -> bool {
+        !ins[1..].iter().filter(|&&id| !self.values[id].constant).all_equal()
+    }
+
+    /// The totals of a large roll, if there is a quicker way to them than die by die.
+    pub(super) fn many_dice(
         &mut self,
         spec: &Arc<RollSpec>,
         step: &Step,
         has_table: HasTable,
     ) -> Option<Vec<Id>> {
-        let (ins, dice) = (&step.ins[..], self.bounds(step.ins[1]));
-        let (of_dice, of_queries) =
-            ins.split_at(ins.len() - spec.queries.iter().map(Query::arguments).sum::<usize>());
-        let faces = self.face_bounds(spec, ins[2]);
-        let is_total = |query: &Query| query.total.is_some() && sum_fits(query, faces, dice.high);
-        let is_one_die = of_dice[2..].iter().all(|&id| self.values[id].constant);
-        if !(2..=POOL_FACES as i64).contains(&dice.high) || !is_one_die || !spec.queries.iter().all(is_total)
-        {
-            return None;
-        }
-        // A table can be looked up by one number that varies, but is slow to find by more.
-        let varying = ins[1..].iter().filter(|&&id| !self.values[id].constant).unique().count();
-        let mut arguments = self.largest(&ins[1..]);
-        if varying < 2 && has_table(spec, &arguments) {
-            return None;
-        }
-        let mut rest = of_queries;
-        let queries = spec.queries.iter().map(|query| {
-            let own = rest.split_off(..query.arguments()).expect("each query has its arguments");
-            (&query.stages[..], own, query.total.expect("each has a total"))
-        });
-        if can_roll_apart(spec, dice) {
-            let pool = self.die_by_die(spec, of_dice);
-            let total = |(stages, own, total)| {
-                let reshaped = self.reshape_columns(pool.clone(), stages, own);
-                self.total_of_columns(reshaped, total)
-            };
-            return Some(queries.map(total).collect());
-        }
+        let (ins, mut arguments) = (&step.ins[..], self.largest(&step.ins[1..]));
         let dice = self.known_number(ins[1]).filter(|_| spec.explosion.is_none_or(|it| it.compound))?;
         let roll = Roll::new(spec, &arguments).ok()?;
         if roll.adds_up_by_die() {
             let mut sizes = (1..=LOTS.ilog2()).map(|halvings| (dice - 1) / (1 << halvings) + 1);
             let lot = sizes.find(|&lot| {
                 arguments[0] = lot;
-                varying < 2 && has_table(spec, &arguments)
+                !self.varies_twice(ins) && has_table(spec, &arguments)
             })?;
             return Some(self.in_lots(spec, step, dice, lot));
         }
@@ -107,12 +109,11 @@ impl Builder<'_> {
         {
             return None;
         }
+        let (of_dice, queries) = parts(spec, ins);
         let groups = self.counts_of_faces(spec, of_dice, &faces);
-        Some(
-            queries
-                .map(|(stages, own, total)| self.total_of_counts(groups.clone(), stages, own, total))
-                .collect(),
-        )
+        queries
+            .map(|(query, own)| Some(self.total_of_counts(groups.clone(), &query.stages, own, query.total?)))
+            .collect()
     }
 
     /// These arguments as a row, with each number as large as it can be.
