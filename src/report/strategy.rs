@@ -1,5 +1,7 @@
 //! Best play in words and tables.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 use itertools::{Itertools, chain};
 
@@ -9,6 +11,7 @@ use crate::error::brief;
 use crate::lang::tree::Side;
 use crate::lang::{Aim, Statistic};
 use crate::scenario::Scenario;
+use crate::source::Span;
 use crate::stats::Estimate;
 use crate::study::{Strategy, Study, Tactic};
 
@@ -59,7 +62,10 @@ pub fn assumed(scenario: &Scenario) -> Option<String> {
     match choosing.len() {
         0 => None,
         all if all == scenario.variants.len() => Some(format!("Figures assume best play, for {goals}.")),
-        _ => Some(format!("Figures for {} assume best play, for {goals}.", figures::words::list(&names))),
+        some => {
+            let (plural, names) = (if some > 1 { "s" } else { "" }, figures::words::list(&names));
+            Some(format!("Figures for the variant{plural} {names} assume best play, for {goals}."))
+        }
     }
 }
 
@@ -91,7 +97,11 @@ pub fn in_short(study: &Study) -> Vec<Listing> {
 
 fn title(tactic: &Tactic) -> String {
     let site = &tactic.site;
-    let calls = site.calls.iter().rev().map(|call| format!(", called from {}", call.seen_from(&site.span)));
+    let called = |call: &Span| match Arc::ptr_eq(&call.source, &site.span.source) {
+        true => format!(", called from line {}", call.line()),
+        false => format!(", called from line {} of {}", call.line(), call.source.name),
+    };
+    let calls = site.calls.iter().rev().map(called);
     let whose = if site.side == Side::Player { "Best play" } else { "The opponent's best play" };
     format!("{whose} at {} on line {}{}", brief(site.span.text()), site.span.line(), calls.format(""))
 }

@@ -211,16 +211,15 @@ impl<'p, T: Lane> Machine<'p, T> {
 
     fn look_up(&self, first: i32, entries: &[i32], step: &Step) -> Result<(), Stop> {
         entries.iter().try_for_each(|&entry| fit::<T>(entry).map(drop))?;
-        let last = entries.len().checked_sub(1).expect("there is an entry");
-        let entry = |index: T| T::wrap(entries[(index.into().wrapping_sub(first) as u32 as usize).min(last)]);
         let mut out = self.numbers_mut(step.outs[0]);
         match self.numbers(step.ins[0]).read() {
-            Operand::Same(index) => out.same = Some(entry(index)),
-            Operand::Lanes(indices) => out
-                .write()
-                .iter_mut()
-                .zip(&indices[..self.padded()])
-                .for_each(|(out, &index)| *out = entry(index)),
+            Operand::Same(index) => {
+                out.same =
+                    Some(T::wrap(*entries.get(index.into().abs_diff(first) as usize).unwrap_or(&entries[0])))
+            }
+            Operand::Lanes(indices) => {
+                self.vector.look_up(first, entries, &indices[..self.padded()], out.write())
+            }
         }
         Ok(())
     }

@@ -63,12 +63,20 @@ impl ByNumber {
         if let [only] = &self.tables[..] { only.as_deref() } else { None }
     }
 
-    #[inline]
-    pub fn table(&self, number: i32) -> (&Sampler, &Roll) {
-        let table = self.tables[(number - self.lowest) as usize].as_ref();
-        table
-            .and_then(|table| Some((table.sampler.as_ref()?, &table.roll)))
-            .expect("each trial that rolls has a table")
+    #[inline(always)]
+    pub fn index(&self, number: impl Into<i32>) -> usize {
+        (number.into() - self.lowest) as usize
+    }
+
+    /// One for each index. Where no trial rolls, any will do.
+    pub fn samplers(&self) -> Vec<&Sampler> {
+        let own = || self.tables.iter().map(|table| table.as_ref()?.sampler.as_ref());
+        let any = own().flatten().next().expect("some trial rolls");
+        own().map(|sampler| sampler.unwrap_or(any)).collect()
+    }
+
+    pub fn roll(&self, index: usize) -> &Roll {
+        &self.tables[index].as_ref().expect("each trial that rolls has a table").roll
     }
 }
 

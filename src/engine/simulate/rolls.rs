@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rand_xoshiro::Xoshiro256PlusPlus;
-use smallvec::SmallVec;
 
 use super::lookup::{ByNumber, Lookup, StepTables};
 use super::tables::RollTable;
@@ -11,7 +11,7 @@ use super::{BATCH, Shared};
 use crate::dice::{Roll, RollSpec, Sampler, Words, pool};
 use crate::engine::machine::{Machine, Stop, fit};
 use crate::engine::plan::Step;
-use crate::engine::vector::{Bits, CHUNK, Generator, Lane};
+use crate::engine::vector::{Bits, CHUNK, Generator, Lane, Operand};
 
 #[derive(Clone)]
 pub struct Roller<'s> {
@@ -21,6 +21,7 @@ pub struct Roller<'s> {
     rng: Xoshiro256PlusPlus,
     bits: Vec<Bits>,
     escapes: Vec<u32>,
+    entries: Vec<u16>,
     /// For each step.
     used: Vec<StepTables>,
     faces: Vec<i32>,
@@ -37,6 +38,7 @@ impl<'s> Roller<'s> {
             rng,
             bits: vec![Bits::default(); BATCH / CHUNK],
             escapes: vec![0; BATCH / CHUNK],
+            entries: Vec::new(),
             used: shared.plan.steps.iter().map(|step| StepTables::new(&shared.plan, step)).collect(),
             faces: Vec::new(),
             scratch: Vec::new(),
@@ -115,20 +117,35 @@ impl<'s> Roller<'s> {
         step: &Step,
         by: &ByNumber,
     ) -> Result<(), Stop> {
-        machine.skip(&step.outs, 0, machine.lanes);
+        let samplers = by.samplers();
+        if T::IS_SHORT && !samplers.iter().all(|sampler| sampler.is_short) {
+            return Err(Stop::TooShort);
+        }
         let (guard, numbers) = (machine.numbers(step.ins[0]), machine.numbers(by.register));
-        let (guard, numbers) = (guard.read(), numbers.read());
-        let mut held: SmallVec<[_; 4]> = step.outs.iter().map(|&out| machine.numbers_mut(out)).collect();
-        let mut outs: SmallVec<[_; 4]> = held.iter_mut().map(|out| out.write()).collect();
-        for lane in (0..machine.lanes).filter(|&lane| guard.holds(lane)) {
-            let (sampler, roll) = by.table(numbers.at(lane));
-            let entry = sampler.pick(self.bits[lane / CHUNK].of(lane % CHUNK));
-            if entry == 0 {
-                sampler.read(entry, roll, &mut self.rng, &mut self.row)?;
+        let (guard, Operand::Lanes(numbers)) = (guard.read(), numbers.read()) else {
+            unreachable!("they differ")
+        };
+        let numbers = &numbers[..machine.lanes];
+        self.entries.resize(numbers.len(), 0);
+        for ((entries, numbers), bits) in
+            self.entries.chunks_mut(CHUNK).zip(numbers.chunks(CHUNK)).zip(&self.bits)
+        {
+            for ((entry, &number), bits) in entries.iter_mut().zip(numbers).zip(bits.each()) {
+                *entry = samplers[by.index(number)].pick(bits);
             }
-            for (query, (out, values)) in outs.iter_mut().zip(&sampler.values).enumerate() {
-                out[lane] = fit(if entry == 0 { self.row[query] } else { values[usize::from(entry)] })?;
+        }
+        for (query, &out) in step.outs.iter().enumerate() {
+            let values: Vec<&[i32]> = samplers.iter().map(|sampler| &sampler.values[query][..]).collect();
+            for ((out, &number), &entry) in
+                machine.numbers_mut(out).write().iter_mut().zip(numbers).zip(&self.entries)
+            {
+                *out = T::wrap(values[by.index(number)][usize::from(entry)]);
             }
+        }
+        for lane in self.entries.iter().positions(|&entry| entry == 0).filter(|&lane| guard.holds(lane)) {
+            let index = by.index(numbers[lane]);
+            samplers[index].read(0, by.roll(index), &mut self.rng, &mut self.row)?;
+            machine.read_row(&step.outs, &mut Words(&self.row), lane, 1)?;
         }
         Ok(())
     }

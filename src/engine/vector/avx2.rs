@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-pub use super::simd128::compress;
+pub use super::simd128::{compress, pick};
 use super::{Bits, CHUNK, Generator};
 use crate::dice::{SMALL_TABLE, SmallTable};
 

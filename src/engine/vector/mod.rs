@@ -20,7 +20,7 @@ use std::sync::LazyLock;
 pub use lane::{Aligned, Bytes, CHUNK, Lane, Operand};
 pub use random::{Bits, Generator};
 
-use crate::dice::Sampler;
+use crate::dice::{SMALL_TABLE, Sampler};
 
 /// A vector width that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -162,6 +162,24 @@ impl Vector {
             #[cfg(target_arch = "x86_64")]
             Width::Avx2 | Width::Avx512 => 48,
             _ => 20,
+        }
+    }
+
+    /// Gives each index its entry, where the entries stand for `first` and up. Any other index gets any entry.
+    pub fn look_up<T: Lane>(self, first: i32, entries: &[i32], indices: &[T], out: &mut [T]) {
+        let last = entries.len().checked_sub(1).expect("there is an entry");
+        match (T::as_short(indices), T::as_short_mut(out)) {
+            (Some(indices), Some(out)) if last < SMALL_TABLE => {
+                // Neighbouring indices differ in their low bits, so those alone pick from a table that is turned.
+                let turned =
+                    |low: usize| entries[(low.wrapping_sub(first as usize) % SMALL_TABLE).min(last)] as i16;
+                let entries = &std::array::from_fn(turned);
+                kernel!(self, pick(entries, indices, out), plain::pick(entries, indices, out))
+            }
+            _ => {
+                let entry = |index: T| entries[(index.into().wrapping_sub(first) as u32 as usize).min(last)];
+                out.iter_mut().zip(indices).for_each(|(out, &index)| *out = T::wrap(entry(index)));
+            }
         }
     }
 

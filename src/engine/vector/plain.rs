@@ -2,7 +2,7 @@
 
 use super::random::GENERATORS;
 use super::{Bits, Bytes, CHUNK, Generator, Lane, Operand};
-use crate::dice::{Arith, Sampler};
+use crate::dice::{Arith, SMALL_TABLE, Sampler};
 
 /// Works an operation in each lane of `out`, and says whether it overflowed in any.
 #[inline(always)]
@@ -192,6 +192,10 @@ pub fn compress<T: Lane>(values: &[T], masks: &[u32], out: &mut [T]) {
 pub fn expand<T: Lane>(values: &[T], masks: &[u32], out: &mut [T]) {
     let set = (0..masks.len() * CHUNK).filter(|lane| masks[lane / CHUNK] >> (lane % CHUNK) & 1 == 1);
     set.zip(values).for_each(|(lane, &value)| out[lane] = value);
+}
+
+pub fn pick(entries: &[i16; SMALL_TABLE], indices: &[i16], out: &mut [i16]) {
+    out.iter_mut().zip(indices).for_each(|(out, &index)| *out = entries[index as usize % SMALL_TABLE]);
 }
 
 pub fn draw<T: Lane>(sampler: &Sampler, query: usize, bits: &[Bits], out: &mut [T], escapes: &mut [u32]) {

@@ -14,6 +14,11 @@ pub struct Bits(pub [u64; GENERATORS]);
 
 impl Bits {
     #[inline(always)]
+    pub fn each(&self) -> [u16; 4 * GENERATORS] {
+        array::from_fn(|lane| self.of(lane))
+    }
+
+    #[inline(always)]
     pub fn of(&self, lane: usize) -> u16 {
         (self.0[lane / 4] >> (16 * (lane % 4))) as u16
     }

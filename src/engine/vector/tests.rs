@@ -86,6 +86,20 @@ fn every_sixteen_bits_draw_the_same_on_each_width() {
     }
 }
 
+#[test]
+fn each_index_gets_its_entry() {
+    for ((name, vector), (first, count)) in
+        itertools::iproduct!(Vector::available(), [(-40, 64), (250, 13), (1, 65)])
+    {
+        let entry = |index: i32| 77 * index - 3_000;
+        let entries: Vec<i32> = (first..first + count).map(entry).collect();
+        let indices: Vec<i16> = (0..4 * CHUNK as i32).map(|lane| (first + 7 * lane % count) as i16).collect();
+        let mut out = vec![0; indices.len()];
+        vector.look_up(first, &entries, &indices, &mut out);
+        assert!(out.iter().zip(indices).all(|(&out, index)| i32::from(out) == entry(index.into())), "{name}");
+    }
+}
+
 fn check_arithmetic<T: Lane>(most: i32) {
     use Arith::*;
     let edges =

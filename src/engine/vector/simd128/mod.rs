@@ -131,6 +131,20 @@ fn look_up<const GROUPS: usize>(groups: &[Bytes; GROUPS], indices: Bytes) -> Byt
 
 #[cfg_attr(target_arch = "x86_64", target_feature(enable = "sse4.1,popcnt"))]
 #[cfg_attr(target_arch = "aarch64", target_feature(enable = "neon"))]
+pub fn pick(entries: &[i16; SMALL_TABLE], indices: &[i16], out: &mut [i16]) {
+    let [low, high] = [table::<4>(*entries, 0), table(*entries, 8)];
+    for (&indices, out) in indices.as_chunks().0.iter().zip(out.as_chunks_mut().0) {
+        let mut picked = vectors(indices);
+        for pair in picked.as_chunks_mut::<2>().0 {
+            let indices = and(low_bytes(pair[0], pair[1]), all(SMALL_TABLE as u8 - 1));
+            *pair = interleave(look_up(&low, indices), look_up(&high, indices));
+        }
+        *out = lanes(picked);
+    }
+}
+
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "sse4.1,popcnt"))]
+#[cfg_attr(target_arch = "aarch64", target_feature(enable = "neon"))]
 pub fn draw(table: &SmallTable, query: usize, bits: &[Bits], out: &mut [i16], escapes: &mut [u32]) {
     match table.columns {
         16 => draw_from::<1>(table, query, bits, out, escapes),

@@ -29,7 +29,7 @@ pub fn is_deck(value: &Value) -> bool {
 }
 
 impl Builder<'_> {
-    /// A function of one number, worked out beforehand for each of these values. Others give the last's.
+    /// A function of one number, worked out beforehand for each of these values. Others give any of those.
     fn look_up(&mut self, index: Id, among: Bounds, entry: &mut dyn FnMut(i32) -> i32) -> Id {
         let entries: Arc<[i32]> = (among.low as i32..=among.high as i32).map(entry).collect();
         let bounds =
