@@ -13,6 +13,7 @@ fn threads_and_vector_width_change_no_byte() {
         "spell fortune_dice=0,1",
         "shaping explode_tens=true",
         "'6d10!!kh3 + max(sets(5d6))'",
+        "'sum(100d6dl1) + sum(deal(3, [1..13, 1..13])) + nth([2d6, d8], d3)'",
     ] {
         let csv = |threads: u32, width: &str| {
             let mut command = folder.command(&format!("odds {cells} {FLAGS} --threads {threads}"));
@@ -20,7 +21,7 @@ fn threads_and_vector_width_change_no_byte() {
         };
         let plain = csv(1, "plain");
         assert!(plain.contains("140001"));
-        for (threads, width) in [(2, "plain"), (1, "avx2"), (2, "avx512")] {
+        for (threads, width) in [(2, "plain"), (1, "simd128"), (1, "avx2"), (2, "avx512")] {
             assert!(csv(threads, width) == plain, "{cells} differs on {threads} threads with {width}");
         }
     }
