@@ -30,15 +30,21 @@ pub enum Agreement {
     Faulted,
     /// One evaluator names a fault that `trace` did not meet: a rare one, or the later of two.
     FaultUnconfirmed,
-    /// Its best play could not be found, or one of its choices stands where none may.
+    /// Its best play could not be found.
     NoBestPlay,
+    /// It has a mistake that the writer cannot foresee: a choice where none may stand, or a label that cannot come up.
+    Refused,
 }
 
 /// The disagreement, if there is one.
 pub fn judge(case: &Case) -> Result<Agreement, String> {
     let refused = |error| -> ! { panic!("a random rule must be a valid one:\n{case}\n{error}") };
     let rule = match lang::load(&Memory::default(), &Span::typed("rule", &case.rule)) {
-        Err(error) if error.to_string().contains("a choice cannot") => return Ok(Agreement::NoBestPlay),
+        Err(error)
+            if ["a choice cannot", "can never hold"].iter().any(|it| error.to_string().contains(it)) =>
+        {
+            return Ok(Agreement::Refused);
+        }
         loaded => loaded.unwrap_or_else(|error| refused(error)),
     };
     let measure = |text| {
