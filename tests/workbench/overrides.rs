@@ -19,10 +19,13 @@ fn an_unedited_override_changes_nothing_for_any_function_of_any_bundled_rule() {
     let mut tried = Vec::new();
     for item in groups.flat_map(|group| group["items"].as_array().unwrap()) {
         let rule = item["source"].as_str().unwrap();
+        // Best play in a whole duel takes too long to find for each function.
+        let short = if rule == "snapshot-duel" { " wound_limit=1" } else { "" };
+        let command = format!("odds house.rules{short} --engine simulate --trials 200 --format csv");
         // One seed rolls the same dice for both, so any change in the play shows in the counts.
         let odds = |text: &str| {
             server.folder.write("house.rules", format!("extends \"{rule}\"\n{text}\n"));
-            server.folder.run("odds house.rules --engine simulate --trials 200 --format csv").ok().rows()
+            server.folder.run(&command).ok().rows()
         };
         let original = odds("");
         assert!(!original.is_empty(), "{rule}");
