@@ -6,7 +6,7 @@ use crate::support::{Scratch, run};
 
 #[test]
 fn rules_lists_and_describes() {
-    assert_eq!(run("rules --format csv").ok().rows().len(), 12);
+    assert_eq!(run("rules --format csv").ok().rows().len(), 14);
     run("rules ritual").ok().prints(&[
         "presence 8",
         "none, interest, specialty",

@@ -139,12 +139,11 @@ pub fn odds(
         row.extend((readers.iter()).map(|reader| reader.running_total().map_or(0, Total::of_none)));
         states.add(&row, chance);
     }
-    let mut foreseen = 0;
     for (index, face) in faces.iter().enumerate() {
-        // Looking ahead reads every state, so it waits until there are a good many more.
-        if states.len() > foreseen + foreseen / 4 {
+        // Looking ahead reads every state, which is no use while the most that it could find would fit.
+        let rows_each = ((1 + dice + added.len()) * (1 + faces.len())) as u64;
+        if rows_each * (ROW_STEPS * states.len() as u64 + states.size() as u64) > budget.steps {
             budget.foresee(|| least_work(&states, &faces[index..], &needed, dice))?;
-            foreseen = states.len();
         }
         let mut splits = FxHashMap::default();
         for (state, weight) in states.iter() {
