@@ -20,8 +20,14 @@
 //! # Ok::<(), sortilege::Error>(())
 //! ```
 
+// Much of the core serves only the commands, which the static page lacks.
+#![cfg_attr(not(feature = "native"), allow(dead_code, unused_imports))]
+
 // In the order that data flows: a module imports only from those above it.
 mod limits;
+
+#[cfg(target_family = "wasm")]
+mod host;
 
 mod source;
 
@@ -49,21 +55,27 @@ mod study;
 
 mod balance;
 
+#[cfg(feature = "native")]
 mod disk;
 
 mod report;
 
 mod questions;
 
+#[cfg(feature = "native")]
 mod threads;
 
 mod workbench;
 
+#[cfg(feature = "native")]
 mod cli;
 
+#[cfg(feature = "native")]
 mod api;
 
+#[cfg(feature = "native")]
 pub use api::{Cell, Engine, Estimate, Options, Results, Scenario};
+#[cfg(feature = "native")]
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use error::Error;

@@ -234,6 +234,7 @@ interface Answers {
     lost_charts: string[];
     problems: Problem[];
   };
+  share: { files: Record<string, string | { base64: string }>; open: string; fonts: boolean };
   progress: { done: number | null };
 }
 
@@ -241,3 +242,6 @@ interface Answers {
 type Reply<T> =
   | { answer: T; problems?: undefined; outdated?: undefined }
   | { answer?: undefined; problems?: Problem[]; outdated?: "folder" | "files" | "server" };
+
+/** The static page's files, and a hash of them, as its build tells the service worker. */
+declare const EDITION: { id: string; names: string[] };

@@ -249,7 +249,8 @@ pub fn seen_from(folder: &Path, rule: &str) -> String {
     // A folder may not be there yet: links are followed as far as it goes.
     let real = |path: &Path| {
         let whole = path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into());
-        let resolved = |part: &Path| Some(part.canonicalize().ok()?.join(whole.strip_prefix(part).ok()?));
+        let resolved =
+            |part: &Path| Some(dunce::canonicalize(part).ok()?.join(whole.strip_prefix(part).ok()?));
         whole.ancestors().find_map(resolved).unwrap_or(whole.clone())
     };
     let (folder, file) = (real(folder), real(file.parent().unwrap_or(file)).join(name));

@@ -113,11 +113,13 @@ pub fn counted(count: impl ToString, noun: &str) -> String {
 
 /// A word as it must be typed to reach a command whole.
 pub fn quoted(word: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "-_./=,:%+".contains(c);
+    // PowerShell splits a bare word at its commas, and `cmd.exe` has no single quotes.
+    let (plain, special) = if cfg!(windows) { (r"-_./=:%+\", "\"$`") } else { ("-_./=,:%+", "\"!$`\\") };
+    let is_plain = |c: char| c.is_alphanumeric() || plain.contains(c);
     if !word.is_empty() && word.chars().all(is_plain) {
         word.into()
-    } else if word.contains(['"', '!', '$', '`', '\\']) {
-        format!("'{}'", word.replace('\'', r"'\''"))
+    } else if word.contains(|c| special.contains(c)) {
+        format!("'{}'", word.replace('\'', if cfg!(windows) { "''" } else { r"'\''" }))
     } else {
         format!("\"{word}\"")
     }

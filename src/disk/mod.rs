@@ -45,7 +45,7 @@ impl Files for Disk {
     }
 
     fn identity(&self, path: &Path) -> PathBuf {
-        path.canonicalize().unwrap_or_else(|_| path.into())
+        dunce::canonicalize(path).unwrap_or_else(|_| path.into())
     }
 }
 

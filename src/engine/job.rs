@@ -76,6 +76,9 @@ impl Progress {
     /// Counts trials as done: played, or spared by solving their cell.
     pub fn add(&self, trials: u64) {
         self.done.fetch_add(trials, Relaxed);
+        // There, no other thread can look.
+        #[cfg(target_family = "wasm")]
+        crate::host::advanced(self.part());
     }
 
     pub fn expect_more(&self, trials: u64) {
@@ -86,6 +89,12 @@ impl Progress {
     pub fn trials(&self) -> (u64, u64) {
         let all = self.all.load(Relaxed);
         (self.done.load(Relaxed).min(all), all)
+    }
+
+    /// The part done, from 0 to 1.
+    pub fn part(&self) -> f64 {
+        let (done, all) = self.trials();
+        done as f64 / all.max(1) as f64
     }
 
     /// Makes the work in hand, and all later work, fail with `Cause::Cancelled`.

@@ -17,6 +17,9 @@ use crate::source::{Source, Span};
 /// The remedy for a file that was saved as `name.rules.txt`.
 pub const TXT_ADDED: &str = "Notepad added `.txt` to the file's name, and Windows may hide it: rename the file, or save it again with the type \"All files\"";
 
+/// What is said of a file that [`is_held`].
+pub const HELD: &str = "is open in another program";
+
 pub trait Files: Debug + Send + Sync + RefUnwindSafe {
     /// A whole file, if it has no more than `limit` bytes.
     fn bytes(&self, path: &Path, limit: u64) -> Result<Vec<u8>, ReadError>;
@@ -37,6 +40,7 @@ pub trait Files: Debug + Send + Sync + RefUnwindSafe {
         let name = path.display().to_string();
         let refuse = |why: &str, hint: &str| Diagnostic::error(format!("`{name}` {why}")).hint(hint);
         match error {
+            ReadError::Io(error) if is_held(&error) => refuse(HELD, "close it there, and try again"),
             ReadError::Io(error) if error.kind() != io::ErrorKind::NotFound => {
                 refuse(&format!("cannot be read: {error}"), "check its name, and that you may open it")
             }
@@ -54,11 +58,24 @@ pub trait Files: Debug + Send + Sync + RefUnwindSafe {
     fn text(&self, path: &Path) -> Result<Arc<Source>, Diagnostic> {
         let name = path.display().to_string();
         let bytes = self.bytes(path, FILE_BYTES).map_err(|error| self.explain(path, error))?;
-        let text = String::from_utf8(bytes).map_err(|_| {
+        let text = decoded(&bytes).ok_or_else(|| {
             Diagnostic::error(format!("`{name}` is not UTF-8 text")).hint("save it again as UTF-8: it is under Encoding in Notepad's Save As, and is \"CSV UTF-8\" in Excel")
         })?;
-        Ok(Source::new(&name, text.strip_prefix('\u{feff}').unwrap_or(&text)))
+        Ok(Source::new(&name, text))
     }
+}
+
+/// Text in UTF-8, or in the UTF-16 that a byte-order mark declares, as Windows PowerShell's `>` writes it.
+pub fn decoded(bytes: &[u8]) -> Option<String> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    (!is_malformed).then(|| text.into_owned())
+}
+
+/// Whether another program holds the file, as Excel does on Windows with any that it has open.
+pub fn is_held(error: &io::Error) -> bool {
+    const SHARING_OR_LOCK_VIOLATION: [Option<i32>; 2] = [Some(32), Some(33)];
+    error.kind() == io::ErrorKind::ResourceBusy
+        || cfg!(windows) && SHARING_OR_LOCK_VIOLATION.contains(&error.raw_os_error())
 }
 
 /// The reader words it, since the remedy depends on what the file was for.

@@ -5,8 +5,9 @@ use rayon::prelude::*;
 use super::book_table::BookTable;
 use super::chart::{Chart, Plan};
 use super::grid::Grid;
-use super::{Added, Impact, Listing, Table, data, strategy};
+use super::{Added, Impact, Listing, Table, data, pdf, strategy};
 use crate::balance::{self, Check};
+use crate::engine::Progress;
 use crate::error::Result;
 use crate::study::Study;
 
@@ -91,4 +92,9 @@ impl<'s> Contents<'s> {
     pub fn charts_with_grids(&self) -> impl Iterator<Item = (&Chart, &Grid)> {
         self.charts.iter().zip(&self.grids)
     }
+}
+
+/// The bytes of `report.pdf` alone.
+pub fn document(study: &Study, extras: Extras, progress: &Progress) -> Result<Vec<u8>> {
+    Ok(pdf::report(&Contents::of(study, extras)?, progress)?.0)
 }

@@ -93,8 +93,8 @@ impl Face {
         })
     }
 
-    pub fn bundled(data: &'static [u8]) -> Self {
-        Self::parse(data).expect("the bundled fonts are sound")
+    pub fn bundled(name: &str) -> Self {
+        Self::parse(super::typefaces::file(name)).expect("the bundled fonts are sound")
     }
 
     /// The same face for the PDF writer.
@@ -143,17 +143,12 @@ impl Face {
 /// Each is regular, then bold.
 type Family = LazyLock<[Face; 2]>;
 
-static SANS: Family = LazyLock::new(|| {
-    let regular = include_bytes!("../../assets/fonts/SourceSansPro-Regular.ttf");
-    [Face::bundled(regular), Face::bundled(include_bytes!("../../assets/fonts/SourceSansPro-Semibold.ttf"))]
-});
-static SERIF: Family = LazyLock::new(|| {
-    let regular = include_bytes!("../../assets/fonts/SourceSerifPro-Regular.ttf");
-    [Face::bundled(regular), Face::bundled(include_bytes!("../../assets/fonts/SourceSerifPro-Semibold.ttf"))]
-});
+static SANS: Family =
+    LazyLock::new(|| ["SourceSansPro-Regular", "SourceSansPro-Semibold"].map(Face::bundled));
+static SERIF: Family =
+    LazyLock::new(|| ["SourceSerifPro-Regular", "SourceSerifPro-Semibold"].map(Face::bundled));
 /// For what the others lack: die faces, say.
-static FALLBACK: Family =
-    LazyLock::new(|| [dejavu::sans::regular(), dejavu::sans::bold()].map(Face::bundled));
+static FALLBACK: Family = LazyLock::new(|| ["DejaVuSans", "DejaVuSans-Bold"].map(Face::bundled));
 
 /// The bundled type, with a user's own font file in front of it if there is one.
 #[derive(Clone, Copy, Default)]

@@ -65,11 +65,6 @@ pub fn write(study: &Study, folder: &Folder, mut extras: Extras, progress: &Prog
     Ok(Written { files: stage.commit()?, warnings })
 }
 
-/// The bytes of `report.pdf` alone.
-pub fn document(study: &Study, extras: Extras, progress: &Progress) -> Result<Vec<u8>> {
-    Ok(pdf::report(&Contents::of(study, extras)?, progress)?.0)
-}
-
 /// Makes each batch of rows once, for both formats.
 fn long_table(
     stage: &Stage,

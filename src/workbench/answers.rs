@@ -3,11 +3,13 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::advice::LESS_WORK;
 use super::files::{Root, Stamps};
 use super::problem::problems;
 use super::view::View;
-use super::{adding, controls, goal, opening, results, roll, saving, strategy, suggest, tables};
+use super::{adding, controls, goal, opening, results, roll, saving, sharing, strategy, suggest, tables};
 use crate::error::{Cause, Diagnostic, Error, Result};
+use crate::limits::{WORKBENCH_REQUEST_BYTES, WORKBENCH_SECONDS};
 use crate::study::Runner;
 
 /// The question's own fields, and the view that it is about.
@@ -20,7 +22,7 @@ pub struct Asked<'a> {
 
 pub type Answerer = fn(&Asked) -> Result<Value>;
 
-pub const QUESTIONS: [(&str, Answerer); 13] = [
+pub const QUESTIONS: [(&str, Answerer); 14] = [
     ("catalog", |it| Ok(it.root.catalog())),
     ("open", |it| Ok(json!(opening::open(it.root, &it.view.source)?))),
     ("controls", |it| controls::controls(it.root, &it.view)),
@@ -33,8 +35,20 @@ pub const QUESTIONS: [(&str, Answerer); 13] = [
     ("roll", |it| roll::roll(it.root, &it.view, &read(it.body)?, it.runner)),
     ("strategy", |it| strategy::strategy(it.root, &it.view, &read(it.body)?, it.runner)),
     ("save", |it| saving::save(it.root, &it.view, &read(it.body)?)),
+    ("share", |it| sharing::share(it.root, &it.view)),
     ("unchanged", |_| Ok(json!(true))),
 ];
+
+/// The most that a question of this name may hold.
+pub fn most_bytes(name: &str) -> usize {
+    if name == "add" { adding::REQUEST_BYTES } else { WORKBENCH_REQUEST_BYTES }
+}
+
+/// Why a question was given up.
+pub fn overdue() -> Error {
+    let late = format!("this took more than {WORKBENCH_SECONDS} seconds, the workbench's limit");
+    Diagnostic::error(late).hint(LESS_WORK).into()
+}
 
 /// An answer, or the mistakes that stood in its way, with the status that HTTP gives to such.
 pub struct Reply {

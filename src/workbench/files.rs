@@ -1,30 +1,23 @@
-//! The folder that is served. The rest of the workbench reaches the disk only through this, or a draft's files.
+//! The workbench's folder. The rest of the workbench reaches it only through this, or a draft's files.
 
-use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
 use serde_json::{Value, json};
-use tempfile::NamedTempFile;
 
 use super::picking::EXAMPLES;
-use crate::disk::{Disk, confine};
 use crate::error::{Diagnostic, Error, Result, brief};
-use crate::files::{Files, ReadError};
+use crate::files::{Files, HELD, ReadError, decoded, is_held};
 use crate::lang::{self, bundled};
-use crate::limits::SHEET_BYTES;
+use crate::limits::{FILE_BYTES, SHEET_BYTES};
 use crate::report::figures::words;
 use crate::scenario;
 use crate::scenario::{Draft, is_style_file};
 use crate::source::Span;
-
-/// How far the search for rules and scenarios goes, in a folder that may be someone's whole disk.
-const DEEPEST: usize = 4;
-const MOST_ENTRIES: usize = 20_000;
 
 pub const SHEETS: [&str; 4] = ["csv", "tsv", "xlsx", "ods"];
 pub const FONTS: [&str; 2] = ["ttf", "otf"];
@@ -54,24 +47,37 @@ impl Files for Fenced {
     }
 }
 
-/// The folder, past any links.
+/// Where the folder's files are kept: on disk, or in the browser.
+pub trait Store: Send + Sync {
+    /// Those inside the folder, and no others.
+    fn files(&self) -> Arc<dyn Files>;
+
+    /// Refuses a path that leads out of the folder by a link.
+    fn confine(&self, path: &Path) -> Result<(), Diagnostic>;
+
+    /// The files to offer.
+    fn paths(&self) -> Vec<PathBuf>;
+
+    /// Whether what has this path is an ordinary file, if anything has it.
+    fn is_file(&self, path: &Path) -> Option<bool>;
+
+    /// Replaces nothing.
+    fn add(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;
+
+    /// Replaces no file until all are written out, so that a full disk leaves them as they were.
+    fn replace<'p>(&self, files: &[(&'p Path, String)]) -> Result<(), (&'p Path, io::Error)>;
+}
+
+/// The folder's path, past any links, and its files.
 #[derive(Clone)]
-pub struct Root(pub PathBuf);
+pub struct Root(pub PathBuf, pub Arc<dyn Store>);
 
 /// For each file's name, a hash of its text, which changes when the file does.
 pub type Stamps = IndexMap<String, String>;
 
 impl Root {
-    pub fn new(folder: &Path) -> Result<Self, Diagnostic> {
-        let whole = Path::new(".").join(folder).canonicalize().ok().filter(|path| path.is_dir());
-        whole.map(Self).ok_or_else(|| {
-            Diagnostic::error(format!("`{}` is not a folder", folder.display()))
-                .hint("name the folder that holds your rules and scenarios, or make it first")
-        })
-    }
-
     pub fn files(&self) -> Arc<dyn Files> {
-        Arc::new(Fenced(Disk::inside(&self.0)))
+        Arc::new(Fenced(self.1.files()))
     }
 
     /// Where a file that the page names is, if that is inside the folder.
@@ -81,7 +87,7 @@ impl Root {
                 .hint("copy it into that folder, or serve the folder that holds it"));
         }
         let path = self.0.join(name);
-        confine(&path, &self.0)?;
+        self.1.confine(&path)?;
         Ok(path)
     }
 
@@ -129,30 +135,17 @@ impl Root {
         })
     }
 
-    /// The files that the workbench reads, nearest first. No link to a folder is followed.
+    /// The files that the workbench reads.
     fn search(&self) -> Vec<String> {
-        let (mut folders, mut found, mut room) = (vec![self.0.clone()], Vec::new(), MOST_ENTRIES);
-        for _ in 0..DEEPEST {
-            let entries = std::mem::take(&mut folders).into_iter().flat_map(fs::read_dir).flatten().flatten();
-            for entry in entries.take(room) {
-                room -= 1;
-                let (path, name) = (entry.path(), self.name_of(&entry.path()));
-                if entry.file_name().as_encoded_bytes().starts_with(b".") {
-                    continue;
-                }
-                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    folders.push(path);
-                } else if (name.ends_with(".rules") || is_material(&path)) && self.find(&name).is_ok()
-                    || name.ends_with(".toml")
-                        && self
-                            .read(&path)
-                            .is_ok_and(|text| is_scenario(&text) || is_style_file(&*self.files(), &path))
-                {
-                    found.push(name);
-                }
-            }
-        }
-        found
+        let is_read = |(name, path): &(String, PathBuf)| {
+            (name.ends_with(".rules") || is_material(path)) && self.find(name).is_ok()
+                || name.ends_with(".toml")
+                    && self
+                        .read(path)
+                        .is_ok_and(|text| is_scenario(&text) || is_style_file(&*self.files(), path))
+        };
+        let named = self.1.paths().into_iter().map(|path| (self.name_of(&path), path));
+        named.filter(is_read).map(|(name, _)| name).collect()
     }
 
     /// The text of a file inside the folder, with Unix line ends.
@@ -173,11 +166,11 @@ impl Root {
 
     /// The text of the rule or scenario that saving to this path would replace, if there is one.
     pub fn replaced(&self, path: &Path) -> Result<Option<String>> {
-        let Ok(found) = fs::symlink_metadata(path) else {
+        let Some(is_file) = self.1.is_file(path) else {
             return Ok(None);
         };
         let name = self.name_of(path);
-        let text = found.is_file().then(|| self.read(path)).transpose()?;
+        let text = is_file.then(|| self.read(path)).transpose()?;
         let text = text.filter(|text| !name.ends_with(".toml") || is_scenario(text));
         text.map(Some).ok_or_else(|| {
             let message = format!("`{name}` is in the way, and is no rule or scenario file");
@@ -199,6 +192,10 @@ impl Root {
     }
 
     fn failed(&self, path: &Path, error: io::Error) -> Error {
+        if is_held(&error) {
+            let held = Diagnostic::error(format!("`{}` {HELD}", self.name_of(path)));
+            return Error::system(held.hint("close it there, and try again"));
+        }
         let failed = Diagnostic::error(format!("could not write `{}`: {error}", self.name_of(path)));
         Error::system(failed.hint("check that you may change it and its folder, and that the disk has room"))
     }
@@ -206,7 +203,7 @@ impl Root {
     /// Gives the name of a file that has these bytes. It is numbered if another file has the name.
     pub fn add(&self, stem: &str, ending: &str, bytes: &[u8]) -> Result<String> {
         let numbered = (2..).map(|number: usize| format!("{stem}-{number}.{ending}"));
-        let is_free = |name: &String| fs::symlink_metadata(self.0.join(name)).is_err();
+        let is_free = |name: &String| self.1.is_file(&self.0.join(name)).is_none();
         let is_same =
             |name: &String| self.files().bytes(&self.0.join(name), SHEET_BYTES).is_ok_and(|old| old == bytes);
         let name = [format!("{stem}.{ending}")]
@@ -216,54 +213,23 @@ impl Root {
         let name = name.expect("some number is free");
         if is_free(&name) {
             let path = self.find(&name)?;
-            let written = filled(&path, bytes).and_then(|file| Ok(file.persist_noclobber(&path)?));
-            written.map_err(|error| self.failed(&path, error))?;
+            self.1.add(&path, bytes).map_err(|error| self.failed(&path, error))?;
         }
         Ok(name)
     }
 
-    /// Replaces no file until all are written out, so that a full disk leaves them as they were.
+    /// Writes all the texts or none. Each takes the line ends of what is there, and a byte-order mark if that has one.
     pub fn write(&self, files: &[(&Path, &str)]) -> Result<()> {
-        let failed = |path: &Path, error| self.failed(path, error);
-        let mut staged = Vec::new();
+        let mut texts = Vec::new();
         for &(path, text) in files {
-            confine(path, &self.0)?;
-            staged.push((path, stage(path, text).map_err(|error| failed(path, error))?));
+            self.1.confine(path)?;
+            let old = self.files().bytes(path, FILE_BYTES).unwrap_or_default();
+            let mark = if encoding_rs::Encoding::for_bom(&old).is_some() { "\u{feff}" } else { "" };
+            let end = if decoded(&old).is_some_and(|old| old.contains("\r\n")) { "\r\n" } else { "\n" };
+            texts.push((path, format!("{mark}{}", text.replace('\n', end))));
         }
-        staged
-            .into_iter()
-            .try_for_each(|(path, file)| file.persist(path).map(drop).map_err(|why| failed(path, why.error)))
+        self.1.replace(&texts).map_err(|(path, error)| self.failed(path, error))
     }
-}
-
-/// A hidden file beside `path`, with the permissions of what is there.
-fn filled(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    if let Ok(found) = fs::metadata(path) {
-        if found.permissions().readonly() {
-            return Err(io::Error::other("it is read-only"));
-        }
-        file.as_file().set_permissions(found.permissions())?;
-    }
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    Ok(file)
-}
-
-/// The same for a text, which takes the line ends and byte-order mark of what is there.
-fn stage(path: &Path, text: &str) -> io::Result<NamedTempFile> {
-    let mut text = text.to_owned();
-    if path.exists() {
-        let old = fs::read(path)?;
-        if old.windows(2).any(|pair| pair == b"\r\n") {
-            text = text.replace('\n', "\r\n");
-        }
-        if old.starts_with("\u{feff}".as_bytes()) {
-            text.insert(0, '\u{feff}');
-        }
-    }
-    filled(path, text.as_bytes())
 }
 
 pub fn stamp(contents: &(impl Hash + ?Sized)) -> String {

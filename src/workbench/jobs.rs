@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::advice::LESS_WORK;
+use super::answers::overdue;
 use crate::engine::Progress;
 use crate::error::{Diagnostic, Error, Result};
 use crate::limits::{WORKBENCH_JOBS, WORKBENCH_SECONDS};
@@ -43,8 +43,7 @@ impl Jobs {
 
     /// The part done so far, from 0 to 1, if a job of this name is running.
     pub fn progress(&self, name: &str) -> Option<f64> {
-        let (done, all) = self.running().get(name)?.trials();
-        Some((done as f64 / all.max(1) as f64).min(1.0))
+        Some(self.running().get(name)?.part())
     }
 
     /// Does work on a thread of its own. A job with no name is never replaced.
@@ -64,11 +63,7 @@ impl Jobs {
                 Diagnostic::error("Sortilege ran into a fault of its own; you did nothing wrong")
                     .hint("the terminal has the details; please report them"),
             )),
-            Err(_) => Err(Diagnostic::error(format!(
-                "this took more than {WORKBENCH_SECONDS} seconds, the workbench's limit"
-            ))
-            .hint(LESS_WORK)
-            .into()),
+            Err(_) => Err(overdue()),
         }
     }
 

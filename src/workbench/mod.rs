@@ -1,20 +1,27 @@
-//! The workbench: a page, and the server on this machine that answers it.
+//! The workbench: a page, and what answers it: a server on this machine, or the core in the browser itself.
 //!
-//! The page holds the whole [`view::View`] and sends it with each question. The server turns it
-//! into a scenario, and from there on does just what the command line does. [`answers`] takes a
-//! question as JSON and gives its answer as JSON; only `routes`, `guard`, `assets` and `jobs` know of HTTP.
+//! The page holds the whole [`view::View`] and sends it with each question. That is turned
+//! into a scenario, and from there on goes as on the command line. [`answers`] takes a
+//! question as JSON and gives its answer as JSON; `server` carries those over HTTP, and `browser` to and from a web worker.
 
 mod adding;
 mod advice;
 mod answers;
+#[cfg(feature = "native")]
 mod assets;
+#[cfg(target_family = "wasm")]
+mod browser;
 mod cautions;
 mod cell;
 mod charting;
 mod controls;
+#[cfg(feature = "native")]
+mod disk;
 mod files;
 mod goal;
+#[cfg(feature = "native")]
 mod guard;
+#[cfg(feature = "native")]
 mod jobs;
 mod opening;
 mod own;
@@ -22,9 +29,13 @@ mod picking;
 mod problem;
 mod results;
 mod roll;
+#[cfg(feature = "native")]
 mod routes;
 mod salvage;
 mod saving;
+#[cfg(feature = "native")]
+mod server;
+mod sharing;
 mod sheets;
 mod strategy;
 mod suggest;
@@ -32,45 +43,5 @@ mod tables;
 mod view;
 mod worth;
 
-use std::io;
-use std::net::Ipv4Addr;
-use std::path::Path;
-
-use tokio::net::TcpListener;
-
-use crate::error::{Diagnostic, Error, Result};
-use crate::limits::STACK_BYTES;
-
-/// A browser keeps unsaved work by address, so the same port is tried each time.
-const USUAL_PORT: u16 = 7378;
-
-/// Serves a folder until the process ends. `ready` is given the address once it can be opened.
-pub fn serve(folder: &Path, port: Option<u16>, ready: impl FnOnce(&str)) -> Result<()> {
-    let root = files::Root::new(folder)?;
-    let broken =
-        |error: io::Error| Error::system(Diagnostic::error(format!("the workbench stopped: {error}")));
-    let mut runtime = tokio::runtime::Builder::new_multi_thread();
-    let runtime = runtime.worker_threads(1).thread_stack_size(STACK_BYTES).enable_all().build();
-    runtime.map_err(broken)?.block_on(async {
-        let listener = listen(port).await?;
-        let address = listener.local_addr().map_err(broken)?;
-        ready(&format!("http://{address}/"));
-        let routes = routes::all(root, address.port());
-        // Small answers must not wait to be sent along with a later one.
-        let listener = axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
-        axum::serve(listener, routes).await.map_err(broken)
-    })
-}
-
-async fn listen(port: Option<u16>) -> Result<TcpListener, Diagnostic> {
-    let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
-    let wanted = port.unwrap_or(USUAL_PORT);
-    let bound = match bind(wanted).await {
-        Err(_) if port.is_none() => bind(0).await,
-        bound => bound,
-    };
-    bound.map_err(|error| {
-        Diagnostic::error(format!("the workbench cannot use port {wanted}: {error}"))
-            .hint("choose another with `--port`, or leave that out to be given a free one")
-    })
-}
+#[cfg(feature = "native")]
+pub use server::serve;

@@ -19,7 +19,7 @@ use crate::questions::Comparison;
 use crate::report::chart::{Chart, Datum, Drawing, Plan};
 use crate::report::figures::{self, POINTS, Rounding, words};
 use crate::report::grid::{Entry, Grid, Section};
-use crate::report::{self, Extras, Listing};
+use crate::report::{self, Extras, Listing, RowSource, Table};
 use crate::scenario::{Draft, Format, MeasureId, OptionsDraft, Scenario, Subject};
 use crate::study::{Runner, Study};
 
@@ -121,6 +121,8 @@ enum Download {
     Png,
     Csv,
     Report,
+    Summary,
+    Distributions,
 }
 
 fn run(
@@ -332,12 +334,25 @@ pub fn attachment(view: &View, ending: &str, bytes: &[u8]) -> Value {
     json!({ "name": format!("{}-{ending}", view.name), "base64": BASE64_STANDARD.encode(bytes) })
 }
 
+fn csv(table: &Table<impl RowSource>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    table.write_csv(&mut bytes).expect("memory takes any write");
+    bytes
+}
+
 pub fn download(root: &Root, view: &View, fetching: &DownloadRequest, runner: &Runner) -> Result<Value> {
     let Played { study, charts, .. } = run(root, view, &fetching.showing, runner)?;
     let file = |ending: &str, bytes: Vec<u8>| attachment(view, ending, &bytes);
     let format = match fetching.format {
         Download::Report => {
             return Ok(file("report.pdf", report::document(&study, Extras::default(), &runner.progress)?));
+        }
+        Download::Summary => {
+            let measures = (0..study.scenario.measures.len()).collect_vec();
+            return Ok(file("summary.csv", csv(&report::summary(&study, &measures)?)));
+        }
+        Download::Distributions => {
+            return Ok(file("distributions.csv", csv(&report::distributions(&study)?)));
         }
         Download::Csv => None,
         Download::Pdf => Some(Format::Pdf),

@@ -9,12 +9,11 @@ use axum::{Json, Router, middleware};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::answers::{QUESTIONS, Reply, answer};
+use super::answers::{QUESTIONS, Reply, answer, most_bytes};
 use super::files::Root;
 use super::jobs::Jobs;
 use super::view::View;
-use super::{adding, assets, guard};
-use crate::limits::WORKBENCH_REQUEST_BYTES;
+use super::{assets, guard};
 
 struct Bench {
     root: Root,
@@ -42,8 +41,8 @@ pub fn all(root: Root, port: u16) -> Router {
                 reply.unwrap_or_else(|error| Reply::refusing(&error, &View::default()));
             (StatusCode::from_u16(status).unwrap_or_default(), Json(body))
         };
-        let limit = if name == "add" { adding::REQUEST_BYTES } else { WORKBENCH_REQUEST_BYTES };
-        routes = routes.route(&format!("/api/{name}"), post(handler).layer(DefaultBodyLimit::max(limit)));
+        routes = routes
+            .route(&format!("/api/{name}"), post(handler).layer(DefaultBodyLimit::max(most_bytes(name))));
     }
     routes
         .fallback_service(get(assets::asset))

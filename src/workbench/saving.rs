@@ -52,7 +52,7 @@ fn check(draft: &Draft) -> Result<()> {
 }
 
 /// The rule's file and its text, if the view has one that the disk does not.
-fn rule_of(view: &View, original: &Draft, edited: &Draft) -> Option<(String, String)> {
+pub fn rule_of(view: &View, original: &Draft, edited: &Draft) -> Option<(String, String)> {
     let (before, text) = own::text(original).zip(view.more.text.as_ref())?;
     let is_new =
         own::is_file(&edited.rule) && (!own::is_file(&original.rule) || before.trim_end() != text.trim_end());
@@ -62,7 +62,7 @@ fn rule_of(view: &View, original: &Draft, edited: &Draft) -> Option<(String, Str
 /// The house rule's file and the scenario's, each with its text; the scenario; and the charts that it loses.
 type Whole = (Vec<(String, String)>, Draft, Vec<String>);
 
-fn whole(root: &Root, view: &View, original: &Draft, edited: &Draft) -> Result<Whole> {
+pub fn whole(root: &Root, view: &View, original: &Draft, edited: &Draft) -> Result<Whole> {
     // Text that is all comments is not played, but is saved as a house rule like any other.
     let house = match view.house.trim().is_empty() || has_extends(&view.house) {
         true => view.house.replace("\r\n", "\n"),

@@ -23,14 +23,20 @@ fn every_way_of_saving_gives_the_same_odds() {
     ] {
         assert_figure(&folder.write(name, text), "mean(total)", 5.5 + (4.0 - 2.0) / 6.0);
     }
+    // As Windows PowerShell's `>` and Notepad's two kinds of UTF-16 write it.
+    let marked = format!("\u{feff}{}", CLEAN.replace('\n', "\r\n"));
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = marked.encode_utf16().flat_map(order).collect();
+        assert_figure(&folder.write("wide.rules", bytes), "mean(total)", 5.5 + (4.0 - 2.0) / 6.0);
+    }
 }
 
 #[test]
 fn a_file_in_another_encoding_is_refused_by_name() {
     let folder = Folder::new();
     let latin: Vec<u8> = CLEAN.chars().map(|c| c as u8).collect();
-    let utf16: Vec<u8> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [latin, utf16] {
+    let cut_short = b"\xff\xfeo\0u\0t".to_vec();
+    for bytes in [latin, cut_short] {
         let message = refusal(&folder.write("saved.rules", bytes));
         assert!(message.contains("saved.rules` is not UTF-8") && message.contains("Save As"), "{message}");
     }

@@ -248,3 +248,31 @@ fn a_house_rule_starts_from_the_settings_of_a_base_that_is_listed_as_a_variant()
     assert_eq!(server.view("s.toml", json!({}))["house"], house);
     server.folder.run("compare game/s.toml").ok().prints(&["Printed (n=2) against house", "from 7 to 8"]);
 }
+
+#[test]
+fn a_rule_in_utf_16_is_saved_as_utf_8_that_windows_knows_for_such() {
+    let server = Server::with(&[]);
+    let wide = "\u{feff}# Épée\r\noutput hit = d6 > 4\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    server.folder.write("game/hit.rules", wide.collect::<Vec<u8>>());
+    let view = server.view("hit.rules", json!({ "text": "# Épée\noutput hit = d8 > 4\n" }));
+    server.ask("save", json!({ "view": view, "rule_only": true, "overwrite": true })).answer();
+    assert_eq!(server.folder.read("game/hit.rules"), "\u{feff}# Épée\r\noutput hit = d8 > 4\r\n");
+}
+
+#[test]
+fn what_is_shared_stands_by_itself_and_has_no_title_of_other_settings() {
+    let server = Server::with(&[
+        ("game/parts/die.rules", "param bonus = 0\nfn roll() = d6\noutput hit = roll() + bonus > 4"),
+        ("game/hit.rules", "extends \"parts/die.rules\""),
+        ("game/other.rules", "output secret = 1"),
+        ("game/studies/hit.toml", "title = \"With no bonus\"\nrule = \"../hit.rules\"\nengine = \"exact\""),
+    ]);
+    let view = json!({ "set": { "bonus": "1" }, "house": "override fn roll() = d10" });
+    let shared = server.ask("share", json!({ "view": server.view("studies/hit.toml", view) })).answer();
+    assert!(!shared.to_string().contains("secret") && !shared.to_string().contains("no bonus"), "{shared}");
+    for (name, text) in shared["files"].as_object().unwrap() {
+        server.folder.write(&format!("reader/{name}"), text.as_str().unwrap());
+    }
+    let odds = server.folder.run(&format!("odds reader/{}", shared["open"].as_str().unwrap())).ok().out;
+    assert!(odds.contains("50.00%") && odds.contains("70.00%"), "{odds}");
+}

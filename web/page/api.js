@@ -1,9 +1,9 @@
 // Questions, each about the files as the page knows them.
 
 import { send } from "./server.js";
-import { announce, state } from "./state.js";
+import { announce, newId, state } from "./state.js";
 
-const TAB = crypto.randomUUID();
+const TAB = newId();
 
 /**
  * @template {keyof Answers} Name

@@ -19,8 +19,16 @@ export async function download(asked, format, name = "download") {
     : `Nothing was downloaded: ${problems[0]?.message.replaceAll("`", "")}.`;
   if (!answer) return;
   const bytes = Uint8Array.from(atob(answer.base64), (letter) => letter.charCodeAt(0));
+  offerFile(answer.name, bytes);
+}
+
+/**
+ * @param {string} name
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ */
+export function offerFile(name, bytes) {
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-  make("a", { href, download: answer.name }).click();
+  make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 

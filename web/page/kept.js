@@ -3,7 +3,7 @@
 // Each tab has a record of its own, and a new tab starts from the latest. Unsaved text is also kept
 // under an id, which no other tab writes over and no renaming of a file hides.
 
-import { announce, PARTS, state } from "./state.js";
+import { announce, newId, PARTS, state } from "./state.js";
 import { get, put, sharedKeys } from "./storage.js";
 
 const TEXT = "sortilege-text:";
@@ -95,7 +95,7 @@ function keepText(part) {
   if (there && there.text !== lastText[part]) own.id = "";
   lastText[part] = text;
   if (isUnsaved(part)) {
-    own.id ||= crypto.randomUUID();
+    own.id ||= newId();
     put("localStorage", TEXT + own.id, { folder: state.folder, source: state.view.source, part, text });
   } else if (own.id) {
     put("localStorage", TEXT + own.id, null);
@@ -270,7 +270,7 @@ for (const name of sharedKeys()) {
   const text = old?.view?.house;
   if (!text?.trim() || old.texts || sameText(text, old.opened?.house ?? "")) continue;
   const record = whole(source, old);
-  record.texts.house.id = old.textId || crypto.randomUUID();
+  record.texts.house.id = old.textId || newId();
   put("localStorage", TEXT + record.texts.house.id, { folder, source, text });
   put("localStorage", name, record);
 }

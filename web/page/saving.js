@@ -6,7 +6,8 @@ import { editors } from "./editors.js";
 import { forget, isEdited, keep, partIn, recall, remember, setAside } from "./kept.js";
 import { go } from "./opening.js";
 import { reread } from "./reading.js";
-import { standing } from "./shown.js";
+import { IN_BROWSER } from "./server.js";
+import { asScenario } from "./shown.js";
 import { isStarter, listSources } from "./sources.js";
 import { PARTS, state } from "./state.js";
 
@@ -117,9 +118,7 @@ async function move(view, file) {
 async function save(overwrite) {
   const chosen = overwrite ? compared : {};
   await reread();
-  const view = { ...state.view, ...standing(), name: name.value.trim().replace(/\.(toml|rules)$/, "") };
-  // The page needs a measure to show, but one that nobody chose is no change to the scenario.
-  if (view.kind === "saved" && view.measure !== state.view.measure) view.measure = "";
+  const view = { ...asScenario(state.view), name: name.value.trim().replace(/\.(toml|rules)$/, "") };
   const seen = { ...state.seen, ...chosen };
   const { answer, problems = [] } = await ask("save", {
     view,
@@ -138,7 +137,8 @@ async function save(overwrite) {
   const staying = last === view.source || (ruleOnly && state.ruleFile !== null);
   await (staying ? stay(view, answer.files) : move(view, last));
   const command = `sortilege run ${/^[\w./-]+$/.test(last) ? last : `"${last}"`}`;
-  const more = ruleOnly ? [] : [" For every file, run ", make("code", {}, command)];
+  const where = IN_BROWSER ? [" That is in this browser; Files downloads a copy."] : [];
+  const more = ruleOnly ? where : [...where, " For every file, run ", make("code", {}, command)];
   const done = make(
     "p",
     {},
@@ -169,7 +169,7 @@ function offerToSave() {
   if (dialog.open) return;
   name.value = state.view.name ?? "";
   find("folder").textContent = [
-    state.folder,
+    IN_BROWSER ? "this browser" : state.folder,
     ...(state.opened.kind === "saved" ? state.view.source.split("/").slice(0, -1) : []),
   ].join("/");
   tell([]);

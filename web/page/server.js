@@ -1,10 +1,9 @@
 // How a question reaches whatever answers it. No other module knows that this is HTTP.
 
-/**
- * @param {string} message
- * @param {string} hint
- */
-const failure = (message, hint) => ({ problems: [{ warning: false, message, hints: [hint] }] });
+import { failure, TOO_LONG } from "./failure.js";
+
+/** Whether the browser itself keeps the files, as it does for the static page. */
+export const IN_BROWSER = false;
 
 /**
  * @template {keyof Answers} Name
@@ -21,8 +20,7 @@ export async function send(name, question, { job, signal }) {
       body: JSON.stringify(question),
       signal,
     });
-    if (response.status === 413)
-      return failure("this is more text than the workbench takes", "a rule may be up to 1 MiB");
+    if (response.status === 413) return TOO_LONG;
     if (response.headers.get("content-type") !== "application/json")
       return failure(await response.text(), "reload the page, or press Start over");
     const json = await response.json();

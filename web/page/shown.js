@@ -58,3 +58,12 @@ export function shownView() {
   const { text, house } = state.texts;
   return { ...state.view, ...standing(), text: text.sound, house: house.sound };
 }
+
+/**
+ * A view as a scenario would have it. The page needs a measure to show, but one that nobody chose is no change.
+ * @param {View} view
+ */
+export function asScenario(view) {
+  const whole = { ...view, ...standing() };
+  return whole.kind === "saved" && whole.measure !== state.view.measure ? { ...whole, measure: "" } : whole;
+}

@@ -75,3 +75,6 @@ export const without = (record, name) =>
  * @param {string} name
  */
 export const entry = (record, name) => (Object.hasOwn(record, name) ? record[name] : undefined);
+
+/** `randomUUID` is missing at a plain `http` address, where the static page may be. */
+export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

@@ -9,3 +9,4 @@ import "./figures.test.js";
 import "./keeping.test.js";
 import "./saving.test.js";
 import "./access.test.js";
+import "./static.test.js";

@@ -2,10 +2,13 @@
 
 import { readFileSync } from "node:fs";
 import { after } from "node:test";
-import { launch, workbench } from "./harness.js";
+import { launch, TRANSPORT, workbench } from "./harness.js";
 
 const browser = await launch();
 after(() => browser.close());
+
+/** For a test of the server itself. */
+export const SERVED = { skip: TRANSPORT !== "serve" };
 
 /**
  * @param {import("node:test").TestContext} t

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { MINE, shipped, start } from "./common.js";
+import { MINE, SERVED, shipped, start } from "./common.js";
 
 const leap = { files: MINE, source: "leap.rules" };
 
@@ -59,20 +59,24 @@ test("odds and goals are marked as old while the house rule has a mistake, and c
   assert.equal(await text("#headline b"), "33.33% 50.00%");
 });
 
-test("they are marked as old while the server is away, and follow the files when it is back", async (t) => {
-  const bench = await start(t, leap);
-  const { stop, serve, write, text } = bench;
-  await askGoal(bench);
-  await stop();
-  await markedOld(bench, "visible");
-  write("leap.rules", MINE["leap.rules"].replace("d6", "d8"));
-  await serve();
-  await markedOld(bench, "hidden");
-  assert.equal(await text("#headline b"), "50.00%");
-  assert.match(await text("#goal-answer"), /1\.\.5/);
-});
+test(
+  "they are marked as old while the server is away, and follow the files when it is back",
+  SERVED,
+  async (t) => {
+    const bench = await start(t, leap);
+    const { stop, serve, write, text } = bench;
+    await askGoal(bench);
+    await stop();
+    await markedOld(bench, "visible");
+    write("leap.rules", MINE["leap.rules"].replace("d6", "d8"));
+    await serve();
+    await markedOld(bench, "hidden");
+    assert.equal(await text("#headline b"), "50.00%");
+    assert.match(await text("#goal-answer"), /1\.\.5/);
+  },
+);
 
-test("they are marked as old during a drag that outruns the answers", async (t) => {
+test("they are marked as old during a drag that outruns the answers", SERVED, async (t) => {
   const { page, text } = await start(t, leap);
   // No answer comes, however quick the machine.
   await page.route("**/api/results*", () => {});

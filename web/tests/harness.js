@@ -17,6 +17,7 @@ import { delimiter, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium, firefox } from "playwright-core";
+import { hostSite } from "./site.js";
 
 const TARGET = process.env.CARGO_TARGET_DIR ?? fileURLToPath(new URL("../../target", import.meta.url));
 /** Only a test that fails waits this long. */
@@ -36,6 +37,9 @@ async function downloaded() {
   }
   return assert.fail("nothing was downloaded");
 }
+
+/** `TRANSPORT=static` runs the tests against the static page. */
+export const TRANSPORT = process.env.TRANSPORT ?? "serve";
 
 /**
  * The program that a variable names, or else the first of these on the path.
@@ -88,16 +92,21 @@ async function serve(program, folder, port) {
   process.once("exit", kill);
   server.once("exit", () => process.off("exit", kill));
   const [line] = await once(server.stdout, "data");
-  return { server, address: /http:\S+/.exec(String(line))?.[0] ?? assert.fail(`no address in ${line}`) };
+  const address = /http:\S+/.exec(String(line))?.[0] ?? assert.fail(`no address in ${line}`);
+  return {
+    address,
+    asked: /** @type {string[]} */ ([]),
+    stop: async () => server.kill() && once(server, "exit"),
+  };
 }
 
 /**
  * @param {import("playwright-core").Browser} browser
- * @param {{ source?: string, files?: Record<string, string | Buffer>, profile?: string, width?: number, height?: number }} [options]
+ * @param {{ source?: string, files?: Record<string, string | Buffer>, profile?: string, transport?: string, width?: number, height?: number }} [options]
  */
 export async function workbench(
   browser,
-  { source = "", files = {}, profile = "debug", width = 1440, height = 900 } = {},
+  { source = "", files = {}, profile = "debug", transport = TRANSPORT, width = 1440, height = 900 } = {},
 ) {
   const program = resolve(process.env.SORTILEGE ?? join(TARGET, profile, "sortilege"));
   const folder = mkdtempSync(join(tmpdir(), "sortilege-"));
@@ -106,8 +115,12 @@ export async function workbench(
     mkdirSync(dirname(path(name)), { recursive: true });
     writeFileSync(path(name), text);
   }
-  let { server, address } = await serve(program, folder, "0");
-  const stop = async () => server.kill() && once(server, "exit");
+  // As "published", the static page has no files but those that it is given as a user would.
+  let server = await (transport === "serve"
+    ? serve(program, folder, "0")
+    : hostSite(transport === "static" ? folder : undefined));
+  const { address, asked } = server;
+  const stop = () => server.stop();
 
   const context = await browser.newContext({ viewport: { width, height } });
   context.setDefaultTimeout(PATIENCE);
@@ -120,7 +133,9 @@ export async function workbench(
   );
   context.on(
     "request",
-    (request) => request.url().includes(address.slice(0, -1)) || faults.push(`asked for ${request.url()}`),
+    (request) =>
+      [address, `blob:${new URL(address).origin}`].some((own) => request.url().startsWith(own)) ||
+      faults.push(`asked for ${request.url()}`),
   );
   const newTab = async (source = "") => {
     const tab = controls(await context.newPage());
@@ -132,11 +147,12 @@ export async function workbench(
   return {
     ...(await newTab(source)),
     newTab,
+    asked,
     path,
     stop,
     /** Serves the folder again, or one inside it, at the same address. */
     async serve(inside = "") {
-      ({ server } = await serve(program, path(inside), new URL(address).port));
+      server = await serve(program, path(inside), new URL(address).port);
     },
     /** @param {string} name */
     read: (name) => readFileSync(path(name), "utf8"),

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { renameSync } from "node:fs";
 import { test } from "node:test";
-import { LEAP, MINE, start } from "./common.js";
+import { LEAP, MINE, SERVED, start } from "./common.js";
 
 test("a reload, or a look at another rule, loses neither the view nor unsaved text", async (t) => {
   const { page, pick, sweep, settled, rows, press, type, typed } = await start(t, {
@@ -109,7 +109,7 @@ test("the text of a scenario that is renamed on disk can be taken up again", asy
   assert.equal(await text("#headline b"), "33.33% 60.00%");
 });
 
-test("what version 0.1.0 left in the browser opens whole", async (t) => {
+test("what version 0.1.0 left in the browser opens whole", SERVED, async (t) => {
   const { page, newTab } = await start(t, { files: MINE });
   await page.evaluate(async (house) => {
     const ask = async (/** @type {string} */ name, body = {}) => {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { chmodSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { test } from "node:test";
-import { MINE, shipped, start } from "./common.js";
+import { MINE, SERVED, shipped, start } from "./common.js";
 
 const mine = { files: MINE, source: "mine.toml" };
 const EDITED = 'extends "leap.rules"\n# From a text editor.\noverride fn roll() = d20\n';
@@ -101,7 +101,7 @@ test("a house rule that is all comments is saved", async (t) => {
   assert.match(await typed(), /# override fn roll\(\) = d10/);
 });
 
-test("a page saves nothing into another folder than its own", async (t) => {
+test("a page saves nothing into another folder than its own", SERVED, async (t) => {
   const { page, type, stop, serve, path, save, press, read } = await start(t, { source: "ritual" });
   await type("output more = 1");
   mkdirSync(path("other"));

@@ -1,4 +1,5 @@
-// The time from moving a slider to the frame that shows the new 10 by 10 heatmap. Needs `cargo build --release`.
+// The time from moving a slider to the frame that shows the new 10 by 10 heatmap.
+// Needs `cargo build --release`, and the static page in target/site.
 
 import assert from "node:assert/strict";
 import { launch, workbench } from "./harness.js";
@@ -47,9 +48,12 @@ const quantile = (times, part) =>
   `${times.toSorted((a, b) => a - b)[Math.floor(part * (times.length - 1))].toFixed(0)} ms`;
 
 const browser = await launch();
-console.log("| Rule | Median | 90th percentile | Server's median | Figures |\n|---|--:|--:|--:|---|");
-for (const { rule, axes, slider, measure } of VIEWS) {
-  const { page, pick, sweep, settled, close } = await workbench(browser, { profile: "release" });
+console.log(
+  "| Rule | Page | Median | 90th percentile | Server's median | Figures |\n|---|---|--:|--:|--:|---|",
+);
+const RUNS = VIEWS.flatMap((view) => ["serve", "published"].map((transport) => ({ ...view, transport })));
+for (const { rule, axes, slider, measure, transport } of RUNS) {
+  const { page, pick, sweep, settled, close } = await workbench(browser, { profile: "release", transport });
   await pick(rule);
   for (const [name, values] of Object.entries(axes)) await sweep(name, values);
   if (measure) await page.locator("#measure").selectOption(measure);
@@ -61,8 +65,9 @@ for (const { rule, axes, slider, measure } of VIEWS) {
   }
   const [whole, server] = [times.map(({ whole }) => whole), times.map(({ server }) => server)];
   const method = await page.locator("#method").textContent();
+  const [kind, serving] = transport === "serve" ? ["`serve`", quantile(server, 0.5)] : ["static", ""];
   console.log(
-    `| \`${rule}\` | ${quantile(whole, 0.5)} | ${quantile(whole, 0.9)} | ${quantile(server, 0.5)} | ${method} |`,
+    `| \`${rule}\` | ${kind} | ${quantile(whole, 0.5)} | ${quantile(whole, 0.9)} | ${serving} | ${method} |`,
   );
   await close();
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { LEAP, percent, ritual, start } from "./common.js";
+import { LEAP, percent, ritual, SERVED, start } from "./common.js";
 
 test("the whole job: sweep, write a house rule, mend it, compare, download, save and run", async (t) => {
   const { page, pick, sweep, settled, rows, press, read, run, type, typed, tab, download, text } =
@@ -119,7 +119,7 @@ test("heavy work shows its progress, and gives way to a newer request or to Stop
   assert.match((await page.locator("#method").textContent()) ?? "", /10,000 trials/);
 });
 
-test("a broken file, a bad value and a stopped server each get a message", async (t) => {
+test("a broken file, a bad value and a stopped server each get a message", SERVED, async (t) => {
   const { page, fill, pick, settled, stop } = await start(t, {
     files: { "broken.rules": "let a = 1\noutput b = c\n" },
   });

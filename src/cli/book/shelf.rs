@@ -52,7 +52,7 @@ fn resolved(path: &Path) -> PathBuf {
     let whole = path::absolute(path).unwrap_or_else(|_| path.into());
     whole.components().fold(PathBuf::new(), |so_far, part| match part {
         Component::ParentDir => so_far.parent().unwrap_or(&so_far).into(),
-        part => so_far.join(part).canonicalize().unwrap_or_else(|_| so_far.join(part)),
+        part => dunce::canonicalize(so_far.join(part)).unwrap_or_else(|_| so_far.join(part)),
     })
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::figure::{Engines, largest_error};
+use super::{Engines, largest_error};
 use crate::cli::columns::Columns;
 use crate::cli::terminal::Terminal;
 use crate::cli::text::{Text, accent, faint, strong};

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::figure::{Engines, share_note, small_print};
+use super::figure::small_print;
 use super::grid::{grid, key_values, keyed, telling, telling_axes};
 use super::measures::{footnote, short_name};
+use super::{Engines, share_note};
 use crate::balance::Difference;
 use crate::cli::columns::Columns;
 use crate::cli::terminal::Terminal;

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::changes::before_and_after;
-use super::figure::{Engines, share_note};
 use super::measures::footnote;
 use super::verdicts::coloured;
+use super::{Engines, share_note};
 use crate::balance::{Drift, Keys};
 use crate::cli::columns::Columns;
 use crate::cli::terminal::Terminal;

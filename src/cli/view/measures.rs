@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use super::figure::{Engines, largest_error, remarks, share_note, small_print};
+use super::figure::small_print;
 use super::grid::{grid, key_values, keyed, telling, telling_axes};
+use super::{Engines, largest_error, remarks, share_note};
 use crate::cli::columns::Columns;
 use crate::cli::terminal::Terminal;
 use crate::cli::text::{faint, strong};

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::figure::{Engines, remarks};
 use super::measures::footnote;
+use super::{Engines, remarks};
 use crate::balance::{Check, Verdict};
 use crate::cli::columns::Columns;
 use crate::cli::terminal::Terminal;

@@ -16,6 +16,7 @@ pub use stage::{Stage, replace_file};
 use survey::Survey;
 
 use crate::error::{Diagnostic, Error, Result};
+use crate::files::{HELD, is_held};
 
 /// What every run writes, so a clash with a user's file is known before the work starts.
 const ALWAYS: [&str; 9] = [
@@ -97,6 +98,10 @@ pub fn in_the_way(path: &Path) -> Error {
 
 /// The error for a write that went wrong once the work was done.
 pub fn failed(path: &Path, error: &io::Error) -> Error {
+    if is_held(error) {
+        let held = Diagnostic::error(format!("`{}` {HELD}, so it cannot be replaced", path.display()));
+        return Error::system(held.hint("close it there, and run this again"));
+    }
     let hint = match error.kind() {
         io::ErrorKind::PermissionDenied => {
             "close any program that has these files open, or choose another folder with `--out`"

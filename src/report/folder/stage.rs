@@ -13,6 +13,8 @@ use crate::error::{Diagnostic, Result};
 
 /// A file in each stage, locked for as long as its run lives.
 const LOCK: &str = "lock";
+/// The folder for a run that could not replace the last.
+const KEPT: &str = "kept-run";
 
 /// Dropping a stage removes it.
 pub struct Stage {
@@ -113,7 +115,7 @@ impl Stage {
             if self.swap(&old, &new).is_ok() {
                 self.bring_back();
             } else {
-                self.move_each(&old, &new).map_err(unwritten)?;
+                self.move_each(&old, &new)?;
             }
         } else {
             fs::rename(self.files(), &self.target).map_err(unwritten)?;
@@ -155,34 +157,56 @@ impl Stage {
 
     /// For a folder that cannot be swapped. All the old files leave before a new one comes, and `run.json`
     /// is the first out and the last in, so two runs never mix and half of one never passes for whole.
-    fn move_each(&self, old: &Survey, new: &Listed) -> io::Result<()> {
+    fn move_each(&self, old: &Survey, new: &Listed) -> Result<()> {
         let (files, aside) = (self.files(), self.hidden.path().join("old"));
         let both: Listed = new.clone().into_iter().chain(old.ours.clone()).collect();
         let list = self.hidden.path().join(LIST);
-        fs::write(&list, serde_json::to_vec_pretty(&both)?)?;
-        fs::rename(list, self.target.join(LIST))?;
+        let json = serde_json::to_vec_pretty(&both).expect("names and numbers are JSON");
+        let listed = fs::write(&list, json).and_then(|()| fs::rename(list, self.target.join(LIST)));
+        listed.map_err(|error| self.keep(LIST, &error))?;
 
         let replaced = old.ours.keys().filter(|name| new.contains_key(*name));
         let mut leaving: Vec<_> = replaced.chain(old.stale(new)).collect();
         leaving.sort_by_key(|name| *name != "run.json");
         let mut coming: Vec<_> = new.keys().collect();
         coming.sort_by_key(|name| *name == "run.json");
-        let moves: Vec<_> = (leaving.iter().map(|name| (self.target.join(name), aside.join(name))))
-            .chain(coming.iter().map(|name| (files.join(name), self.target.join(name))))
-            .chain([(files.join(LIST), self.target.join(LIST))])
+        let moves: Vec<_> = (leaving.iter().map(|name| (name.as_str(), &self.target, &aside)))
+            .chain(
+                coming
+                    .iter()
+                    .map(|name| name.as_str())
+                    .chain([LIST])
+                    .map(|name| (name, &files, &self.target)),
+            )
             .collect();
 
-        let moved = moves.iter().enumerate().try_for_each(|(done, (from, to))| {
+        let moved = moves.iter().enumerate().try_for_each(|(done, &(name, from, to))| {
+            let to = to.join(name);
             let folder = to.parent().expect("it is inside a folder");
-            fs::create_dir_all(folder).and_then(|()| fs::rename(from, to)).inspect_err(|_| {
-                for (from, to) in moves[..done].iter().rev() {
-                    let _ = fs::rename(to, from);
+            fs::create_dir_all(folder).and_then(|()| fs::rename(from.join(name), &to)).map_err(|error| {
+                for (name, from, to) in moves[..done].iter().rev() {
+                    let _ = fs::rename(to.join(name), from.join(name));
                 }
+                self.keep(name, &error)
             })
         });
         // Only those that hold nothing can be removed.
         FOLDERS.iter().for_each(|name| _ = fs::remove_dir(self.target.join(name)));
         moved
+    }
+
+    /// Gives a finished run a folder of its own, since this file of the last one would not make way.
+    fn keep(&self, name: &str, error: &io::Error) -> crate::Error {
+        let mut error = self.failed(name, error);
+        let mut folders = [KEPT.into()].into_iter().chain((2..).map(|number| format!("{KEPT}-{number}")));
+        let folder = folders.find(|folder| self.target.join(folder).symlink_metadata().is_err());
+        let folder = folder.expect("numbers do not run out");
+        if fs::rename(self.files(), self.target.join(&folder)).is_ok() {
+            let kept =
+                format!("this run is finished, and is kept in `{}`", self.shown.join(folder).display());
+            error.diagnostics[0].hints.insert(0, kept.into());
+        }
+        error
     }
 }
 
@@ -218,7 +242,7 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
 fn resolve(path: &Path) -> io::Result<PathBuf> {
     match path.file_name() {
         Some(_) if !path.exists() => resolve_parent(path),
-        _ => fs::create_dir_all(path).and_then(|()| path.canonicalize()),
+        _ => fs::create_dir_all(path).and_then(|()| dunce::canonicalize(path)),
     }
 }
 
@@ -226,14 +250,14 @@ fn resolve_parent(path: &Path) -> io::Result<PathBuf> {
     let whole = std::path::absolute(path)?;
     let (parent, name) = whole.parent().zip(whole.file_name()).ok_or(io::ErrorKind::InvalidInput)?;
     fs::create_dir_all(parent)?;
-    Ok(parent.canonicalize()?.join(name))
+    Ok(dunce::canonicalize(parent)?.join(name))
 }
 
 /// Whether a folder can be swapped: it is no mount point, and the working folder is not one that would be
 /// replaced.
 fn can_swap(folder: &Path, parent: &Path) -> bool {
     let is_replaced = |here: PathBuf| here == folder || FOLDERS.iter().any(|name| here == folder.join(name));
-    let stood_in = Path::new(".").canonicalize().is_ok_and(is_replaced);
+    let stood_in = dunce::canonicalize(".").is_ok_and(is_replaced);
     cfg!(any(target_os = "linux", target_vendor = "apple")) && !stood_in && disk(folder) == disk(parent)
 }
 
@@ -289,25 +313,61 @@ fn disk(_: &Path) -> Option<u64> {
     None
 }
 
-#[cfg(all(test, any(target_os = "linux", target_vendor = "apple")))]
+#[cfg(test)]
 mod tests {
     use super::*;
 
+    fn staged(target: &Path, text: &str) -> Stage {
+        let stage = Stage::new(target, None).unwrap();
+        ["run.json", "charts/odds.svg"].iter().for_each(|name| stage.write(name, text).unwrap());
+        stage
+    }
+
+    fn texts(folder: &Path) -> [String; 2] {
+        ["run.json", "charts/odds.svg"].map(|name| fs::read_to_string(folder.join(name)).unwrap())
+    }
+
+    #[test]
+    fn a_file_that_will_not_move_is_named_and_both_runs_are_kept() {
+        let scratch = tempfile::tempdir().unwrap();
+        let target = scratch.path().join("study");
+        staged(&target, "old").commit().unwrap();
+        for (text, kept) in [("new", "kept-run"), ("newer", "kept-run-2")] {
+            let stage = staged(&target, text);
+            // No system moves a file over a folder.
+            fs::create_dir_all(stage.hidden.path().join("old/charts/odds.svg/in")).unwrap();
+            let error = stage.move_each(&stage.survey().unwrap(), &stage.list().unwrap()).unwrap_err();
+            drop(stage);
+            let said = error.to_string();
+            assert!(said.contains("odds.svg`") && said.contains(&format!("{kept}`")), "{said}");
+            assert_eq!([texts(&target), texts(&target.join(kept))], [["old"; 2], [text; 2]]);
+        }
+    }
+
+    #[test]
+    fn a_file_that_is_open_elsewhere_is_not_taken_for_a_full_disk() {
+        let held = match cfg!(windows) {
+            true => io::Error::from_raw_os_error(32),
+            false => io::ErrorKind::ResourceBusy.into(),
+        };
+        let said = failed(Path::new("summary.csv"), &held).to_string();
+        assert!(
+            said.contains("`summary.csv` is open in another program") && !said.contains("space"),
+            "{said}"
+        );
+    }
+
+    #[cfg(any(target_os = "linux", target_vendor = "apple"))]
     #[test]
     fn a_folder_is_whole_from_the_moment_of_the_swap() {
         let scratch = tempfile::tempdir().unwrap();
         let target = scratch.path().join("study");
-        let staged = |text: &str| {
-            let stage = Stage::new(&target, None).unwrap();
-            ["run.json", "charts/odds.svg"].iter().for_each(|name| stage.write(name, text).unwrap());
-            stage
-        };
-        staged("old").commit().unwrap();
+        staged(&target, "old").commit().unwrap();
         fs::create_dir_all(target.join("charts/drafts/deep")).unwrap();
         fs::write(target.join("charts/drafts/deep/notes.txt"), "mine").unwrap();
 
         // Dropping the stage here does what the next run does after a kill.
-        let stage = staged("new");
+        let stage = staged(&target, "new");
         stage.swap(&Survey::of(&target).unwrap(), &stage.list().unwrap()).unwrap();
         drop(stage);
         let found = ["run.json", "charts/odds.svg", "charts/drafts/deep/notes.txt"];

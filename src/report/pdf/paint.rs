@@ -19,7 +19,7 @@ use crate::report::chart::{Colour, Drawing, Palette};
 use crate::report::font::{Face, Font, tidy};
 use crate::scenario::Style;
 
-static CODE: LazyLock<Face> = LazyLock::new(|| Face::bundled(dejavu::sans_mono::regular()));
+static CODE: LazyLock<Face> = LazyLock::new(|| Face::bundled("DejaVuSansMono"));
 
 pub fn document(
     flow: &Flow,

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Engines;
+use super::figure::{Engines, fixed, largest_error, remarks, share_note};
 use crate::balance::{self, Step, Units};
 use crate::lang::{Statistic, Value};
 use crate::report::chart::{Chart, Datum, Ranking, caption};
@@ -43,10 +43,9 @@ impl Steps<'_> {
 
         let mut notes = Vec::new();
         notes.extend(
-            super::largest_error(&differences, statistic)
-                .map(|error| format!("Each change is within {error}.")),
+            largest_error(&differences, statistic).map(|error| format!("Each change is within {error}.")),
         );
-        notes.extend(super::share_note(moving.iter().map(|step| &step.change.after)));
+        notes.extend(share_note(moving.iter().map(|step| &step.change.after)));
         if !idle.is_empty() {
             let exact = idle.iter().all(|step| step.change.difference.is_exact());
             let noise = if exact { "" } else { " beyond noise" };
@@ -59,7 +58,7 @@ impl Steps<'_> {
         notes.extend(self.worth.unit.iter().filter(|_| is_unsure).map(|unit| {
             format!("The worth in {unit} is unsure where the effect of {unit} itself is within noise.")
         }));
-        let remarks = Some(super::remarks(base, statistic)).filter(|remarks| !remarks.is_empty());
+        let remarks = Some(remarks(base, statistic)).filter(|remarks| !remarks.is_empty());
         let remarks = remarks.map_or(String::new(), |remarks| format!(" ({remarks})"));
         let change = if by.chance { "change, in points" } else { "change" };
         let in_unit = self.worth.unit.as_ref().map(|unit| format!("worth in {unit}"));
@@ -99,7 +98,7 @@ impl Steps<'_> {
         let title = rule.title.as_ref().unwrap_or(&rule.name);
         let start = format!(
             "{title}{}. {measure} before any step: {}.",
-            super::fixed(self.scenario),
+            fixed(self.scenario),
             figures::figure(&self.worth.base, statistic)
         );
         let differences = || self.worth.steps.iter().map(|step| &step.change.difference);
