@@ -21,7 +21,10 @@
 //! ```
 
 // Much of the core serves only the commands, which the static page lacks.
-#![cfg_attr(not(feature = "native"), allow(dead_code, unused_imports))]
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+
+#[cfg(all(target_family = "wasm", not(feature = "page")))]
+compile_error!("a build for WebAssembly needs the feature `page`");
 
 // In the order that data flows: a module imports only from those above it.
 mod limits;
@@ -55,27 +58,27 @@ mod study;
 
 mod balance;
 
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 mod disk;
 
 mod report;
 
 mod questions;
 
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 mod threads;
 
 mod workbench;
 
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 mod api;
 
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 pub use api::{Cell, Engine, Estimate, Options, Results, Scenario};
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use error::Error;

@@ -7,7 +7,7 @@ pub mod figures;
 pub mod font;
 pub mod grid;
 pub mod markdown;
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 pub mod moved;
 pub mod strategy;
 
@@ -18,11 +18,11 @@ mod contents;
 mod csv;
 mod data;
 mod findings;
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 mod folder;
 mod impact;
 mod listing;
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 mod parquet;
 mod pdf;
 mod record;
@@ -30,7 +30,7 @@ mod table;
 mod tables;
 mod typefaces;
 mod workbook;
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 mod write;
 
 pub use about::{SHARES, covered, introduced, method, wanted};
@@ -39,13 +39,13 @@ pub use cases::Added;
 pub use contents::{Extras, document};
 pub use data::{differences, distributions, keyed, keyed_row, summary, targets, with_interval};
 pub use findings::{describe_cell, findings};
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 pub use folder::{Folder, Index, check_writable, failed, replace_file, stored};
 pub use impact::{Impact, Ranking};
 pub use listing::{Listing, parts};
 pub use table::{Column, Field, FieldType, Row, RowSource, Table};
 pub use tables::{grid_csv, listings, text_csv};
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 pub use write::write;
 
 /// A user's notes as paragraphs. A blank line parts two, and so does a line that starts like a list's item.

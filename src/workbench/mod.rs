@@ -7,7 +7,7 @@
 mod adding;
 mod advice;
 mod answers;
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 mod assets;
 #[cfg(target_family = "wasm")]
 mod browser;
@@ -15,13 +15,13 @@ mod cautions;
 mod cell;
 mod charting;
 mod controls;
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 mod disk;
 mod files;
 mod goal;
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 mod guard;
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 mod jobs;
 mod opening;
 mod own;
@@ -29,11 +29,11 @@ mod picking;
 mod problem;
 mod results;
 mod roll;
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 mod routes;
 mod salvage;
 mod saving;
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 mod server;
 mod sharing;
 mod sheets;
@@ -43,5 +43,5 @@ mod tables;
 mod view;
 mod worth;
 
-#[cfg(feature = "native")]
+#[cfg(not(target_family = "wasm"))]
 pub use server::serve;

@@ -12,12 +12,13 @@ const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const TARGET = "wasm32-unknown-unknown";
 /** The stack is `limits::STACK_BYTES`. Every browser that can run the page has the vector instructions. */
 const FLAGS = ["-Ctarget-feature=+simd128", `-Clink-arg=-zstack-size=${8 << 20}`];
-/** The code that no first answer needs: for PDF, for PNG, and for reading workbooks. */
+/** The code that no first answer needs: for PDF, for PNG, for reading workbooks, and for saving and mistakes. */
 const LATE = [
   "krilla subsetter skrifa read_fonts write_fonts font_types pdf_writer xmp_writer kurbo",
   "sortilege::report::pdf sortilege::report::chart::render::pdf",
   "tiny_skia png fdeflate miniz_oxide zlib_rs flate2",
   "calamine zip cfb quick_xml sortilege::scenario::sheet::xlsx sortilege::scenario::sheet::ods",
+  "toml_edit sortilege::scenario::rewrite annotate_snippets",
 ].flatMap((line) => line.split(" "));
 /** As `serve` sends it, and with leave to run WebAssembly. */
 const POLICY =
@@ -37,7 +38,7 @@ function run(program, ...words) {
   }
 }
 
-const core = ["--locked", "--no-default-features"];
+const core = ["--locked", "--features=page"];
 const about = JSON.parse(
   String(run("cargo", "metadata", "--format-version=1", "--filter-platform", TARGET, ...core)),
 );
