@@ -92,7 +92,7 @@ impl<'a> Plan<'a> {
             prune::prune(&mut steps, values.len());
         }
         if let Some(has_table) = has_table
-            && steps.iter().any(|step| matches!(step.op, Op::Roll(_) | Op::Deal | Op::Read { .. }))
+            && build::has_slow_steps(&steps, &values, has_table)
         {
             build::replace_pools(&mut steps, &mut values, has_table);
             prune::prune(&mut steps, values.len());

@@ -17,7 +17,7 @@ use smallvec::{SmallVec, smallvec};
 
 pub use aggregates::Aggregate;
 pub use loops::Loop;
-pub use scalars::{HasTable, replace_pools};
+pub use scalars::{HasTable, has_slow_steps, replace_pools};
 pub use value::{Bounds, Shape, Totals, Value};
 
 use self::aggregates::Put;

@@ -13,7 +13,7 @@ use smallvec::{SmallVec, smallvec};
 
 use self::columns::Columns;
 use self::decks::Deck;
-use self::rolls::{can_roll_apart, parts};
+use self::rolls::{can_roll_apart, lacks_table, parts};
 use super::groups::Group;
 use super::{Bounds, Builder, Scope, Value};
 use crate::dice::{Query, RollSpec};
@@ -34,6 +34,15 @@ struct Replacer<'a, 't> {
     columns: FxHashMap<Id, Columns>,
     decks: FxHashMap<Id, Deck>,
     loops: Vec<Scope>,
+}
+
+/// Whether there may be anything to replace.
+pub fn has_slow_steps(steps: &[Step], values: &[Value], has_table: HasTable) -> bool {
+    steps.iter().any(|step| match &step.op {
+        _ if step.outs.iter().any(|&id| values[id].pool.is_some()) => true,
+        Op::Roll(spec) => lacks_table(spec, &step.ins, values, has_table),
+        op => matches!(op, Op::Read { .. }),
+    })
 }
 
 pub fn replace_pools<'a>(steps: &mut Vec<Step<'a>>, values: &mut Vec<Value>, has_table: HasTable) {
@@ -64,7 +73,7 @@ impl Replacer<'_, '_> {
             }
             Op::Roll(spec) => {
                 let has_pools = outs.iter().any(is_replaced);
-                return (has_pools || self.build.lacks_table(spec, ins, self.has_table))
+                return (has_pools || lacks_table(spec, ins, &self.build.values, self.has_table))
                     && self.roll(spec, step);
             }
             Op::Read { query, may_overflow: false }

@@ -47,6 +47,33 @@ pub fn parts<'r>(
     (of_dice, spec.queries.iter().map(with_own))
 }
 
+/// Whether a roll gives only totals, of one kind of die, and yet would be slow to draw.
+pub fn lacks_table(spec: &Arc<RollSpec>, ins: &[Id], values: &[Value], has_table: HasTable) -> bool {
+    let (dice, faces) = (values[ins[1]].bounds, face_bounds(spec, values[ins[2]].bounds));
+    let is_total = |query: &Query| query.total.is_some() && sum_fits(query, faces, dice.high);
+    (2..=POOL_FACES as i64).contains(&dice.high)
+        && parts(spec, ins).0[2..].iter().all(|&id| values[id].constant)
+        && spec.queries.iter().all(is_total)
+        && (varies_twice(ins, values) || !has_table(spec, &largest(ins, values)))
+}
+
+/// A table can be looked up by one number that varies, but is slow to find by more.
+fn varies_twice(ins: &[Id], values: &[Value]) -> bool {
+    !ins[1..].iter().filter(|&&id| !values[id].constant).all_equal()
+}
+
+/// A roll's arguments as a row, with each number as large as it can be.
+fn largest(ins: &[Id], values: &[Value]) -> Vec<i32> {
+    let mut row = Vec::new();
+    for value in ins[1..].iter().map(|&id| &values[id]) {
+        match value.known_faces() {
+            Some(faces) => Words::write_pool(faces, &mut row),
+            None => row.push(value.bounds.high as i32),
+        }
+    }
+    row
+}
+
 fn of_sum(stages: Vec<Stage>) -> Vec<Query> {
     vec![Query { stages, total: Some(Total::Sum) }]
 }
@@ -67,21 +94,6 @@ impl Builder<'_> {
         Columns::loose((0..most).map(die).collect())
     }
 
-    /// Whether a roll gives only totals, of one kind of die, and yet would be slow to draw.
-    pub(super) fn lacks_table(&self, spec: &Arc<RollSpec>, ins: &[Id], has_table: HasTable) -> bool {
-        let (dice, faces) = (self.bounds(ins[1]), face_bounds(spec, self.bounds(ins[2])));
-        let is_total = |query: &Query| query.total.is_some() && sum_fits(query, faces, dice.high);
-        (2..=POOL_FACES as i64).contains(&dice.high)
-            && parts(spec, ins).0[2..].iter().all(|&id| self.values[id].constant)
-            && spec.queries.iter().all(is_total)
-            && (self.varies_twice(ins) || !has_table(spec, &self.largest(&ins[1..])))
-    }
-
-    /// A table can be looked up by one number that varies, but is slow to find by more.
-    fn varies_twice(&self, ins: &[Id]) -> bool {
-        !ins[1..].iter().filter(|&&id| !self.values[id].constant).all_equal()
-    }
-
     /// The totals of a large roll, if there is a quicker way to them than die by die.
     pub(super) fn many_dice(
         &mut self,
@@ -89,14 +101,14 @@ impl Builder<'_> {
         step: &Step,
         has_table: HasTable,
     ) -> Option<Vec<Id>> {
-        let (ins, mut arguments) = (&step.ins[..], self.largest(&step.ins[1..]));
+        let (ins, mut arguments) = (&step.ins[..], largest(&step.ins, &self.values));
         let dice = self.known_number(ins[1]).filter(|_| spec.explosion.is_none_or(|it| it.compound))?;
         let roll = Roll::new(spec, &arguments).ok()?;
         if roll.adds_up_by_die() {
             let mut sizes = (1..=LOTS.ilog2()).map(|halvings| (dice - 1) / (1 << halvings) + 1);
             let lot = sizes.find(|&lot| {
                 arguments[0] = lot;
-                !self.varies_twice(ins) && has_table(spec, &arguments)
+                !varies_twice(ins, &self.values) && has_table(spec, &arguments)
             })?;
             return Some(self.in_lots(spec, step, dice, lot));
         }
@@ -114,18 +126,6 @@ impl Builder<'_> {
         queries
             .map(|(query, own)| Some(self.total_of_counts(groups.clone(), &query.stages, own, query.total?)))
             .collect()
-    }
-
-    /// These arguments as a row, with each number as large as it can be.
-    fn largest(&self, ids: &[Id]) -> Vec<i32> {
-        let mut row = Vec::new();
-        for value in ids.iter().map(|&id| &self.values[id]) {
-            match value.known_faces() {
-                Some(faces) => Words::write_pool(faces, &mut row),
-                None => row.push(value.bounds.high as i32),
-            }
-        }
-        row
     }
 
     fn in_lots(&mut self, spec: &RollSpec, step: &Step, dice: i32, lot: i32) -> Vec<Id> {
