@@ -80,7 +80,9 @@ test("Goal varies what the cases set, and its table is whole", async (t) => {
 });
 
 test("Goal finds the best value, with progress and Stop", async (t) => {
-  const { page, tab, press, rows, sees, choose } = await start(t, leap);
+  // Simulating this takes many minutes, so Stop is there to be pressed however quick the machine.
+  const files = { "leap.rules": `${LEAP}let tries = 1\nwhile d100 > 1 { tries += 1 }\noutput tries\n` };
+  const { page, tab, press, rows, sees, choose } = await start(t, { ...leap, files });
   await tab("Goal");
   await page.locator("#goal").fill("success <= 70%");
   await page.locator("#best").selectOption("maximize");
