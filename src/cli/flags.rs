@@ -8,9 +8,8 @@ use clap::{Args, ValueEnum};
 use itertools::Itertools;
 
 use crate::disk::Disk;
-pub use crate::disk::has_extension;
 use crate::error::{Diagnostic, Result, brief};
-use crate::files::Files;
+use crate::files::{Files, has_extension};
 use crate::lang::{self, Loader, Rule, bundled};
 use crate::scenario::{self, Draft, EngineChoice, OptionsDraft, Setting};
 use crate::source::Span;

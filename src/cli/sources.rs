@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::flags::{has_extension, is_bundled, typed};
+use super::flags::{is_bundled, typed};
 use crate::disk::{self, Disk, visible_in};
 use crate::error::Result;
+use crate::files::has_extension;
 use crate::scenario::Draft;
 
 pub fn is_rule(path: &Path) -> bool {

@@ -9,7 +9,6 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use crate::files::has_extension;
 pub use find::{find, visible_in};
 
 use crate::error::Diagnostic;

@@ -29,6 +29,6 @@ pub use load::{Loader, Reach, gained_params, load};
 pub use measure::CheckedMeasure;
 pub use rule::{Aim, Allowed, Output, Param, Rule, Signature};
 pub use scope::{Input, Scope};
-pub use syntax::{KEYWORDS, split_name};
+pub use syntax::{AIMS, KEYWORDS, split_name};
 pub use term::{HiddenOutput, Measured, Term};
 pub use value::{Kind, Statistic, Value};

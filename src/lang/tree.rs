@@ -131,6 +131,13 @@ pub struct Expr {
     pub span: Span,
 }
 
+impl Expr {
+    /// Whether it, or any expression inside it, passes a test.
+    pub fn any_part(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        test(self) || self.op.operands().into_iter().any(|part| part.any_part(test))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Op {
     /// A number, truth, label or dice value, by its code. A dice parameter is one too.

@@ -54,7 +54,7 @@ pub use model::{Scenario, Variant};
 pub use names::reads;
 pub use options::{CheckedOptions, EngineChoice, OptionsDraft, parse_precision, parse_trials};
 pub use sheet::{CaseSheet, Content, column_name, ending};
-pub use stem::{check_stem, free_name, free_stem, stem_from, stem_of};
+pub use stem::{check_stem, first_free, free_name, free_stem, stem_from, stem_of};
 pub use style::{FontFile, Format, POINTS_PER_MM, Style, Theme};
 pub use style_file::is_style_file;
 pub use table::{Sort, SortBy, Table, TableFormat};

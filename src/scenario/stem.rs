@@ -38,8 +38,13 @@ pub fn check_stem(stem: &str) -> Result<(), Diagnostic> {
 
 /// Numbers a stem if it is taken, and takes it. Many disks ignore letter case.
 pub fn free_stem(stem: &mut String, taken: &mut HashSet<String>) {
-    let mut stems = [stem.clone()].into_iter().chain((2..).map(|n: usize| format!("{stem}-{n}")));
-    *stem = stems.find(|stem| taken.insert(stem.to_lowercase())).expect("numbers do not run out");
+    *stem = first_free(stem, "", |stem| taken.insert(stem.to_lowercase()));
+}
+
+/// The first free one of a file's name and that with `-2`, `-3` and so on before its ending.
+pub fn first_free(stem: &str, ending: &str, is_free: impl FnMut(&String) -> bool) -> String {
+    let numbered = (2..).map(|number: usize| format!("{stem}-{number}{ending}"));
+    [format!("{stem}{ending}")].into_iter().chain(numbered).find(is_free).expect("numbers do not run out")
 }
 
 /// The first free name of those that `named` makes from no ending, from ` (2)`, from ` (3)` and so on.

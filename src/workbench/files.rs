@@ -11,12 +11,12 @@ use serde_json::{Value, json};
 
 use super::picking::EXAMPLES;
 use crate::error::{Diagnostic, Error, Result, brief};
-use crate::files::{Files, HELD, ReadError, decoded, is_held};
+use crate::files::{Files, HELD, ReadError, decoded, has_extension, is_held};
 use crate::lang::{self, bundled};
 use crate::limits::{FILE_BYTES, SHEET_BYTES};
 use crate::report::figures::words;
 use crate::scenario;
-use crate::scenario::{Draft, is_style_file};
+use crate::scenario::{Draft, first_free, is_style_file};
 use crate::source::Span;
 
 pub const SHEETS: [&str; 4] = ["csv", "tsv", "xlsx", "ods"];
@@ -138,7 +138,7 @@ impl Root {
     /// The files that the workbench reads.
     fn search(&self) -> Vec<String> {
         let is_read = |(name, path): &(String, PathBuf)| {
-            (name.ends_with(".rules") || is_material(path)) && self.find(name).is_ok()
+            (has_extension(name, "rules") || is_material(path)) && self.find(name).is_ok()
                 || name.ends_with(".toml")
                     && self
                         .read(path)
@@ -202,15 +202,10 @@ impl Root {
 
     /// Gives the name of a file that has these bytes. It is numbered if another file has the name.
     pub fn add(&self, stem: &str, ending: &str, bytes: &[u8]) -> Result<String> {
-        let numbered = (2..).map(|number: usize| format!("{stem}-{number}.{ending}"));
         let is_free = |name: &String| self.1.is_file(&self.0.join(name)).is_none();
         let is_same =
             |name: &String| self.files().bytes(&self.0.join(name), SHEET_BYTES).is_ok_and(|old| old == bytes);
-        let name = [format!("{stem}.{ending}")]
-            .into_iter()
-            .chain(numbered)
-            .find(|name| is_free(name) || is_same(name));
-        let name = name.expect("some number is free");
+        let name = first_free(stem, &format!(".{ending}"), |name| is_free(name) || is_same(name));
         if is_free(&name) {
             let path = self.find(&name)?;
             self.1.add(&path, bytes).map_err(|error| self.failed(&path, error))?;

@@ -6,14 +6,14 @@ use super::picking::typed;
 use super::view::with_unsaved;
 use crate::error::{Diagnostic, Result};
 use crate::files::check_size;
-use crate::lang::{bundled, split_name};
+use crate::lang::{AIMS, bundled, split_name};
 use crate::limits::SCENARIO_PARTS;
 use crate::scenario::{BASE, Draft, VariantDraft, stem_from};
 use crate::source::Span;
 
 /// A line that starts with one of these is a statement, so the text is a whole rule.
-const STATEMENTS: [&str; 11] =
-    ["extends", "fn", "for", "let", "maximize", "minimize", "output", "override", "param", "title", "while"];
+const STATEMENTS: [&str; 9] =
+    ["extends", "fn", "for", "let", "output", "override", "param", "title", "while"];
 
 pub fn is_file(rule: &Span) -> bool {
     !rule.text().contains('\n') && rule.text().trim().to_lowercase().ends_with(".rules")
@@ -99,7 +99,7 @@ fn lines_of(whole: &Span) -> impl Iterator<Item = Span> {
 fn mechanics(draft: &Draft, whole: &Span) -> Vec<(Span, Option<Span>)> {
     let is_statement = |line: Span| {
         let first = line.text().split(|c: char| !c.is_alphanumeric() && c != '_').next();
-        first.is_some_and(|word| STATEMENTS.contains(&word))
+        first.is_some_and(|word| STATEMENTS.contains(&word) || AIMS.contains(&word))
     };
     // More than the limit are refused as variants.
     let lines = lines_of(whole).take(SCENARIO_PARTS + 2).collect_vec();

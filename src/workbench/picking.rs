@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::files::{Root, SHEETS};
 use crate::error::{Diagnostic, Result, brief};
+use crate::files::has_extension;
 use crate::lang::bundled;
 use crate::scenario::{Cases, Draft, ending};
 use crate::source::Span;
@@ -41,7 +42,7 @@ pub fn picked(root: &Root, source: &str) -> Result<Draft> {
             bundled::samples().into_iter().find(is_it)
         });
         let text = example.map(|example| example.text).or((source == NEW).then_some(STARTER));
-        if source.ends_with(".rules") {
+        if has_extension(source, "rules") {
             root.find(source)?;
         } else if text.is_none() && !names.clone().any(|name| name == source) {
             let unknown = Diagnostic::error(format!("`{}` is not a rule or a scenario", brief(source)));
@@ -81,7 +82,7 @@ pub fn house_of(root: &Root, draft: &Draft) -> Option<House> {
     let namesake = format!("{}.rules", draft.path.as_ref()?.file_stem()?.display());
     draft.variants.iter().enumerate().find_map(|(index, variant)| {
         let file = variant.rule.as_ref()?.text();
-        let beside = file.ends_with(".rules") && !file.contains(['/', '\\']);
+        let beside = has_extension(file, "rules") && !file.contains(['/', '\\']);
         if !(beside
             && draft.sets_as_base(variant)
             && variant.with.is_none()

@@ -19,7 +19,7 @@ use crate::lang::{CheckedMeasure, Rule, split_name};
 use crate::limits::{WORKBENCH_CELLS, WORKBENCH_TRIALS, grouped};
 use crate::scenario::{
     Draft, EngineChoice, OptionsDraft, Scenario, Setting, Subject, VariantDraft, check_stem, ending,
-    parse_trials,
+    first_free, parse_trials,
 };
 
 /// The kind of chart that stands for a scenario's own.
@@ -136,10 +136,9 @@ impl View {
     /// It is never one that another rule is read from.
     pub fn house_file(&self, root: &Root, edited: &Draft) -> String {
         let own = house_of(root, edited).filter(|_| edited.stem.as_ref() == Some(&self.name));
-        let named = [self.rule_file(), format!("{}-{HOUSE}.rules", self.name)];
-        let numbered = (2..).map(|number: usize| format!("{}-{HOUSE}-{number}.rules", self.name));
-        let mut files = own.map(|house| house.file).into_iter().chain(named).chain(numbered);
-        files.find(|file| !is_needed(root, edited, file)).expect("some number is free")
+        let is_free = |file: &String| !is_needed(root, edited, file);
+        let named = own.map(|house| house.file).into_iter().chain([self.rule_file()]).find(is_free);
+        named.unwrap_or_else(|| first_free(&format!("{}-{HOUSE}", self.name), ".rules", is_free))
     }
 
     /// The rule or scenario that was picked, with the page's text of it, measures, cases, style and tables.

@@ -11,10 +11,11 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::references::{Kind, Reference};
 use crate::cli::Context;
-use crate::cli::flags::{self, Effort, all_typed, has_extension, is_setting, typed};
+use crate::cli::flags::{self, Effort, all_typed, is_setting, typed};
 use crate::cli::text::quoted;
 use crate::error::{Diagnostic, Result, brief};
 use crate::files::Files;
+use crate::files::has_extension;
 use crate::lang::Value;
 use crate::limits::{DECIMALS, grouped};
 use crate::questions::{self, headline};

@@ -6,10 +6,11 @@ use itertools::Itertools;
 use crate::cli::Context;
 use crate::cli::columns::Columns;
 use crate::cli::creating::{create, is_taken};
-use crate::cli::flags::{has_extension, is_bundled, rule_or_part, seen_from};
+use crate::cli::flags::{is_bundled, rule_or_part, seen_from};
 use crate::cli::status::Status;
 use crate::cli::text::{Text, accent, quoted, strong};
 use crate::error::{Diagnostic, Result, brief};
+use crate::files::has_extension;
 use crate::lang::{Allowed, Kind, Param, Rule, Value};
 
 /// Start a house rule, with a scenario that compares it with the original

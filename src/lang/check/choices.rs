@@ -12,7 +12,7 @@ use crate::mistakes::Mistakes;
 use crate::source::Span;
 
 fn has_dice(expr: &Expr) -> bool {
-    expr.op.is_chance() || expr.op.operands().into_iter().any(has_dice)
+    expr.any_part(&|part| part.op.is_chance())
 }
 
 impl<'a> Checker<'a> {

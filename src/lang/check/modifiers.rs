@@ -81,7 +81,7 @@ pub fn first_roll(op: &Op) -> Option<&Dice> {
 }
 
 fn may_roll(expr: &Expr) -> bool {
-    expr.op.is_unsettled() || matches!(expr.op, Op::Call(..)) || expr.op.operands().into_iter().any(may_roll)
+    expr.any_part(&|part| part.op.is_unsettled() || matches!(part.op, Op::Call(..)))
 }
 
 impl<'a> Checker<'a> {

@@ -117,13 +117,12 @@ fn flat_part(sum: &Expr, functions: &[Function], dice: &mut Vec<Expr>) -> Option
 
 /// Whether it can roll or deal, also in what it calls.
 fn rolls(expr: &Expr, functions: &[Function]) -> bool {
-    let by_itself = match expr.op {
+    expr.any_part(&|part| match part.op {
         Op::Call(function, _) => {
             tree::expressions(&functions[function].body).any(|expr| rolls(expr, functions))
         }
-        _ => expr.op.is_unsettled(),
-    };
-    by_itself || expr.op.operands().into_iter().any(|operand| rolls(operand, functions))
+        _ => part.op.is_unsettled(),
+    })
 }
 
 fn is_dice(pool: &Expr) -> bool {

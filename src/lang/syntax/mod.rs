@@ -17,5 +17,5 @@ pub use dice::{hints_for_dice, is_dice, resembles_dice};
 pub use expression::{parse_expression, parse_formula};
 pub use lexer::KEYWORDS;
 pub use measure::{parse_arithmetic, parse_measure, split_name};
-pub use statement::parse_file;
+pub use statement::{AIMS, parse_file};
 pub use tidy::tidy;

@@ -10,7 +10,7 @@ use crate::lang::tree::Binary;
 use crate::mistakes::Mistakes;
 use crate::source::Span;
 
-const AIMS: [&str; 4] = ["maximize", "minimize", "maximise", "minimise"];
+pub const AIMS: [&str; 4] = ["maximize", "minimize", "maximise", "minimise"];
 
 /// What a statement stands inside.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -10,6 +10,7 @@ use tempfile::TempDir;
 use super::failed;
 use super::survey::{CASES, FOLDERS, LIST, Listed, STAGE, Survey, fingerprint};
 use crate::error::{Diagnostic, Result};
+use crate::scenario::first_free;
 
 /// A file in each stage, locked for as long as its run lives.
 const LOCK: &str = "lock";
@@ -198,9 +199,7 @@ impl Stage {
     /// Gives a finished run a folder of its own, since this file of the last one would not make way.
     fn keep(&self, name: &str, error: &io::Error) -> crate::Error {
         let mut error = self.failed(name, error);
-        let mut folders = [KEPT.into()].into_iter().chain((2..).map(|number| format!("{KEPT}-{number}")));
-        let folder = folders.find(|folder| self.target.join(folder).symlink_metadata().is_err());
-        let folder = folder.expect("numbers do not run out");
+        let folder = first_free(KEPT, "", |folder| self.target.join(folder).symlink_metadata().is_err());
         if fs::rename(self.files(), self.target.join(&folder)).is_ok() {
             let kept =
                 format!("this run is finished, and is kept in `{}`", self.shown.join(folder).display());

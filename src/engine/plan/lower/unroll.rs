@@ -215,7 +215,7 @@ fn walks_indices<'a>(name: VarId, source: &Expr, body: impl IntoIterator<Item = 
         _ => false,
     };
     matches!(source.op, Op::Range(..))
-        && (any_part(source, &is_list) || body.into_iter().any(|expr| any_part(expr, &picks)))
+        && (source.any_part(&is_list) || body.into_iter().any(|expr| expr.any_part(&picks)))
 }
 
 /// The same for statements, which may also set an item.
@@ -231,9 +231,5 @@ pub fn loop_walks_indices(name: VarId, source: &Expr, body: &[Stmt]) -> bool {
 }
 
 fn reads(expr: &Expr, variable: VarId) -> bool {
-    any_part(expr, &|part| matches!(part.op, Op::Var(read) if read == variable))
-}
-
-fn any_part(expr: &Expr, test: &impl Fn(&Expr) -> bool) -> bool {
-    test(expr) || expr.op.operands().into_iter().any(|part| any_part(part, test))
+    expr.any_part(&|part| matches!(part.op, Op::Var(read) if read == variable))
 }
