@@ -3,9 +3,10 @@
 //! The graph grows as weight reaches new states, since a loop may have no last one. It is kept from pass
 //! to pass, and from one visit of an inner loop to the next.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::Halt;
+use super::counter::Counter;
 use super::leg::Leg;
 use super::states::{States, Weights, add_to, intern};
 use super::stops::{Columns, arriving, leaving, touched_by};
@@ -19,9 +20,11 @@ use crate::limits::EXACT_ROWS;
 
 /// Words of a graph past which it is begun afresh.
 const KEPT: usize = 16 * EXACT_ROWS;
-/// The states of a loop with a counter never come back. If none has, those that are no longer needed are
+/// States that hold a rising number never come back. If none has, those that are no longer needed are
 /// forgotten once they are this many, and this many times the rest.
 const STALE: (usize, usize) = (4_096, 4);
+/// A counter may end a loop too soon for edges to pay, so they are kept only among this many states.
+const COUNTED_STATES: usize = 4_096;
 /// Steps charged for each leg of a pass, however few states take it.
 const LEG_STEPS: u64 = 40;
 
@@ -31,6 +34,8 @@ pub struct Graph {
     /// What is read only after the loop is its *context*. States leave it out, so one graph serves them all.
     context_columns: Columns,
     head_columns: Columns,
+    /// Only in a loop that is gone round once, which has no context. Its results stand in for one.
+    counter: Option<Counter>,
     /// From a context followed by a row that has left, to a row after the loop.
     exit_columns: Columns,
     /// The states at which each leg starts. The first are at the head of the loop.
@@ -50,7 +55,9 @@ impl Graph {
         let touched = touched_by(&plan.steps[edge.begin + 1..=edge.end]);
         let mut context = plan.live[edge.begin].after.clone();
         context.retain(|id| !absent.contains(id) && !touched.contains(id));
-        let unheld = [absent, &context].concat();
+        let counter = (!is_inner && context.is_empty()).then(|| Counter::find(plan, &edge)).flatten();
+        let mut unheld = [absent, &context].concat();
+        unheld.extend(counter.iter().flat_map(Counter::registers));
         let ([entering, after], [head, exit]) =
             (arriving(plan, &edge, absent), arriving(plan, &edge, &unheld));
 
@@ -70,12 +77,14 @@ impl Graph {
             }
             steps.end += 1;
         }
+        let left = chain!(context.iter().copied(), counter.iter().flat_map(Counter::results), exit);
         Self {
             edge,
             is_inner,
             context_columns: Columns::new(plan, &entering, &context),
             head_columns: Columns::new(plan, &entering, &head),
-            exit_columns: Columns::new(plan, &[context, exit].concat(), &after),
+            exit_columns: Columns::new(plan, &left.collect_vec(), &after),
+            counter,
             stops: legs.iter().map(|_| States::default()).collect(),
             legs,
             lapped: Weights::default(),
@@ -124,7 +133,7 @@ impl Graph {
         let endless = |begin: usize| Fault::EndlessLoop.at(plan.steps[begin].span, job);
         // A capped loop is played out, so that reaching its cap is rare and not impossible.
         let cut = if edge.capped { 0.0 } else { walker.cut * self.stops[0].waiting.total() };
-        let (mut any_leave, mut orbit) = (false, Orbit::default());
+        let (mut any_leave, mut orbit, mut counts) = (false, Orbit::default(), Vec::new());
         passes.begin(edge.begin);
         loop {
             walker.progress.check()?;
@@ -144,11 +153,21 @@ impl Graph {
                 self.forget();
                 orbit = Orbit::default();
             }
-            if orbit.is_closed(any_leave, &self.stops[0].waiting) {
+            let known = self.stops[0].rows.len() as u32;
+            let mut keeps_edges = states_recur;
+            if let Some(counter) = &mut self.counter {
+                if counter.begin_pass(&walker.machine) {
+                    self.legs[0].0.forget(false);
+                }
+                counter.move_on(&mut counts);
+                keeps_edges &= self.stops.iter().all(|stop| stop.rows.len() <= COUNTED_STATES);
+            } else if orbit.is_closed(any_leave, &self.stops[0].waiting) {
                 return Err(endless(edge.begin).into());
             }
-            let known = self.stops[0].rows.len() as u32;
-            any_leave = self.pass(states_recur, passes, walker)?;
+            any_leave = self.pass(keeps_edges, passes, walker)?;
+            if self.counter.is_some() {
+                self.unload(&counts, past, &mut walker.budget)?;
+            }
             states_recur = states_recur || self.stops[0].waiting.iter().any(|(state, _)| state < known);
         }
         walker.remainder += self.stops[0].waiting.total();

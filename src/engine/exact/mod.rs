@@ -3,6 +3,7 @@
 //! Outside loops each row is met once, so rows are walked through the steps and then dropped. A loop meets
 //! the same states again and again, so it becomes a graph whose transitions are worked out once.
 
+mod counter;
 mod game;
 mod graph;
 mod histogram;

@@ -75,8 +75,8 @@ fn both_ways(plan: &Plan, phis: &[Id], edge: &LoopEdge, absent: &[Id]) -> [Vec<I
     let (live, (carried, results)) = (&plan.live[edge.begin], phis.split_at(edge.carried));
     let is_held = |id: &Id| !absent.contains(id);
     [
-        live.all().filter(is_held).chain(carried.iter().copied()).collect(),
-        live.after.iter().copied().filter(is_held).chain(results.iter().copied()).collect(),
+        live.all().chain(carried.iter().copied()).filter(is_held).collect(),
+        live.after.iter().chain(results).copied().filter(is_held).collect(),
     ]
 }
 
