@@ -20,6 +20,9 @@ extern "C" {
     /// Tells the page what part of the work is done.
     pub fn advanced(part: f64);
 
+    /// The name of the vector width to use, or nothing for the fastest.
+    pub fn vector() -> String;
+
     #[wasm_bindgen(js_name = logPanic)]
     pub fn log_panic(message: &str);
 }

@@ -7,6 +7,7 @@ mod by_hand;
 mod choices;
 mod cliffs;
 mod dice;
+mod earlier;
 mod exact;
 mod fights;
 mod material;
@@ -23,8 +24,9 @@ fn main() {
         ["time-choices", job] => return choices::time_here(job).print(),
         _ => {}
     }
-    let parts: [(&str, fn()); 7] = [
+    let parts: [(&str, fn()); 8] = [
         ("simulate", simulate::compare),
+        ("earlier", earlier::compare),
         ("cliffs", cliffs::compare),
         ("exact", exact::compare),
         ("fights", fights::compare),

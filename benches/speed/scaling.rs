@@ -44,7 +44,7 @@ pub fn compare() {
     const GRID: &[&str] = &["presence=1..20", "aspect=1..50"];
     const LARGE_GRID: &[&str] = &["presence=1..20", "aspect=1..50", "components=1..10"];
     const POOLS: &[&str] = &["pool=1..25", "cost=1..40", "ritual_motes=0..9"];
-    let pairs: [(&str, Work, Work); 6] = [
+    let pairs: [(&str, Work, Work); 4] = [
         (
             "One cell of `ritual`: 2 threads, then 1",
             ("ritual", &[], 500_000_000, 2),
@@ -65,16 +65,6 @@ pub fn compare() {
             ("ritual", GRID, 100_000, 1),
             ("ritual", LARGE_GRID, 100_000, 1),
         ),
-        (
-            "10,000 cells of `ritual`: 1 trial, then 10,000",
-            ("ritual", LARGE_GRID, 1, 1),
-            ("ritual", LARGE_GRID, 10_000, 1),
-        ),
-        (
-            "10,000 cells of `shaping`: 1 trial, then 10,000",
-            ("shaping", POOLS, 1, 1),
-            ("shaping", POOLS, 10_000, 1),
-        ),
     ];
     print_heading("Scaling", &["Work", "First, s", "Second, s", "Ratio"]);
     for (name, first, second) in pairs {
@@ -88,6 +78,22 @@ pub fn compare() {
             format!("{:.3}", best[0]),
             format!("{:.3}", best[1]),
             format!("{:.2}", best[1] / best[0]),
+        ]);
+    }
+
+    print_heading("A cell's fixed cost", &["Rule", "Fixed, µs", "10,000 trials, µs", "Fixed share"]);
+    for (rule, grid) in [("ritual", LARGE_GRID), ("shaping", POOLS)] {
+        let best = best_of_each(&[&|| time((rule, grid, 10_000, 1)), &|| time((rule, grid, 50_000, 1))]);
+        let micros =
+            |timed: Option<Timed>| timed.map(|it| 1e6 * it.seconds / it.figure).expect("it always runs");
+        let (few, many) = (micros(best[0]), micros(best[1]));
+        let trials = (many - few) / 4.0;
+        let fixed = few - trials;
+        print_row([
+            format!("`{rule}`"),
+            format!("{fixed:.1}"),
+            format!("{trials:.1}"),
+            format!("{:.0}%", 100.0 * fixed / few),
         ]);
     }
 

@@ -27,6 +27,8 @@ pub struct SmallTable {
     pub thresholds: [i16; SMALL_TABLE],
     pub aliases: [i16; SMALL_TABLE],
     pub values: Vec<[i16; SMALL_TABLE]>,
+    /// For each query, whether its values all lie from 0 to 255, so that their high bytes need no table.
+    pub are_bytes: Vec<bool>,
 }
 
 pub struct Sampler {
@@ -81,6 +83,9 @@ impl Sampler {
             values: values
                 .iter()
                 .map(|values| std::array::from_fn(|entry| values[entry % columns] as i16))
+                .collect(),
+            are_bytes: (values.iter())
+                .map(|values| values[..columns].iter().all(|value| (0..256).contains(value)))
                 .collect(),
         });
         Self { thresholds, aliases, is_short, small, values, leftovers, tail: odds.tail }

@@ -103,6 +103,7 @@ impl Progress {
     }
 
     /// Fails once the work has been cancelled.
+    #[inline]
     pub fn check(&self) -> Result<()> {
         if self.cancelled.load(Relaxed) { Err(Error::cancelled()) } else { Ok(()) }
     }

@@ -3,7 +3,7 @@
 use itertools::{EitherOrBoth, Itertools};
 
 use super::Job;
-use super::plan::Plan;
+use super::plan::{Counted, Plan};
 use crate::error::Diagnostic;
 
 /// How often each code came up: a count of trials, or an exact probability.
@@ -73,7 +73,11 @@ pub struct Outcome {
 impl Outcome {
     pub(super) fn of_tallies(basis: Basis, tallies: &[Distribution], plan: &Plan, job: Job) -> Self {
         let read = |tally: &Option<usize>| match *tally {
-            Some(tally) => Distribution { possible: plan.possible[tally], ..tallies[tally].clone() },
+            Some(tally) => {
+                let Counted { possible, offset } = plan.counted[tally];
+                let entries = tallies[tally].entries.iter().map(|&(code, weight)| (code + offset, weight));
+                Distribution { entries: entries.collect(), possible }
+            }
             None => Distribution::default(),
         };
         let (outputs, hidden) = plan.tallies.split_at(job.rule.outputs.len());

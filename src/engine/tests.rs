@@ -67,6 +67,23 @@ fn means_worked_out_on_paper() {
             1.125,
         ),
         ("let r = d6; let t = 0; while r == 6 { t += r; r = d6 }; output x = t + r", 4.2),
+        // Counters: tested in several ways, left with before or after they move, read, copied, and falling.
+        ("let n = 0; let t = 0; while n < 4 { n += 1; if n == 2 or n >= 4 { t += d2 } }; output t", 3.0),
+        ("let n = 0; while n < 3 and d2 == 1 { n += 1 }; output n", 0.875),
+        ("let n = 0; while true { if d2 == 1 { break }; n += 1 }; output n", 1.0),
+        ("let n = 0; let t = 0; while n < 3 { n += 1; t += n * d2 }; output t", 9.0),
+        ("let n = 0; let was = 0; while n < 3 and d2 == 1 { was = n; n += 1 }; output was", 0.375),
+        ("let n = 9; let x = 0; while n > 3 and x != 1 { n -= 2; x = d2 }; output n", 5.5),
+        ("let n = 0; let t = 0; while n < 2 { n += 1; while d2 == 1 { t += 1 } }; output x = t + n", 4.0),
+        // What a condition settles, and what nothing changes.
+        ("let on = true; let n = 0; while on { n += on; on = d4 > 1 }; output n", 4.0),
+        ("let done = d2 == 1; let n = 0; while not done { n += 1 + done; done = d2 == 1 }; output n", 1.0),
+        ("let k = d2; while k == 2 { k = k + d3 - 2 }; output k", 1.5),
+        ("let k = d6; while d2 == 1 { if false { k = 0 } }; output k", 3.5),
+        // Constants that are moved past a comparison, a limit or a tally.
+        ("let a = d6 + 10; output x = (a > 12) + (14 >= a) + (a == 11) + (16 != a)", 7.0 / 3.0),
+        ("let a = d6 - 3; output x = max(a, 1) + min(2, a) + 40000", 40_001.0 + 5.0 / 6.0),
+        ("let a = d6 - 2147483647; output x = (a < 5) + (a > -2147483644)", 1.5),
         // Pools that are built, carried and read with something rolled later.
         ("let p = []; for i in 1..2 { p = [p, d2] }; output x = count(sets(p))", 1.5),
         ("let p = 2d4; let t = d4; output x = count(f >= t for f in p)", 1.25),
@@ -100,6 +117,7 @@ fn faults_name_their_line() {
         ),
         ("let a = d6\noutput x = d(a - 1)", Fault::NoSides),
         ("let a = d6\noutput x = count([1..a * 2000])", Fault::TooManyFaces),
+        ("let a = 0; let n = 2147483640\nwhile a < 2 { n += 1; a = d[0: 9, 2] }\noutput a", Fault::Overflow),
         ("let a = d20\nwhile a == 1 { a = d1 }\noutput a", Fault::EndlessLoop),
         ("let a = 0\nwhile a < 1 {\nfor f in 2d2 { a -= 1 }\n}\noutput a", Fault::EndlessLoop),
     ];

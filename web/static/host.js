@@ -10,9 +10,12 @@ export const host = {
   /** Why the question was abandoned. */
   missingFont: "",
   panicked: false,
+  /** As `SORTILEGE_VECTOR` is for the command. Only the benchmark sets it. */
+  vector: "",
 };
 
 export const names = () => [...host.files.keys()];
+export const vector = () => host.vector;
 export const size = (/** @type {string} */ name) => host.files.get(name)?.length;
 export const read = (/** @type {string} */ name) => host.files.get(name);
 

@@ -91,6 +91,17 @@ impl Writer<'_> {
                 let (test, body) = (self.truth(1), self.block(looping));
                 format!("let {passes} = 0; while {passes} < {most} and {test} {{ {passes} += 1; {body} }}")
             }
+            (11, _) if self.one_in(2) => {
+                // A counter that the loop only tests, and a truth that its condition settles.
+                let (passes, most, going) =
+                    (self.fresh("c"), 2 + self.below(5), self.declare(Kind::Truth, true));
+                let (turning, test, body) =
+                    (self.below(5), self.pick(&["==", "<", ">="]), self.block(looping));
+                let pass = format!("{passes} += 1; if {passes} {test} {turning} {{ {body} }}");
+                let after = self.declare(Kind::Number, true);
+                let lap = format!("while {going} and {passes} < {most} {{ {pass} }}");
+                format!("let {going} = true; let {passes} = 0; {lap}; let {after} = {passes}")
+            }
             (10, _) if !self.loaded => format!("while d4 == 1 {{ {} }}", self.block(looping)),
             _ => self.declaration(),
         }

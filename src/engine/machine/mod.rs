@@ -12,7 +12,7 @@ pub use passes::Passes;
 
 use super::Fault;
 use super::plan::{Id, Op, Plan, Register, Step};
-use super::vector::{CHUNK, Lane, Operand, Vector, plain};
+use super::vector::{CHUNK, Lane, Operand, Vector};
 use crate::dice::{Arith, Words};
 
 /// Why a step could not be finished.
@@ -149,10 +149,10 @@ impl<'p, T: Lane> Machine<'p, T> {
     pub fn any(&self, truth: Id) -> bool {
         match self.numbers(truth).read() {
             Operand::Same(truth) => truth != T::default(),
-            Operand::Lanes(truths) => self.vector.run(
-                #[inline(always)]
-                || plain::count(&truths[..self.lanes], true.into()) > 0,
-            ),
+            // Mostly one of the first does.
+            Operand::Lanes(truths) => {
+                truths[..self.lanes].chunks(8 * CHUNK).any(|truths| self.vector.min_max(truths).1 > 0)
+            }
         }
     }
 
@@ -176,8 +176,8 @@ impl<'p, T: Lane> Machine<'p, T> {
         Ok(())
     }
 
-    #[inline]
-    fn arith(&self, op: Arith, ins: &[Id], out: Id) -> Result<(), Stop> {
+    #[inline(always)]
+    pub fn arith(&self, op: Arith, ins: &[Id], out: Id) -> Result<(), Stop> {
         let (a, b, mut out) = (self.numbers(ins[1]), self.numbers(ins[2]), self.numbers_mut(out));
         let (a, b) = (a.read(), b.read());
         if let (Operand::Same(_), Operand::Same(_)) = (a, b) {
@@ -185,16 +185,16 @@ impl<'p, T: Lane> Machine<'p, T> {
             return Ok(());
         }
         let out = &mut out.write()[..self.padded()];
-        if self.vector.run(
-            #[inline(always)]
-            || plain::arith(op, a, b, out),
-        ) {
-            // The overflow may be only in the padding.
-            let checked = self.numbers(ins[0]);
-            for (lane, out) in out[..self.lanes].iter_mut().enumerate() {
-                *out =
-                    Self::fit_or_saturate(op.apply(a.at(lane), b.at(lane)), || checked.read().holds(lane))?;
-            }
+        if self.vector.arith(op, a, b, out) { self.recheck(op, ins, out) } else { Ok(()) }
+    }
+
+    /// Works a step again a trial at a time, since an overflow may be only in the padding.
+    #[cold]
+    fn recheck(&self, op: Arith, ins: &[Id], out: &mut [T]) -> Result<(), Stop> {
+        let [checked, a, b] = [ins[0], ins[1], ins[2]].map(|id| self.numbers(id));
+        for (lane, out) in out[..self.lanes].iter_mut().enumerate() {
+            let result = op.apply(a.read().at(lane), b.read().at(lane));
+            *out = Self::fit_or_saturate(result, || checked.read().holds(lane))?;
         }
         Ok(())
     }
@@ -224,20 +224,14 @@ impl<'p, T: Lane> Machine<'p, T> {
         Ok(())
     }
 
-    #[inline]
-    fn select(&self, ins: &[Id], out: Id) {
+    #[inline(always)]
+    pub fn select(&self, ins: &[Id], out: Id) {
         let (when, a, b) = (self.numbers(ins[0]), self.numbers(ins[1]), self.numbers(ins[2]));
         let (a, b, mut out) = (a.read(), b.read(), self.numbers_mut(out));
         match (when.read(), a, b) {
             (Operand::Same(when), ..) => out.copy(if when == T::default() { b } else { a }, self.padded()),
             (_, Operand::Same(a), Operand::Same(b)) if a == b => out.same = Some(a),
-            (Operand::Lanes(when), ..) => {
-                let out = &mut out.write()[..self.padded()];
-                self.vector.run(
-                    #[inline(always)]
-                    || plain::select(when, a, b, out),
-                );
-            }
+            (Operand::Lanes(when), ..) => self.vector.select(when, a, b, &mut out.write()[..self.padded()]),
         }
     }
 }

@@ -29,6 +29,7 @@ use super::policy::{Site, SiteKey};
 use crate::error::Result;
 use crate::source::Span;
 
+const FEW_STEPS: usize = 250;
 const MANY_FACES: usize = 2_000;
 const SMALL_BATCH: usize = 128;
 const BATCH_FACES: usize = 16_000_000;
@@ -44,6 +45,23 @@ pub enum Purpose {
     Solve,
 }
 
+/// What is known of the value that a tally counts.
+#[derive(Clone, Copy, Default)]
+pub struct Counted {
+    /// Its lowest and highest, if the planner can bound them.
+    pub possible: Option<(i32, i32)>,
+    /// A constant that is added to the tally's values once, and not in each trial.
+    pub offset: i32,
+}
+
+impl Counted {
+    /// Bounds on what its step is given.
+    pub fn before_offset(self) -> Option<(i32, i32)> {
+        let (low, high) = self.possible?;
+        low.checked_sub(self.offset).zip(high.checked_sub(self.offset))
+    }
+}
+
 pub struct Plan<'a> {
     /// Their operands are indices in `registers`.
     pub steps: Vec<Step<'a>>,
@@ -54,9 +72,11 @@ pub struct Plan<'a> {
     pub only_for_checks: Vec<bool>,
     /// Which tally each output, then each hidden output, reads. `None` if no trial records it.
     pub tallies: Vec<Option<usize>>,
-    /// For each tally, the lowest and highest values that it could count, if the planner can bound them.
-    pub possible: Vec<Option<(i32, i32)>>,
+    /// For each tally.
+    pub counted: Vec<Counted>,
     pub sites: IndexMap<SiteKey, Site>,
+    /// Whether a trial takes few steps, and holds no pool.
+    pub is_small: bool,
     /// The most faces that the pools of one trial could hold together.
     faces: usize,
     /// For each step, bounds on what it gives.
@@ -101,7 +121,7 @@ impl<'a> Plan<'a> {
             hoist::hoist(&mut steps, values.len(), hoist::Reach::PastLoops);
         }
         let only_for_checks = prune::only_for_checks(&steps, values.len());
-        // Hidden outputs are left out, since this sets the batch size and so which dice a trial gets.
+        // Hidden outputs are left out of all that sets the batch size, and so which dice a trial gets.
         let made = steps.iter().flat_map(|step| &step.outs);
         let of_trial = made.filter(|&&id| id < lowered.trial_values);
         let faces = of_trial.map(|&id| values[id].most_faces()).sum();
@@ -115,8 +135,9 @@ impl<'a> Plan<'a> {
             live,
             only_for_checks,
             tallies: lowered.tallies,
-            possible: lowered.possible,
+            counted: lowered.counted,
             sites: lowered.sites,
+            is_small: lowered.trial_steps <= FEW_STEPS && faces == 0,
             faces,
             bounds,
         })
@@ -133,7 +154,7 @@ impl<'a> Plan<'a> {
     }
 
     pub fn tally_count(&self) -> usize {
-        self.possible.len()
+        self.counted.len()
     }
 
     /// Where the output or measure behind a tally is written.

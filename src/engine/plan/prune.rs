@@ -68,7 +68,8 @@ pub fn only_for_checks(steps: &[Step], values: usize) -> Vec<bool> {
     let (mut read, mut only_for_checks) = (vec![false; values], vec![false; steps.len()]);
     for (step, only_for_checks) in steps.iter().zip(&mut only_for_checks).rev() {
         let is_arith = matches!(step.op, Op::Arith(_));
-        *only_for_checks = is_arith && !step.has_effect() && !read[step.outs[0]];
+        *only_for_checks =
+            (is_arith || matches!(step.op, Op::Select)) && !step.has_effect() && !read[step.outs[0]];
         if !*only_for_checks {
             step.ins[usize::from(is_arith)..].iter().for_each(|&id| read[id] = true);
         }

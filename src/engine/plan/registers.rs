@@ -22,6 +22,7 @@ impl Register {
         matches!(self, Self::Constant(_) | Self::ConstantPool(_))
     }
 
+    #[inline]
     pub fn is_pool(&self) -> bool {
         matches!(self, Self::Pool | Self::ConstantPool(_))
     }

@@ -4,9 +4,8 @@ use std::ops::IndexMut;
 
 use rustc_hash::FxHashMap;
 
-use super::BATCH;
 use crate::engine::Distribution;
-use crate::engine::vector::{Bytes, Lane, Vector, plain};
+use crate::engine::vector::{FEW_VALUES, Lane, Vector};
 
 /// The values that all of a plan's tallies together may count in arrays.
 const WINDOWS: usize = 1 << 18;
@@ -36,19 +35,22 @@ impl Counts {
         }
     }
 
-    pub fn add_all<T: Lane>(&mut self, values: &[T], vector: Vector) {
-        let (low, high) = vector.min_max(values);
-        let (low, high): (i32, i32) = (low.into(), high.into());
+    /// All the values lie within any bounds that are given.
+    pub fn add_all<T: Lane>(&mut self, values: &[T], bounds: Option<(i32, i32)>, vector: Vector) {
+        // Values are counted four at a time, so bounds that are hardly wider than what was seen spare a pass.
+        let seen = self.window.len().next_multiple_of(4).clamp(4, vector.few_values::<T>());
+        let is_narrow =
+            |&(low, high): &(i32, i32)| (high.abs_diff(low) as usize) < seen && T::wrap(low).into() == low;
+        let (low, high) = bounds.filter(is_narrow).unwrap_or_else(|| vector.min_max(values));
         if low == high {
             self.add(low, values.len());
-        } else if i64::from(high) - i64::from(low) < vector.few_values()
+        } else if (high.abs_diff(low) as usize) < vector.few_values::<T>()
             && self.cover(low.into(), high.into())
         {
-            let window = &mut self.window[(i64::from(low) - self.first) as usize..][..=(high - low) as usize];
-            vector.run(
-                #[inline(always)]
-                || count_few(values, T::wrap(low), window),
-            );
+            let counts = &mut [0; FEW_VALUES][..=(high - low) as usize];
+            vector.count(values, T::wrap(low), counts);
+            let window = &mut self.window[(i64::from(low) - self.first) as usize..];
+            (0..counts.len()).for_each(|above| window[above][0] += counts[above]);
         } else if self.cover(low.into(), i64::from(high).max(i64::from(low) + BYTE as i64)) {
             let window = &mut self.window[(i64::from(low) - self.first) as usize..];
             match window.first_chunk_mut::<BYTE>() {
@@ -93,22 +95,6 @@ impl Counts {
     }
 }
 
-/// Makes a pass for each value of the window but the last, which gets the trials that are left.
-#[inline(always)]
-fn count_few<T: Lane>(values: &[T], lowest: T, window: &mut [[u32; COPIES]]) {
-    let mut rows = [Bytes::EMPTY; BATCH / Bytes::ROW];
-    let rows = &mut rows[..values.len().div_ceil(Bytes::ROW)];
-    plain::narrow(values, lowest, rows);
-    let (last, others) = window.split_last_mut().expect("the window holds every value");
-    let mut left = values.len();
-    for (above, copies) in others.iter_mut().enumerate() {
-        let count = plain::count_bytes(rows, above as u8);
-        copies[0] += count as u32;
-        left -= count;
-    }
-    last[0] += left as u32;
-}
-
 #[inline(never)]
 fn count_each<T: Lane, W>(values: &[T], window: &mut W, index: impl Fn(i32) -> usize)
 where
@@ -131,16 +117,17 @@ mod tests {
 
     #[test]
     fn every_way_of_counting_agrees_with_sorting() {
-        let spreads = [1, 2, 19, 20, 21, 47, 48, 49, 255, 256, 257, 3000];
+        let spreads = [1, 2, 4, 5, 8, 9, 16, 17, 55, 56, 57, 111, 112, 113, 255, 256, 257, 3000];
         for ((name, vector), spread, trials) in
-            iproduct!(Vector::available(), spreads, [1, 63, 64, 65, BATCH])
+            iproduct!(Vector::available(), spreads, [1, 32, 95, 96, 97, 2048, 8191])
         {
             let mut counts = Counts::for_each_of(1).remove(0);
             let mut all = Vec::new();
             for lowest in [i16::MIN, -7, i16::MAX - (spread - 1)] {
                 let values =
                     (0..trials).map(|trial| lowest + (trial * 7919 % spread as usize) as i16).collect_vec();
-                counts.add_all(&values, vector);
+                let bounds = (lowest != -7).then_some((lowest.into(), (lowest + (spread - 1)).into()));
+                counts.add_all(&values, bounds, vector);
                 all.extend(values);
             }
             let sorted = all.into_iter().sorted().dedup_with_count();

@@ -122,7 +122,7 @@ impl<T: Lane> Lookup<'_, T> {
         let (guard, Operand::Lanes(numbers)) = (guard.read(), numbers.read()) else { return Ok(None) };
         let numbers = &numbers[..machine.lanes];
         let (lowest, highest) = machine.vector.min_max(numbers);
-        let (lowest, width) = (lowest.into(), i32::abs_diff(highest.into(), lowest.into()) as usize);
+        let width = highest.abs_diff(lowest) as usize;
         if width >= BLOCK_TABLES {
             return Ok(None);
         }

@@ -3,15 +3,17 @@
 
 use std::ops::Range;
 
-use super::BATCH;
 use super::split::Split;
 use super::swaps::Swaps;
 use crate::engine::machine::{Machine, Numbers, Pools};
-use crate::engine::plan::{Id, Live, LoopEdge, Step};
+use crate::engine::plan::{Id, Live, LoopEdge, Op, Plan, Step};
 use crate::engine::vector::{Lane, Operand, Vector};
 
 #[derive(Clone)]
 pub struct Loops<T> {
+    batch: usize,
+    /// For each step, whether each value that it carries is read no more, and so can give up its column.
+    spent: Vec<Vec<bool>>,
     /// For each open loop, how many trials were being worked before it.
     outer: Vec<usize>,
     /// Carried values wait here until all are ready, since one may be read from another's register.
@@ -20,8 +22,14 @@ pub struct Loops<T> {
 }
 
 impl<T: Lane> Loops<T> {
-    pub fn new(vector: Vector) -> Self {
-        Self { outer: Vec::new(), spares: Vec::new(), swaps: Swaps::new(vector) }
+    pub fn new(plan: &Plan, batch: usize, vector: Vector) -> Self {
+        Self {
+            batch,
+            spent: plan.steps.iter().map(|step| spent_by(step, plan)).collect(),
+            outer: Vec::new(),
+            spares: Vec::new(),
+            swaps: Swaps::new(batch, vector),
+        }
     }
 
     pub fn follow_one(&mut self) {
@@ -57,8 +65,8 @@ impl<T: Lane> Loops<T> {
             return 0;
         }
 
+        self.carry(machine, if edge.begins { edge.begin } else { edge.end }, sources, carried);
         machine.lanes = staying;
-        self.carry(machine, sources, carried);
         for register in live.all() {
             if machine.is_pool(register) {
                 let mut pools = machine.pools_mut(register);
@@ -70,23 +78,27 @@ impl<T: Lane> Loops<T> {
         staying
     }
 
-    fn carry(&mut self, machine: &Machine<T>, sources: &[Id], carried: &[Id]) {
+    fn carry(&mut self, machine: &Machine<T>, index: usize, sources: &[Id], carried: &[Id]) {
         if self.spares.len() < carried.len() {
-            self.spares.resize_with(carried.len(), || (Numbers::new(BATCH), Pools::default()));
+            self.spares.resize_with(carried.len(), || (Numbers::new(self.batch), Pools::default()));
         }
-        for ((numbers, pools), &from) in self.spares.iter_mut().zip(&sources[..carried.len()]) {
+        for (phi, &from) in sources[..carried.len()].iter().enumerate() {
+            let (numbers, pools) = &mut self.spares[phi];
             if machine.is_pool(from) {
                 pools.clone_from(&machine.pools(from));
                 self.swaps.pairs().for_each(|(hole, filler)| pools.swap(hole, filler));
                 continue;
             }
-            let from = machine.numbers(from);
-            numbers.copy(from.read(), machine.padded());
-            if let Operand::Lanes(from) = from.read() {
-                self.swaps.bring_forward(from, numbers.write());
+            match self.spent[index][phi] {
+                true => std::mem::swap(numbers, &mut machine.numbers_mut(from)),
+                false => numbers.copy(machine.numbers(from).read(), machine.padded()),
+            }
+            if numbers.same.is_none() {
+                self.swaps.bring_forward(numbers.write());
             }
         }
-        for ((numbers, pools), &to) in self.spares.iter_mut().zip(carried) {
+        for (phi, &to) in carried.iter().enumerate() {
+            let (numbers, pools) = &mut self.spares[phi];
             match machine.is_pool(to) {
                 true => std::mem::swap(pools, &mut machine.pools_mut(to)),
                 false => std::mem::swap(numbers, &mut machine.numbers_mut(to)),
@@ -127,4 +139,11 @@ impl<T: Lane> Loops<T> {
             }
         }
     }
+}
+
+fn spent_by(step: &Step, plan: &Plan) -> Vec<bool> {
+    let Op::Loop(edge) = step.op else { return Vec::new() };
+    let (sources, mut reads) = (&step.ins[1..=edge.carried], vec![0; plan.registers.len()]);
+    sources.iter().copied().chain(plan.live[edge.begin].all()).for_each(|id| reads[id] += 1);
+    sources.iter().map(|&id| reads[id] == 1 && !plan.registers[id].is_constant()).collect()
 }

@@ -23,13 +23,16 @@ use super::{BLOCK, Basis, Distribution, Engine, Fault, Job, Outcome, Progress, S
 use crate::error::{Error, Result};
 use crate::limits::OUTPUT_VALUES;
 
-/// Trials worked together. Changing it changes which dice a seed gives.
+/// Trials worked together. Changing either changes which dice a seed gives.
 const BATCH: usize = 2048;
+/// More spend less of their time in starting steps, if their columns still fit the caches.
+const LARGE_BATCH: usize = 4096;
 
 /// What all the threads that play one job share.
 struct Shared<'a> {
     job: Job<'a>,
     plan: Plan<'a>,
+    batch: usize,
     stream: Stream,
     tables: Option<&'a TableCache>,
     vector: Vector,
@@ -53,7 +56,8 @@ impl Engine {
             Some(tables) => Plan::for_speed(job, &|spec, arguments| tables.draws_quickly(spec, arguments))?,
             None => Plan::new(job, Purpose::Simulate, false)?,
         };
-        let shared = Shared { job, plan, stream, tables, vector: Vector::chosen(), progress };
+        let batch = plan.batch(if plan.is_small { LARGE_BATCH } else { BATCH });
+        let shared = Shared { job, plan, batch, stream, tables, vector: Vector::chosen(), progress };
         let (first, end) = (trials.start / BLOCK, trials.end.div_ceil(BLOCK));
         let blocks =
             Blocks { next: first.into(), end: end.into(), last_trial: trials.end, needs_long: false.into() };

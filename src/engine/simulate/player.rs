@@ -1,10 +1,10 @@
 //! Runs a plan on one thread.
 
+use super::Shared;
 use super::counts::Counts;
 use super::loops::Loops;
 use super::rolls::Roller;
 use super::split::Split;
-use super::{BATCH, Shared};
 use crate::engine::machine::{Machine, Passes, Stop};
 use crate::engine::plan::{LoopEdge, Op, Step};
 use crate::engine::vector::{Lane, Operand};
@@ -28,7 +28,6 @@ impl From<Error> for Halt {
 #[derive(Clone)]
 pub struct Player<'s, T> {
     shared: &'s Shared<'s>,
-    batch: usize,
     machine: Machine<'s, T>,
     roller: Roller<'s>,
     split: Split<T>,
@@ -44,14 +43,13 @@ pub struct Player<'s, T> {
 
 impl<'s, T: Lane> Player<'s, T> {
     pub fn new(shared: &'s Shared<'s>) -> Option<Self> {
-        let plan = &shared.plan;
+        let (plan, batch) = (&shared.plan, shared.batch);
         Some(Self {
             shared,
-            batch: plan.batch(BATCH),
-            machine: Machine::new(plan, BATCH, shared.vector)?,
+            machine: Machine::new(plan, batch, shared.vector)?,
             roller: Roller::new(shared),
-            split: Split::new(),
-            loops: Loops::new(shared.vector),
+            split: Split::new(batch),
+            loops: Loops::new(plan, batch, shared.vector),
             passes: Passes::default(),
             counts: Counts::for_each_of(plan.tally_count()),
             batch_passes: 0,
@@ -62,9 +60,9 @@ impl<'s, T: Lane> Player<'s, T> {
 
     pub fn play_block(&mut self, block: u64, trials: usize) -> Result<Vec<Distribution>, Halt> {
         self.roller.start_block(block);
-        for played in (0..trials).step_by(self.batch) {
+        for played in (0..trials).step_by(self.shared.batch) {
             self.shared.progress.check()?;
-            self.machine.lanes = self.batch.min(trials - played);
+            self.machine.lanes = self.shared.batch.min(trials - played);
             (self.batch_passes, self.watchdog_at) = (0, WATCHDOG_PASSES);
             self.passes.restart();
             self.play_from(0)?;
@@ -78,7 +76,11 @@ impl<'s, T: Lane> Player<'s, T> {
             let done = match &step.op {
                 // Short lanes give up on any overflow, reached or not.
                 _ if T::IS_SHORT && shared.plan.only_for_checks[index] => Ok(()),
-                Op::Arith(_) | Op::Select | Op::Fail(_) => self.machine.work(step),
+                Op::Arith(op) => self.machine.arith(*op, &step.ins, step.outs[0]),
+                Op::Select if !self.machine.is_pool(step.outs[0]) => {
+                    self.machine.select(&step.ins, step.outs[0]);
+                    Ok(())
+                }
                 Op::Tally(tally) => {
                     self.tally(*tally, step);
                     Ok(())
@@ -112,15 +114,16 @@ impl<'s, T: Lane> Player<'s, T> {
     fn tally(&mut self, tally: usize, step: &Step) {
         let (machine, counts) = (&self.machine, &mut self.counts[tally]);
         let (guard, values) = (machine.numbers(step.ins[0]), machine.numbers(step.ins[1]));
+        let bounds = self.shared.plan.counted[tally].before_offset();
         let recording = self.split.count(machine, guard.read());
         match values.read() {
             _ if recording == 0 => {}
             Operand::Same(value) => counts.add(value.into(), recording),
             Operand::Lanes(values) if recording == machine.lanes => {
-                counts.add_all(&values[..recording], machine.vector)
+                counts.add_all(&values[..recording], bounds, machine.vector)
             }
             Operand::Lanes(values) => {
-                counts.add_all(&self.split.kept(machine.vector, values)[..recording], machine.vector)
+                counts.add_all(&self.split.kept(machine.vector, values)[..recording], bounds, machine.vector)
             }
         }
     }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::Shared;
 use super::lookup::{ByNumber, Lookup, StepTables};
 use super::tables::RollTable;
-use super::{BATCH, Shared};
 use crate::dice::{Roll, RollSpec, Sampler, Words, pool};
 use crate::engine::machine::{Machine, Stop, fit};
 use crate::engine::plan::Step;
@@ -36,8 +36,8 @@ impl<'s> Roller<'s> {
             shared,
             generator: Generator::new(&mut rng),
             rng,
-            bits: vec![Bits::default(); BATCH / CHUNK],
-            escapes: vec![0; BATCH / CHUNK],
+            bits: vec![Bits::default(); shared.batch.div_ceil(CHUNK)],
+            escapes: vec![0; shared.batch.div_ceil(CHUNK)],
             entries: Vec::new(),
             used: shared.plan.steps.iter().map(|step| StepTables::new(&shared.plan, step)).collect(),
             faces: Vec::new(),
@@ -166,11 +166,11 @@ impl<'s> Roller<'s> {
         for (query, &out) in step.outs.iter().enumerate() {
             machine.vector.draw(sampler, query, bits, machine.numbers_mut(out).write(), escapes);
         }
-        if escapes.iter().fold(0, |any, mask| any | mask) == 0 {
-            return Ok(());
-        }
-        let guard = machine.numbers(step.ins[0]);
-        for lane in set_lanes(escapes).filter(|&lane| lane < machine.lanes && guard.read().holds(lane)) {
+        let (guard, mut chunk) = (machine.numbers(step.ins[0]), 0);
+        while let Some(lane) = take_first(escapes, &mut chunk) {
+            if lane >= machine.lanes || !guard.read().holds(lane) {
+                continue;
+            }
             sampler.read(0, roll, &mut self.rng, &mut self.row)?;
             for (&out, &value) in step.outs.iter().zip(&self.row) {
                 machine.numbers_mut(out).write()[lane] = fit(value)?;
@@ -209,12 +209,16 @@ impl<'s> Roller<'s> {
     }
 }
 
-/// The lanes whose bits are set.
-fn set_lanes(masks: &[u32]) -> impl Iterator<Item = usize> {
-    let set = masks.iter().enumerate().filter(|&(_, &mask)| mask != 0);
-    set.flat_map(|(chunk, &mask)| {
-        let rest =
-            std::iter::successors(Some(mask), |mask| Some(mask & (mask - 1)).filter(|&rest| rest != 0));
-        rest.map(move |mask| chunk * CHUNK + mask.trailing_zeros() as usize)
-    })
+/// Clears the first bit that is set from a chunk on, and gives its lane. Few are, so it looks at many at once.
+#[inline]
+fn take_first(masks: &mut [u32], chunk: &mut usize) -> Option<usize> {
+    while masks[*chunk..].first_chunk() == Some(&[0; 8]) {
+        *chunk += 8;
+    }
+    while *masks.get(*chunk)? == 0 {
+        *chunk += 1;
+    }
+    let bit = masks[*chunk].trailing_zeros();
+    masks[*chunk] ^= 1 << bit;
+    Some(*chunk * CHUNK + bit as usize)
 }

@@ -1,6 +1,5 @@
 //! Partitions a batch by a truth.
 
-use super::BATCH;
 use crate::engine::machine::Machine;
 use crate::engine::vector::{Aligned, CHUNK, Lane, Operand, Vector};
 
@@ -12,8 +11,8 @@ pub struct Split<T> {
 }
 
 impl<T: Lane> Split<T> {
-    pub fn new() -> Self {
-        Self { masks: Vec::with_capacity(BATCH / CHUNK), values: Aligned::new(BATCH + CHUNK) }
+    pub fn new(batch: usize) -> Self {
+        Self { masks: Vec::new(), values: Aligned::new(batch + CHUNK) }
     }
 
     /// Counts the trials in which a truth holds. If that is some but not all, it notes which.
@@ -36,6 +35,12 @@ impl<T: Lane> Split<T> {
 pub fn set_bits(vector: Vector, masks: &[u32]) -> usize {
     vector.run(
         #[inline(always)]
-        || masks.iter().map(|mask| mask.count_ones()).sum::<u32>() as usize,
+        || {
+            let mut set = 0;
+            for mask in masks {
+                set += mask.count_ones();
+            }
+            set as usize
+        },
     )
 }

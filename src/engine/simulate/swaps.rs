@@ -3,12 +3,12 @@
 
 use std::sync::LazyLock;
 
-use super::BATCH;
+use super::LARGE_BATCH;
 use super::split::set_bits;
 use crate::engine::vector::{Aligned, CHUNK, Lane, Vector};
 
 /// Each lane's number.
-static LANES: LazyLock<Vec<i16>> = LazyLock::new(|| (0..BATCH as i16).collect());
+static LANES: LazyLock<Vec<i16>> = LazyLock::new(|| (0..LARGE_BATCH as i16).collect());
 
 /// The holes, or the fillers.
 #[derive(Clone)]
@@ -22,9 +22,9 @@ struct Side<T> {
 }
 
 impl<T: Lane> Side<T> {
-    fn new() -> Self {
-        const MOST: usize = BATCH / 2 + CHUNK;
-        Self { start: 0, masks: Vec::new(), lanes: vec![0; MOST], taken: Aligned::new(MOST) }
+    fn new(batch: usize) -> Self {
+        let most = batch / 2 + CHUNK;
+        Self { start: 0, masks: Vec::new(), lanes: vec![0; most], taken: Aligned::new(most) }
     }
 
     fn take(&mut self, vector: Vector, from: &[T]) {
@@ -47,8 +47,8 @@ pub struct Swaps<T> {
 }
 
 impl<T: Lane> Swaps<T> {
-    pub fn new(vector: Vector) -> Self {
-        Self { vector, holes: Side::new(), fillers: Side::new(), count: 0, by_chunk: false }
+    pub fn new(batch: usize, vector: Vector) -> Self {
+        Self { vector, holes: Side::new(batch), fillers: Side::new(batch), count: 0, by_chunk: false }
     }
 
     pub fn clear(&mut self) {
@@ -66,7 +66,7 @@ impl<T: Lane> Swaps<T> {
         self.fillers.masks[0] &= behind;
 
         self.count = set_bits(self.vector, &self.fillers.masks);
-        self.by_chunk = !moves_pools && self.vector.expands::<T>() && self.count > 16 + masks.len();
+        self.by_chunk = !moves_pools && self.vector.has_kernels::<T>() && self.count > 16 + 2 * masks.len();
         if !self.by_chunk {
             for side in [&mut self.holes, &mut self.fillers] {
                 self.vector.compress(&LANES[side.start..], &side.masks, &mut side.lanes);
@@ -78,18 +78,19 @@ impl<T: Lane> Swaps<T> {
     #[inline(always)]
     pub fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
         assert!(!self.by_chunk, "no lanes are listed");
-        let pairs = self.holes.lanes[..self.count].iter().zip(&self.fillers.lanes);
-        pairs.map(|(&hole, &filler)| (hole as usize % BATCH, filler as usize % BATCH))
+        let (holes, fillers) = (&self.holes.lanes[..self.count], &self.fillers.lanes[..self.count]);
+        (0..self.count).map(|pair| (holes[pair] as usize, fillers[pair] as usize))
     }
 
-    /// Gives each hole in one column what its filler holds in another.
-    pub fn bring_forward(&mut self, from: &[T], to: &mut [T]) {
+    /// Gives each hole what its filler holds.
+    pub fn bring_forward(&mut self, lanes: &mut [T]) {
         if self.by_chunk {
-            self.fillers.take(self.vector, from);
-            return self.holes.put(self.vector, &self.fillers, to);
+            self.fillers.take(self.vector, lanes);
+            return self.holes.put(self.vector, &self.fillers, lanes);
         }
-        let (from, to) = (whole(from), whole_mut(to));
-        self.pairs().for_each(|(hole, filler)| to[hole] = from[filler]);
+        for (hole, filler) in self.pairs() {
+            lanes[hole] = lanes[filler];
+        }
     }
 
     /// Gives each filler in one column what its hole holds in another.
@@ -98,8 +99,9 @@ impl<T: Lane> Swaps<T> {
             self.holes.take(self.vector, from);
             return self.fillers.put(self.vector, &self.holes, to);
         }
-        let (from, to) = (whole(from), whole_mut(to));
-        self.pairs().for_each(|(hole, filler)| to[filler] = from[hole]);
+        for (hole, filler) in self.pairs() {
+            to[filler] = from[hole];
+        }
     }
 
     /// Makes the swaps within a column.
@@ -110,16 +112,8 @@ impl<T: Lane> Swaps<T> {
             self.holes.put(self.vector, &self.fillers, lanes);
             return self.fillers.put(self.vector, &self.holes, lanes);
         }
-        let lanes = whole_mut(lanes);
-        self.pairs().for_each(|(hole, filler)| lanes.swap(hole, filler));
+        for (hole, filler) in self.pairs() {
+            lanes.swap(hole, filler);
+        }
     }
-}
-
-/// A column as an array, which the lanes of a swap index with no check.
-fn whole<T>(lanes: &[T]) -> &[T; BATCH] {
-    lanes.first_chunk().expect("a column holds a batch")
-}
-
-fn whole_mut<T>(lanes: &mut [T]) -> &mut [T; BATCH] {
-    lanes.first_chunk_mut().expect("a column holds a batch")
 }

@@ -3,9 +3,10 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-pub use super::simd128::{compress, pick};
-use super::{Bits, CHUNK, Generator};
-use crate::dice::{SMALL_TABLE, SmallTable};
+use super::shorts::{self, Shorts, operations};
+pub use super::simd128::{compress, expand, pick};
+use super::{Bits, CHUNK, Generator, Operand};
+use crate::dice::{Arith, SMALL_TABLE, SmallTable};
 
 pub fn is_available() -> bool {
     is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")
@@ -15,6 +16,37 @@ pub fn is_available() -> bool {
 pub fn run<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
+
+// SAFETY: any bytes are a valid one.
+unsafe impl Shorts for __m256i {
+    operations! {
+        all(lane: i16) = _mm256_set1_epi16(lane);
+        plus(self, other: Self) = _mm256_add_epi16(self, other);
+        minus(self, other: Self) = _mm256_sub_epi16(self, other);
+        saturating_plus(self, other: Self) = _mm256_adds_epi16(self, other);
+        saturating_minus(self, other: Self) = _mm256_subs_epi16(self, other);
+        min(self, other: Self) = _mm256_min_epi16(self, other);
+        max(self, other: Self) = _mm256_max_epi16(self, other);
+        equals(self, other: Self) = _mm256_cmpeq_epi16(self, other);
+        exceeds(self, other: Self) = _mm256_cmpgt_epi16(self, other);
+        and(self, other: Self) = _mm256_and_si256(self, other);
+        or(self, other: Self) = _mm256_or_si256(self, other);
+        xor(self, other: Self) = _mm256_xor_si256(self, other);
+        shift_right<BITS>(self) = _mm256_srli_epi16::<BITS>(self);
+        any_negative(self) -> bool = _mm256_movemask_epi8(self) as u32 & 0xAAAA_AAAA != 0;
+        indices(self, other: Self) = _mm256_adds_epu8(_mm256_packs_epi16(self, other), _mm256_set1_epi8(0x70));
+        pick_bytes(self, indices: Self) = _mm256_shuffle_epi8(self, indices);
+        sum_of_bytes(self) -> u32 = {
+            let sums: [u64; 4] = transmute(_mm256_sad_epu8(self, Self::all(0)));
+            (sums[0] + sums[1] + sums[2] + sums[3]) as u32
+        };
+    }
+}
+
+shorts::kernels!(
+    #[target_feature(enable = "avx2")]
+    __m256i
+);
 
 #[inline(always)]
 fn vectors(chunk: [i16; CHUNK]) -> [__m256i; 2] {
@@ -34,11 +66,11 @@ pub fn fill(generator: &mut Generator, chunks: &mut [Bits]) {
     let mut state: [[__m256i; 2]; 4] = unsafe { transmute(generator.state) };
     for chunk in chunks {
         let mut words = [_mm256_setzero_si256(); 2];
-        for (half, words) in words.iter_mut().enumerate() {
+        for half in 0..2 {
             let (a, b, c, d) = (state[0][half], state[1][half], state[2][half], state[3][half]);
             let sum = _mm256_add_epi64(a, d);
             let turned = _mm256_or_si256(_mm256_slli_epi64::<23>(sum), _mm256_srli_epi64::<41>(sum));
-            *words = _mm256_add_epi64(turned, a);
+            words[half] = _mm256_add_epi64(turned, a);
             let (c, d) = (_mm256_xor_si256(c, a), _mm256_xor_si256(d, b));
             state[0][half] = _mm256_xor_si256(a, d);
             state[1][half] = _mm256_xor_si256(b, c);
@@ -61,9 +93,10 @@ fn bits_of(packed: __m256i) -> u32 {
 
 #[target_feature(enable = "avx2")]
 pub fn masks(truths: &[i16], masks: &mut [u32]) {
-    for (mask, &truths) in masks.iter_mut().zip(truths.as_chunks().0) {
-        let [a, b] = vectors(truths);
-        *mask = !bits_of(_mm256_cmpeq_epi8(_mm256_packs_epi16(a, b), _mm256_setzero_si256()));
+    let truths = &truths.as_chunks().0[..masks.len()];
+    for chunk in 0..masks.len() {
+        let [a, b] = vectors(truths[chunk]);
+        masks[chunk] = !bits_of(_mm256_cmpeq_epi8(_mm256_packs_epi16(a, b), _mm256_setzero_si256()));
     }
 }
 
@@ -100,25 +133,26 @@ fn look_up<const GROUPS: usize>(groups: &[__m256i; GROUPS], indices: __m256i) ->
     }
 }
 
-/// Unpacking puts the lanes back in the order that they had before `indices` was packed.
+/// Unpacking puts the lanes back in the order that they had before they were packed.
 #[target_feature(enable = "avx2")]
 #[inline]
-fn look_up_both<const GROUPS: usize>(table: &ByteTable<GROUPS>, indices: __m256i) -> [__m256i; 2] {
-    let (low, high) = (look_up(&table[0], indices), look_up(&table[1], indices));
+fn interleave(low: __m256i, high: __m256i) -> [__m256i; 2] {
     [_mm256_unpacklo_epi8(low, high), _mm256_unpackhi_epi8(low, high)]
 }
 
 #[target_feature(enable = "avx2")]
 pub fn draw(table: &SmallTable, query: usize, bits: &[Bits], out: &mut [i16], escapes: &mut [u32]) {
-    match table.columns {
-        16 => draw_from::<1>(table, query, bits, out, escapes),
-        32 => draw_from::<2>(table, query, bits, out, escapes),
-        _ => draw_from::<4>(table, query, bits, out, escapes),
+    match (table.columns, table.are_bytes[query]) {
+        (16, _) => draw_from::<1, false>(table, query, bits, out, escapes),
+        (32, true) => draw_from::<2, true>(table, query, bits, out, escapes),
+        (32, false) => draw_from::<2, false>(table, query, bits, out, escapes),
+        (_, true) => draw_from::<4, true>(table, query, bits, out, escapes),
+        (_, false) => draw_from::<4, false>(table, query, bits, out, escapes),
     }
 }
 
 #[target_feature(enable = "avx2")]
-fn draw_from<const GROUPS: usize>(
+fn draw_from<const GROUPS: usize, const BYTES: bool>(
     small: &SmallTable,
     query: usize,
     bits: &[Bits],
@@ -129,14 +163,20 @@ fn draw_from<const GROUPS: usize>(
     let [aliases, _] = table::<GROUPS>(small.aliases);
     let values = table::<GROUPS>(small.values[query]);
     let low_bits = _mm256_set1_epi16(16 * GROUPS as i16 - 1);
-    for ((bits, out), escapes) in bits.iter().zip(out.as_chunks_mut().0).zip(escapes) {
-        let [a, b] = vectors(bits.lanes());
+    let (out, escapes) = (&mut out.as_chunks_mut().0[..bits.len()], &mut escapes[..bits.len()]);
+    let zero = _mm256_setzero_si256();
+    for chunk in 0..bits.len() {
+        let [a, b] = vectors(bits[chunk].lanes());
         let columns = _mm256_packus_epi16(_mm256_and_si256(a, low_bits), _mm256_and_si256(b, low_bits));
-        let [threshold_a, threshold_b] = look_up_both(&thresholds, columns);
-        let reaches = |bits, threshold| _mm256_cmpeq_epi16(_mm256_max_epu16(bits, threshold), bits);
-        let aliased = _mm256_packs_epi16(reaches(a, threshold_a), reaches(b, threshold_b));
-        let entries = _mm256_blendv_epi8(columns, look_up(&aliases, columns), aliased);
-        *out = lanes(look_up_both(&values, entries));
-        *escapes = bits_of(_mm256_cmpeq_epi8(entries, _mm256_setzero_si256()));
+        let [threshold_a, threshold_b] =
+            interleave(look_up(&thresholds[0], columns), look_up(&thresholds[1], columns));
+        let short_by =
+            _mm256_packs_epi16(_mm256_subs_epu16(threshold_a, a), _mm256_subs_epu16(threshold_b, b));
+        let entries =
+            _mm256_blendv_epi8(columns, look_up(&aliases, columns), _mm256_cmpeq_epi8(short_by, zero));
+        let (low, high) =
+            (look_up(&values[0], entries), if BYTES { zero } else { look_up(&values[1], entries) });
+        out[chunk] = lanes(interleave(low, high));
+        escapes[chunk] = bits_of(_mm256_cmpeq_epi8(entries, zero));
     }
 }

@@ -3,14 +3,14 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-pub use super::simd128::pick;
-use super::{Bits, CHUNK, Generator};
-use crate::dice::{SMALL_TABLE, SmallTable};
+pub use super::avx2::{count, min_max, pick};
+use super::{Bits, CHUNK, Generator, Operand, plain};
+use crate::dice::{Arith, SMALL_TABLE, SmallTable};
 
 pub fn is_available() -> bool {
-    is_x86_feature_detected!("avx512bw")
+    super::avx2::is_available()
+        && is_x86_feature_detected!("avx512bw")
         && is_x86_feature_detected!("avx512vl")
-        && is_x86_feature_detected!("popcnt")
 }
 
 /// Early AVX-512 processors can neither compress nor expand 16-bit lanes.
@@ -21,6 +21,17 @@ pub fn moves_short_lanes() -> bool {
 #[target_feature(enable = "avx512bw,avx512vl,popcnt")]
 pub fn run<R>(work: impl FnOnce() -> R) -> R {
     work()
+}
+
+/// At this width, the compiler's own vectors serve.
+#[target_feature(enable = "avx512bw,avx512vl")]
+pub fn arith(op: Arith, a: Operand<i16>, b: Operand<i16>, out: &mut [i16]) -> Option<bool> {
+    Some(plain::arith(op, a, b, out))
+}
+
+#[target_feature(enable = "avx512bw,avx512vl")]
+pub fn select(when: &[i16], a: Operand<i16>, b: Operand<i16>, out: &mut [i16]) {
+    plain::select(when, a, b, out)
 }
 
 #[inline(always)]
@@ -79,8 +90,18 @@ fn compress_whole_chunks(values: &[i16], masks: &[u32], out: &mut [i16]) {
     }
 }
 
-#[target_feature(enable = "avx512bw,avx512vbmi2,popcnt")]
+#[target_feature(enable = "avx512bw,popcnt")]
 pub fn expand(values: &[i16], masks: &[u32], out: &mut [i16]) {
+    if moves_short_lanes() {
+        // SAFETY: as above.
+        unsafe { expand_whole_chunks(values, masks, out) }
+    } else {
+        super::simd128::expand(values, masks, out)
+    }
+}
+
+#[target_feature(enable = "avx512bw,avx512vbmi2,popcnt")]
+fn expand_whole_chunks(values: &[i16], masks: &[u32], out: &mut [i16]) {
     let mut used = 0;
     for (out, &mask) in out.as_chunks_mut().0.iter_mut().zip(masks) {
         let next = values[used..].first_chunk().expect("there is a chunk to spare");

@@ -32,10 +32,12 @@ pub trait Lane:
     fn times(self, other: Self) -> (Self, bool);
     fn shift_right(self, times: Self) -> Self;
 
+    #[inline(always)]
     fn as_short(_lanes: &[Self]) -> Option<&[i16]> {
         None
     }
 
+    #[inline(always)]
     fn as_short_mut(_lanes: &mut [Self]) -> Option<&mut [i16]> {
         None
     }
@@ -87,10 +89,12 @@ impl Lane for i16 {
 
     arithmetic!(i32);
 
+    #[inline(always)]
     fn as_short(lanes: &[Self]) -> Option<&[i16]> {
         Some(lanes)
     }
 
+    #[inline(always)]
     fn as_short_mut(lanes: &mut [Self]) -> Option<&mut [i16]> {
         Some(lanes)
     }
@@ -109,7 +113,20 @@ pub enum Operand<'a, T> {
     Lanes(&'a [T]),
 }
 
-impl<T: Lane> Operand<'_, T> {
+impl<'a, T: Lane> Operand<'a, T> {
+    #[inline(always)]
+    pub fn as_short(self) -> Option<Operand<'a, i16>> {
+        match self {
+            Self::Same(value) => T::IS_SHORT.then_some(Operand::Same(value.into() as i16)),
+            Self::Lanes(lanes) => Some(Operand::Lanes(T::as_short(lanes)?)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn first(self, trials: usize) -> Self {
+        if let Self::Lanes(lanes) = self { Self::Lanes(&lanes[..trials]) } else { self }
+    }
+
     #[inline(always)]
     pub fn at(self, lane: usize) -> i32 {
         match self {
@@ -121,26 +138,6 @@ impl<T: Lane> Operand<'_, T> {
     #[inline(always)]
     pub fn holds(self, lane: usize) -> bool {
         self.at(lane) != 0
-    }
-}
-
-/// A small number in each of a row of trials, so that a vector compares twice as many at once.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub struct Bytes(pub [u8; Self::ROW]);
-
-impl Bytes {
-    pub const ROW: usize = 64;
-    /// Holds only a number that nothing counts.
-    pub const EMPTY: Self = Self([u8::MAX; Self::ROW]);
-
-    #[inline(always)]
-    pub fn above<T: Lane>(values: &[T], lowest: T) -> Self {
-        let mut row = Self::EMPTY;
-        for (byte, value) in row.0.iter_mut().zip(values) {
-            *byte = value.minus(lowest).into() as u8;
-        }
-        row
     }
 }
 

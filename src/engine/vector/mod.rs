@@ -1,26 +1,34 @@
 //! The loops that work a whole column of trials, compiled once for each vector width.
 //!
-//! Most are plain loops in [`plain`], which the compiler vectorises. The few that it cannot are written
-//! out for each processor, and tested against their plain twins. This is the only module with `unsafe`
-//! code.
-#![allow(unsafe_code)]
+//! Each is a loop in [`plain`], which the compiler may vectorise. Those that most trials spend their time in are
+//! also written out with each processor's vectors, and tested against their plain twins. This is the only module
+//! with `unsafe` code.
+#![allow(unsafe_code, clippy::needless_range_loop)]
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod lane;
-pub mod plain;
+mod plain;
 mod random;
+#[cfg_attr(
+    not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")),
+    allow(unused)
+)]
+mod shorts;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 mod simd128;
 
 use std::sync::LazyLock;
 
-pub use lane::{Aligned, Bytes, CHUNK, Lane, Operand};
+pub use lane::{Aligned, CHUNK, Lane, Operand};
 pub use random::{Bits, Generator};
 
-use crate::dice::{SMALL_TABLE, Sampler};
+use crate::dice::{Arith, SMALL_TABLE, Sampler};
+
+/// The most that [`Vector::few_values`] gives.
+pub const FEW_VALUES: usize = 112;
 
 /// A vector width that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,8 +82,11 @@ impl Vector {
     /// The fastest, unless `SORTILEGE_VECTOR` names another.
     pub fn chosen() -> Self {
         static CHOSEN: LazyLock<Vector> = LazyLock::new(|| {
-            let (widths, asked) =
-                (Vector::available(), std::env::var("SORTILEGE_VECTOR").unwrap_or_default());
+            #[cfg(not(target_family = "wasm"))]
+            let asked = std::env::var("SORTILEGE_VECTOR").unwrap_or_default();
+            #[cfg(target_family = "wasm")]
+            let asked = crate::host::vector();
+            let widths = Vector::available();
             let named = widths.iter().find(|(name, _)| *name == asked);
             named.or(widths.iter().rfind(|(_, width)| width.pays())).expect("plain loops always do").1
         });
@@ -106,12 +117,74 @@ impl Vector {
         }
     }
 
-    #[inline]
-    pub fn min_max<T: Lane>(self, values: &[T]) -> (T, T) {
+    /// Works an operation in each lane of `out`, which is whole chunks. Says whether it overflowed in any.
+    #[inline(always)]
+    pub fn arith<T: Lane>(self, op: Arith, a: Operand<T>, b: Operand<T>, out: &mut [T]) -> bool {
+        if let (Some(a), Some(b), Some(out)) = (a.as_short(), b.as_short(), T::as_short_mut(out))
+            && let Some(overflows) = kernel!(self, arith(op, a, b, out), None)
+        {
+            return overflows;
+        }
         self.run(
             #[inline(always)]
-            || plain::min_max(values),
+            || plain::arith(op, a, b, out),
         )
+    }
+
+    #[inline(always)]
+    pub fn select<T: Lane>(self, when: &[T], a: Operand<T>, b: Operand<T>, out: &mut [T]) {
+        match (T::as_short(when), a.as_short(), b.as_short(), T::as_short_mut(out)) {
+            (Some(when), Some(a), Some(b), Some(out)) => {
+                kernel!(self, select(when, a, b, out), plain::select(when, a, b, out))
+            }
+            _ => self.run(
+                #[inline(always)]
+                || plain::select(when, a, b, out),
+            ),
+        }
+    }
+
+    #[inline]
+    pub fn min_max<T: Lane>(self, values: &[T]) -> (i32, i32) {
+        let Some(short) = T::as_short(values) else {
+            let (low, high) = self.run(
+                #[inline(always)]
+                || plain::min_max(values),
+            );
+            return (low.into(), high.into());
+        };
+        let (low, high) = kernel!(self, min_max(short), plain::min_max(short));
+        (low.into(), high.into())
+    }
+
+    /// Adds to the counts of `lowest` and the values above it. No value lies outside them.
+    pub fn count<T: Lane>(self, values: &[T], lowest: T, counts: &mut [u32]) {
+        let Some(values) = T::as_short(values).filter(|_| self.has_kernels::<T>()) else {
+            return self.run(
+                #[inline(always)]
+                || plain::count(values, lowest, counts),
+            );
+        };
+        let (whole, rest) = values.split_at(values.len() / CHUNK * CHUNK);
+        let lowest = lowest.into() as i16;
+        kernel!(self, count(whole, lowest, counts), plain::count(whole, lowest, counts));
+        rest.iter().for_each(|&value| counts[usize::from(value.abs_diff(lowest))] += 1);
+    }
+
+    /// Up to this many different values, [`Self::count`] is quicker than a visit to each trial.
+    pub fn few_values<T: Lane>(self) -> usize {
+        match self.0 {
+            _ if !self.has_kernels::<T>() => 8,
+            #[cfg(target_arch = "x86_64")]
+            Width::Avx2 | Width::Avx512 => FEW_VALUES,
+            _ => FEW_VALUES / 2,
+        }
+    }
+
+    /// Whether these lanes are worked by more than plain loops.
+    #[inline]
+    pub fn has_kernels<T: Lane>(self) -> bool {
+        T::IS_SHORT && self.0 != Width::Plain
     }
 
     /// Gives each chunk the next word of each generator.
@@ -137,31 +210,13 @@ impl Vector {
         }
     }
 
-    /// Whether this width has an instruction for [`Self::expand`].
-    pub fn expands<T: Lane>(self) -> bool {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Width::Avx512 => T::IS_SHORT && avx512::moves_short_lanes(),
-            _ => false,
-        }
-    }
-
     /// Copies `values`, which needs a chunk to spare, in order to the lanes whose bits are set.
     pub fn expand<T: Lane>(self, values: &[T], masks: &[u32], out: &mut [T]) {
         match (T::as_short(values), T::as_short_mut(out)) {
-            // SAFETY: `expands` finds the features that the kernel needs.
-            #[cfg(target_arch = "x86_64")]
-            (Some(values), Some(out)) if self.expands::<T>() => unsafe { avx512::expand(values, masks, out) },
+            (Some(values), Some(out)) => {
+                kernel!(self, expand(values, masks, out), plain::expand(values, masks, out))
+            }
             _ => plain::expand(values, masks, out),
-        }
-    }
-
-    /// Up to this many different values, a pass for each counts them sooner than a visit to each trial.
-    pub fn few_values(self) -> i64 {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Width::Avx2 | Width::Avx512 => 48,
-            _ => 20,
         }
     }
 

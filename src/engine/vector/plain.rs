@@ -1,7 +1,7 @@
 //! Kernels in plain Rust, for any processor.
 
 use super::random::GENERATORS;
-use super::{Bits, Bytes, CHUNK, Generator, Lane, Operand};
+use super::{Bits, CHUNK, Generator, Lane, Operand};
 use crate::dice::{Arith, SMALL_TABLE, Sampler};
 
 /// Works an operation in each lane of `out`, and says whether it overflowed in any.
@@ -60,59 +60,46 @@ fn unless_zero<T: Lane>(divisor: T, result: T) -> T {
     if divisor == T::default() { divisor } else { result }
 }
 
+/// Sets each lane of `out` from what two operands hold there.
+#[inline(always)]
+fn fill_from<T: Lane>(a: Operand<T>, b: Operand<T>, out: &mut [T], mut work: impl FnMut(usize, T, T) -> T) {
+    let lanes = out.len();
+    macro_rules! each_lane {
+        ($lane:ident, $a:expr, $b:expr) => {
+            for $lane in 0..lanes {
+                out[$lane] = work($lane, $a, $b);
+            }
+        };
+    }
+    match (a.first(lanes), b.first(lanes)) {
+        (Operand::Lanes(a), Operand::Lanes(b)) => each_lane!(lane, a[lane], b[lane]),
+        (Operand::Lanes(a), Operand::Same(b)) => each_lane!(lane, a[lane], b),
+        (Operand::Same(a), Operand::Lanes(b)) => each_lane!(lane, a, b[lane]),
+        (Operand::Same(a), Operand::Same(b)) => each_lane!(lane, a, b),
+    }
+}
+
 #[inline(always)]
 fn each<T: Lane>(a: Operand<T>, b: Operand<T>, out: &mut [T], op: impl Fn(T, T) -> (T, T)) -> bool {
     let mut flags = T::default();
-    let mut set = |out: &mut T, (value, flag): (T, T)| (*out, flags) = (value, flags | flag);
-    match (a, b) {
-        (Operand::Lanes(a), Operand::Lanes(b)) => {
-            for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
-                set(out, op(a, b));
-            }
-        }
-        (Operand::Lanes(a), Operand::Same(b)) => {
-            for (out, &a) in out.iter_mut().zip(a) {
-                set(out, op(a, b));
-            }
-        }
-        (Operand::Same(a), Operand::Lanes(b)) => {
-            for (out, &b) in out.iter_mut().zip(b) {
-                set(out, op(a, b));
-            }
-        }
-        (Operand::Same(_), Operand::Same(_)) => {
-            unreachable!("two constants are worked without a column")
-        }
-    }
+    fill_from(
+        a,
+        b,
+        out,
+        #[inline(always)]
+        |_, a, b| {
+            let (value, flag) = op(a, b);
+            flags = flags | flag;
+            value
+        },
+    );
     flags < T::default()
 }
 
 #[inline(always)]
 pub fn select<T: Lane>(when: &[T], a: Operand<T>, b: Operand<T>, out: &mut [T]) {
-    let pick = |when: T, a: T, b: T| std::hint::select_unpredictable(when == T::default(), b, a);
-    let lanes = out.iter_mut().zip(when);
-    match (a, b) {
-        (Operand::Lanes(a), Operand::Lanes(b)) => {
-            for (((out, &when), &a), &b) in lanes.zip(a).zip(b) {
-                *out = pick(when, a, b);
-            }
-        }
-        (Operand::Lanes(a), Operand::Same(b)) => {
-            for ((out, &when), &a) in lanes.zip(a) {
-                *out = pick(when, a, b);
-            }
-        }
-        (Operand::Same(a), Operand::Lanes(b)) => {
-            for ((out, &when), &b) in lanes.zip(b) {
-                *out = pick(when, a, b);
-            }
-        }
-        (Operand::Same(a), Operand::Same(b)) => {
-            for (out, &when) in lanes {
-                *out = pick(when, a, b);
-            }
-        }
-    }
+    let when = &when[..out.len()];
+    fill_from(a, b, out, |lane, a, b| std::hint::select_unpredictable(when[lane] == T::default(), b, a));
 }
 
 /// The lowest and highest of some values.
@@ -125,37 +112,18 @@ pub fn min_max<T: Lane>(values: &[T]) -> (T, T) {
     (low, high)
 }
 
-/// How many of a batch's values equal one.
+/// Makes a pass over a batch for each value but the last, which gets the trials that are left.
 #[inline(always)]
-pub fn count<T: Lane>(values: &[T], wanted: T) -> usize {
-    let mut count = T::default();
-    for &value in values {
-        count = count.plus((value == wanted).into());
-    }
-    count.into() as usize
-}
-
-/// How many bytes equal one, in fewer than 256 rows.
-#[inline(always)]
-pub fn count_bytes(rows: &[Bytes], wanted: u8) -> usize {
-    let mut counts = [0_u8; Bytes::ROW];
-    for Bytes(row) in rows {
-        for (count, &byte) in counts.iter_mut().zip(row) {
-            *count += u8::from(byte == wanted);
+pub fn count<T: Lane>(values: &[T], lowest: T, counts: &mut [u32]) {
+    let (last, others) = counts.split_last_mut().expect("there is a count for every value");
+    *last += values.len() as u32;
+    for above in 0..others.len() {
+        let (wanted, mut count) = (lowest.plus(T::wrap(above as i32)), T::default());
+        for &value in values {
+            count = count.plus((value == wanted).into());
         }
-    }
-    counts.iter().map(|&count| u32::from(count)).sum::<u32>() as usize
-}
-
-/// Writes how far each value is above the lowest.
-#[inline(always)]
-pub fn narrow<T: Lane>(values: &[T], lowest: T, rows: &mut [Bytes]) {
-    let (whole, rest) = values.as_chunks::<{ Bytes::ROW }>();
-    for (row, values) in rows.iter_mut().zip(whole) {
-        *row = Bytes::above(values, lowest);
-    }
-    if !rest.is_empty() {
-        rows[whole.len()] = Bytes::above(rest, lowest);
+        others[above] += count.into() as u32;
+        *last -= count.into() as u32;
     }
 }
 

@@ -72,8 +72,11 @@ fn every_sixteen_bits_draw_the_same_on_each_width() {
         (0..2048).map(|chunk| Bits(std::array::from_fn(|i| word(32 * chunk + 4 * i as u64)))).collect();
     let queries = vec![Query { stages: Vec::new(), total: Some(Total::Sum) }];
     let spec = Arc::new(RollSpec { listed: true, weights: 0, reroll: None, explosion: None, queries });
-    for (dice, columns) in [(2, 16), (4, 32), (7, 64)] {
-        let roll = Roll::new(&spec, &[dice, 4, 3000, 1, 0, -3000]).unwrap();
+    let (wide, bytes) = ([3000, 1, 0, -3000], [36, 1, 0, 0]);
+    for (dice, faces, columns) in
+        [(2, wide, 16), (4, wide, 32), (7, wide, 64), (5, bytes, 32), (7, bytes, 64)]
+    {
+        let roll = Roll::new(&spec, &[&[dice, 4], &faces[..]].concat()).unwrap();
         let sampler = Sampler::new(&roll.odds(0.0, &mut Budget { steps: 1 << 30 }).unwrap());
         assert_eq!(sampler.small.as_ref().map(|table| table.columns), Some(columns));
         let (mut expected, mut escapes) = (vec![0_i16; 1 << 16], [0; 2048]);
@@ -100,6 +103,55 @@ fn each_index_gets_its_entry() {
     }
 }
 
+fn both_ways<T: Lane>(lanes: &[T]) -> [Operand<'_, T>; 2] {
+    [Operand::Lanes(lanes), Operand::Same(lanes[0])]
+}
+
+#[test]
+fn each_lane_is_worked_from_its_own_operands() {
+    let mut rng = rng();
+    let mut column = |values| -> [i16; 3 * CHUNK] { std::array::from_fn(|_| rng.random_range(0..values)) };
+    let (when, truths, a, b) = (column(2), column(2), column(9_000), column(9_000));
+    for (name, vector) in Vector::available() {
+        let mut out = [0; 3 * CHUNK];
+        for (a, b) in itertools::iproduct!(both_ways(&a), both_ways(&b)) {
+            vector.select(&when, a, b, &mut out);
+            let chosen = |lane: usize| if when[lane] == 1 { a.at(lane) } else { b.at(lane) };
+            assert_eq!(out.map(i32::from), std::array::from_fn(chosen), "{name}");
+        }
+        for op in [Arith::And, Arith::Or, Arith::AndNot] {
+            assert!(!vector.arith(op, Operand::Lanes(&when), Operand::Lanes(&truths), &mut out));
+            let worked = |lane: usize| op.apply(when[lane].into(), truths[lane].into());
+            assert_eq!(out.map(i64::from), std::array::from_fn(worked), "{name}: {op:?}");
+        }
+        for lane in 0..a.len() {
+            let mut one_high = a;
+            one_high[lane] = i16::MAX;
+            assert!(
+                vector.arith(Arith::Add, Operand::Lanes(&one_high), Operand::Same(1), &mut out),
+                "{name}"
+            );
+            let lowest = (*one_high[..=lane].iter().min().unwrap()).into();
+            assert_eq!(vector.min_max(&one_high[..=lane]), (lowest, i16::MAX.into()), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_value_that_nearly_every_trial_has_overflows_no_count() {
+    for ((name, vector), (values, common)) in
+        itertools::iproduct!(Vector::available(), [(2, 1), (4, 0), (4, 3), (8, 5), (20, 15), (20, 16)])
+    {
+        let mut trials = vec![-300 + common as i16; 10_000];
+        trials[9_999] = -300;
+        let (mut counts, mut expected) = (vec![0; values], vec![0; values]);
+        expected[common] += 9_999;
+        expected[0] += 1;
+        vector.count(&trials, -300, &mut counts);
+        assert_eq!(counts, expected, "{name}");
+    }
+}
+
 fn check_arithmetic<T: Lane>(most: i32) {
     use Arith::*;
     let edges =
@@ -112,16 +164,14 @@ fn check_arithmetic<T: Lane>(most: i32) {
             for (a, b) in itertools::iproduct!(edges, edges) {
                 let undefined = op == ShiftRight && !(0..31).contains(&b);
                 let (left, right, mut out) = ([T::wrap(a); 128], [T::wrap(b); 128], [T::default(); 128]);
-                let (left, right) = (Operand::Lanes(&left), Operand::Lanes(&right));
-                let overflows = vector.run(
-                    #[inline(always)]
-                    || plain::arith(op, left, right, &mut out),
-                );
                 let expected = T::try_from(op.apply(a, b)).ok();
-                assert!(
-                    undefined || expected == (!overflows).then_some(out[77]),
-                    "{name}: {op:?} of {a} and {b}"
-                );
+                for (left, right) in itertools::iproduct!(both_ways(&left), both_ways(&right)) {
+                    let overflows = vector.arith(op, left, right, &mut out);
+                    assert!(
+                        undefined || expected == (!overflows).then_some(out[77]),
+                        "{name}: {op:?} of {a} and {b}"
+                    );
+                }
             }
         }
     }

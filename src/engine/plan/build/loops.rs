@@ -89,6 +89,7 @@ impl Builder<'_> {
                 (Op::Arith(Arith::And), &[_, a, b]) if needed.contains(&step.outs[0]) => {
                     needed.extend([a, b])
                 }
+                (Op::Arith(Arith::AndNot), &[_, a, _]) if needed.contains(&step.outs[0]) => needed.push(a),
                 (Op::Arith(Arith::Less | Arith::AtMost), &[_, a, b]) if needed.contains(&step.outs[0]) => {
                     below.push((a, b))
                 }

@@ -54,6 +54,14 @@ impl Builder<'_> {
         if let Some(same) = self.identity(op, a, b) {
             return same;
         }
+        // A negation is mostly worked into what reads it, and then costs no step.
+        match (op, self.values[a].form, self.values[b].form) {
+            (Arith::AndNot, ..) if a == TRUE => return self.select(b, FALSE, TRUE),
+            (Arith::And, _, Form::Select(opposite, FALSE, TRUE)) => return self.and_not(a, opposite),
+            (Arith::And, Form::Select(opposite, FALSE, TRUE), _) => return self.and_not(b, opposite),
+            (Arith::AndNot, _, Form::Select(opposite, FALSE, TRUE)) => return self.and(a, opposite),
+            _ => {}
+        }
         let bounds = Bounds::of(op, self.bounds(a), self.bounds(b));
         let checked_when = if bounds.fits() { FALSE } else { checked_when };
         if bounds.low == bounds.high && checked_when == FALSE {
@@ -61,6 +69,9 @@ impl Builder<'_> {
         }
         if let Some(chosen) = bounds.fits().then(|| self.fold_choice(op, a, b)).flatten() {
             return chosen;
+        }
+        if let Some(moved) = self.move_offset(op, a, b) {
+            return moved;
         }
         let mut value = Value::number(bounds);
         if bounds.fits() && matches!(op, Arith::Add | Arith::Subtract) {
@@ -75,27 +86,25 @@ impl Builder<'_> {
         self.memoized(Key::Arith(op, ins), |this| this.emit(Op::Arith(op), &ins, value))
     }
 
-    /// Works a constant into a choice between two others. An index that is 1 or 2 then costs no step.
+    /// Works an operation into a choice, if it gives a constant on each side. An index that is 1 or 2 then
+    /// costs no step.
     fn fold_choice(&mut self, op: Arith, a: Id, b: Id) -> Option<Id> {
         let (when, pairs) = match (self.values[a].form, self.values[b].form) {
             (Form::Select(when, x, y), _) => (when, [(x, b), (y, b)]),
             (_, Form::Select(when, x, y)) => (when, [(a, x), (a, y)]),
             _ => return None,
         };
-        let [x, y] =
-            pairs.map(|(a, b)| op.apply(self.known_number(a)?, self.known_number(b)?).try_into().ok());
+        let [x, y] = pairs.map(|(a, b)| {
+            let Bounds { low, high } = Bounds::of(op, self.bounds(a), self.bounds(b));
+            low.try_into().ok().filter(|_| low == high)
+        });
         let [x, y] = [x?, y?].map(|number| self.constant(number));
         Some(self.select(when, x, y))
     }
 
     /// Turns `(a + 1) - (b + 2)` into `(a - b) + -1`, so that a rule's modifiers cost one step in all.
     fn reassociate(&mut self, op: Arith, a: Id, b: Id) -> Option<Id> {
-        let split = |id: Id| match (self.known_number(id), self.values[id].form) {
-            (Some(number), _) => (FALSE, number),
-            (_, Form::Offset(base, offset)) => (base, offset),
-            _ => (id, 0),
-        };
-        let ((base_a, offset_a), (base_b, offset_b)) = (split(a), split(b));
+        let ((base_a, offset_a), (base_b, offset_b)) = (self.split(a), self.split(b));
         let is_gathered = offset_a == 0 && (offset_b == 0 || op == Arith::Add && base_b == FALSE);
         let is_negation = op == Arith::Subtract && base_a == FALSE;
         let offset = i32::try_from(op.apply(offset_a, offset_b)).ok()?;
@@ -104,6 +113,35 @@ impl Builder<'_> {
         }
         let (base, offset) = (self.unchecked(op, base_a, base_b), self.constant(offset));
         Some(self.unchecked(Arith::Add, base, offset))
+    }
+
+    /// Turns `a + 2 < 5` into `a < 3`, and `max(a + 2, 5)` into `max(a, 3) + 2`. The sum may then be needed by nothing.
+    fn move_offset(&mut self, op: Arith, a: Id, b: Id) -> Option<Id> {
+        let keeps_offset = match op {
+            Arith::Min | Arith::Max => true,
+            Arith::Equal | Arith::NotEqual | Arith::Less | Arith::AtMost => false,
+            _ => return None,
+        };
+        let offset = match [a, b].map(|id| self.values[id].form) {
+            [Form::Offset(_, offset), _] if self.known_number(b).is_some() => offset,
+            [_, Form::Offset(_, offset)] if self.known_number(a).is_some() => offset,
+            _ => return None,
+        };
+        let [a, b] = [a, b].map(|id| match self.split(id) {
+            (FALSE, number) => Some(self.constant(number.checked_sub(offset)?)),
+            (base, _) => Some(base),
+        });
+        let (moved, offset) = (self.unchecked(op, a?, b?), self.constant(offset));
+        Some(if keeps_offset { self.unchecked(Arith::Add, moved, offset) } else { moved })
+    }
+
+    /// A number and the constant that was added to it.
+    pub fn split(&self, id: Id) -> (Id, i32) {
+        match (self.known_number(id), self.values[id].form) {
+            (Some(number), _) => (FALSE, number),
+            (_, Form::Offset(base, offset)) => (base, offset),
+            _ => (id, 0),
+        }
     }
 
     /// The operand that an operation is sure to give back.

@@ -11,18 +11,20 @@ use crate::error::Result;
 use crate::fault::Fault;
 use crate::lang::Kind;
 use crate::lang::layout::Layout;
-use crate::lang::tree::{self, Fold, Function, Op, Stmt, VarId};
+use crate::lang::tree::{self, Binary, Expr, Fold, Function, Op, Stmt, Unary, VarId};
 use crate::source::Span;
 
 /// A plain variable, or a plain value inside an aggregate one.
 pub struct Carried {
-    variable: VarId,
+    pub variable: VarId,
     path: Vec<usize>,
     kind: Kind,
     /// A pool that is only ever summed is carried as its sum, so that its dice can be tabulated.
     as_sum: bool,
     pub first: Id,
     pub id: Id,
+    /// A parameter may have turned off all that assigns it.
+    pub changes: bool,
 }
 
 /// The path to a field in all the items of a list at once, such as every `hp`. `None` is any item.
@@ -54,12 +56,28 @@ impl<'a> Lowering<'a> {
                 let as_sum = self.build.values[now].pool.as_ref().is_some_and(|pool| pool.sum.fits())
                     && self.frame.only_summed.get_or_insert_with(|| only_summed(function))[variable];
                 let first = if as_sum { self.build.total(now, Total::Sum) } else { now };
-                carried.push(Carried { variable, path: Vec::new(), kind, as_sum, first, id: UNSET });
+                carried.push(Carried {
+                    variable,
+                    path: Vec::new(),
+                    kind,
+                    as_sum,
+                    first,
+                    id: UNSET,
+                    changes: true,
+                });
             } else if now != UNSET {
                 for field in self.changing.get(&(body.as_ptr(), variable)).into_iter().flatten() {
                     self.each_place(now, &field.path, &mut Vec::new(), &mut |path, first| {
                         let (path, kind) = (path.to_vec(), field.kind);
-                        carried.push(Carried { variable, path, kind, as_sum: false, first, id: UNSET });
+                        carried.push(Carried {
+                            variable,
+                            path,
+                            kind,
+                            as_sum: false,
+                            first,
+                            id: UNSET,
+                            changes: true,
+                        });
                     });
                 }
             }
@@ -162,6 +180,23 @@ impl<'a> Lowering<'a> {
             }
         }
     }
+}
+
+/// The variables that can have only one code where a condition holds, as in `result == "unfinished" and not lost`.
+pub fn settled_by(condition: &Expr) -> Vec<(VarId, i32)> {
+    let (mut settled, mut pending) = (Vec::new(), vec![condition]);
+    while let Some(expr) = pending.pop() {
+        match &expr.op {
+            Op::And(a, b) => pending.extend([&**a, b]),
+            Op::Var(variable) if expr.kind == Kind::Truth => settled.push((*variable, 1)),
+            Op::Unary(Unary::Not, a) if let Op::Var(variable) = a.op => settled.push((variable, 0)),
+            Op::Binary(Binary::Equal, a, b) if let (Op::Var(variable), Op::Const(code)) = (&a.op, &b.op) => {
+                settled.push((*variable, *code))
+            }
+            _ => {}
+        }
+    }
+    settled
 }
 
 /// For each variable, whether nothing but its sum is ever read.

@@ -1,5 +1,6 @@
 //! `while`, `for` and comprehensions.
 
+use super::carried::settled_by;
 use super::unroll::{Walk, loop_walks_indices};
 use super::{Lowering, Rewrites, UNSET};
 use crate::dice::{Arith, Stage, Total};
@@ -27,7 +28,7 @@ impl<'a> Lowering<'a> {
         span: &'a Span,
     ) -> Result<()> {
         let enters = self.expression(condition)?;
-        self.repeat(enters, body, span, |this, _| {
+        self.repeat(enters, &settled_by(condition), body, span, |this, _| {
             this.block(body)?;
             this.expression(condition)
         })
@@ -64,7 +65,7 @@ impl<'a> Lowering<'a> {
             }
         }
         let enters = self.has_faces(source);
-        self.repeat(enters, body, span, |this, open| {
+        self.repeat(enters, &[], body, span, |this, open| {
             let (face, more) = this.walk(open, source);
             this.frame.variables[name] = face;
             this.block(body)?;
@@ -72,10 +73,12 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    /// `pass` adds one pass, and gives the truth that another follows.
+    /// `pass` adds one pass, and gives the truth that another follows. Some variables may be `settled`, with
+    /// the same code as each pass begins.
     fn repeat(
         &mut self,
         enters: Id,
+        settled: &[(VarId, i32)],
         body: &'a [Stmt],
         span: &'a Span,
         pass: impl Fn(&mut Self, &mut Loop) -> Result<Id>,
@@ -90,7 +93,10 @@ impl<'a> Lowering<'a> {
             let mut carried = self.carried_by(body);
             let mut open = self.build.open_loop(enters);
             for each in &mut carried {
-                each.id = self.build.carry(&mut open, each.first, each.value());
+                each.id = match settled.iter().find(|&&(variable, _)| variable == each.variable) {
+                    Some(&(_, code)) => self.build.constant(code),
+                    None => self.build.carry(&mut open, each.first, each.value()),
+                };
                 self.store(each);
             }
 
@@ -99,8 +105,12 @@ impl<'a> Lowering<'a> {
             let again = self.build.and(self.build.guard, more);
             self.build.span = span;
             let going_on = self.frame.variables.clone();
-            for each in &carried {
-                open.pass_on(each.id, self.load(each, &going_on));
+            for each in &mut carried {
+                let next = self.load(each, &going_on);
+                each.changes = next != each.id;
+                if self.build.known_number(each.id).is_none() {
+                    open.pass_on(each.id, next);
+                }
             }
             self.leave_pass();
             let last = self.end_pass(outer);
@@ -114,7 +124,8 @@ impl<'a> Lowering<'a> {
         self.build.guard = TRUE;
         for each in &mut carried {
             let last = self.load(each, &last);
-            each.id = self.result(&mut open, each.first, last);
+            let stays = !each.changes && last == each.id;
+            each.id = if stays { each.first } else { self.result(&mut open, each.first, last) };
         }
         let [returned, answer] = [0, 1].map(|offset| last[self.frame.returned() + offset]);
         let returning = (answer != UNSET)

@@ -14,6 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::carried::Field;
 use self::choices::Pauses;
+use super::Counted;
 use super::build::{Aggregate, Builder, Value};
 use super::step::{FALSE, Id, Op, Step, TRUE};
 use crate::engine::Job;
@@ -44,10 +45,11 @@ pub struct Lowered<'a> {
     pub could_rewrite: bool,
     pub steps: Vec<Step<'a>>,
     pub values: Vec<Value>,
-    /// How many of the values come before the hidden outputs.
+    /// How many of the steps and of the values come before the hidden outputs.
+    pub trial_steps: usize,
     pub trial_values: usize,
     pub tallies: Vec<Option<usize>>,
-    pub possible: Vec<Option<(i32, i32)>>,
+    pub counted: Vec<Counted>,
     pub sites: IndexMap<SiteKey, Site>,
 }
 
@@ -117,7 +119,7 @@ pub fn lower(job: Job, rewrites: Rewrites) -> Result<Lowered> {
         work: 0,
     };
     lowering.block(&rule.trial.body)?;
-    let trial_values = lowering.build.values.len();
+    let (trial_steps, trial_values) = (lowering.build.steps.len(), lowering.build.values.len());
 
     for hidden in job.hidden {
         lowering.build.guard = TRUE;
@@ -128,19 +130,20 @@ pub fn lower(job: Job, rewrites: Rewrites) -> Result<Lowered> {
         lowering.recorded.push(tallied);
     }
     let tallies = lowering.recorded.iter().map(|key| lowering.tallies.get(key).copied()).collect();
+    let (mut counted, build) = (vec![Counted::default(); lowering.tallies.len()], &lowering.build);
+    for (&(_, value), &tally) in &lowering.tallies {
+        counted[tally] = Counted { possible: build.bounds(value).finite(), offset: build.split(value).1 };
+    }
     let (mut steps, values, mut sites) = (lowering.build.steps, lowering.build.values, lowering.sites);
     choices::drop_constants(sites.values_mut(), &mut steps, &values);
-    let mut possible = vec![None; lowering.tallies.len()];
-    for (&(_, value), &tally) in &lowering.tallies {
-        possible[tally] = values[value].bounds.finite();
-    }
     Ok(Lowered {
         could_rewrite: lowering.could_rewrite,
         steps,
         values,
+        trial_steps,
         trial_values,
         tallies,
-        possible,
+        counted,
         sites,
     })
 }
@@ -150,7 +153,7 @@ impl<'a> Lowering<'a> {
     fn tally(&mut self, value: Id) -> (Id, Id) {
         let (key, next) = ((self.build.guard, value), self.tallies.len());
         if key.0 != FALSE && *self.tallies.entry(key).or_insert(next) == next {
-            self.build.effect(Op::Tally(next), &[key.0, value]);
+            self.build.effect(Op::Tally(next), &[key.0, self.build.split(value).0]);
         }
         key
     }

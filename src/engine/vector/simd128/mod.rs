@@ -11,8 +11,15 @@ use std::mem::transmute;
 pub use self::native::is_available;
 use self::native::*;
 use super::random::GENERATORS;
-use super::{Bits, CHUNK, Generator};
-use crate::dice::{SMALL_TABLE, SmallTable};
+use super::shorts::{self, Shorts};
+use super::{Bits, CHUNK, Generator, Operand};
+use crate::dice::{Arith, SMALL_TABLE, SmallTable};
+
+shorts::kernels!(
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "sse4.1,popcnt"))]
+    #[cfg_attr(target_arch = "aarch64", target_feature(enable = "neon"))]
+    Bytes
+);
 
 #[inline(always)]
 fn vectors(chunk: [i16; CHUNK]) -> [Bytes; 4] {
@@ -51,11 +58,18 @@ pub fn fill(generator: &mut Generator, chunks: &mut [Bits]) {
         let pair = |first: usize| generator.state.map(|words| of_words([words[first], words[first + 1]]));
         let mut pairs = [pair(half), pair(half + 2)];
         for Bits(chunk) in chunks.iter_mut() {
-            for (state, out) in pairs.iter_mut().zip(chunk[half..half + 4].as_chunks_mut().0) {
+            for pair in 0..2 {
+                let (state, first) = (&mut pairs[pair], half + 2 * pair);
                 let [a, b, c, d] = *state;
-                *out = words(add_words(rotate_words::<23, 41>(add_words(a, d)), a));
-                let (c, d) = (xor(c, a), xor(d, b));
-                *state = [xor(a, d), xor(b, c), xor(c, shift_words::<17>(b)), rotate_words::<45, 19>(d)];
+                [chunk[first], chunk[first + 1]] =
+                    words(add_words(rotate_words::<23, 41>(add_words(a, d)), a));
+                let (c, d) = (Bytes::xor(c, a), Bytes::xor(d, b));
+                *state = [
+                    Bytes::xor(a, d),
+                    Bytes::xor(b, c),
+                    Bytes::xor(c, shift_words::<17>(b)),
+                    rotate_words::<45, 19>(d),
+                ];
             }
         }
         for (word, state) in generator.state.iter_mut().enumerate() {
@@ -67,42 +81,66 @@ pub fn fill(generator: &mut Generator, chunks: &mut [Bits]) {
 #[cfg_attr(target_arch = "x86_64", target_feature(enable = "sse4.1,popcnt"))]
 #[cfg_attr(target_arch = "aarch64", target_feature(enable = "neon"))]
 pub fn masks(truths: &[i16], masks: &mut [u32]) {
-    for (mask, &truths) in masks.iter_mut().zip(truths.as_chunks().0) {
-        let [a, b, c, d] = vectors(truths);
-        *mask = !(zeros(low_bytes(a, b)) | zeros(low_bytes(c, d)) << 16);
+    let truths = &truths.as_chunks().0[..masks.len()];
+    for chunk in 0..masks.len() {
+        let [a, b, c, d] = vectors(truths[chunk]);
+        masks[chunk] = !(zeros(low_bytes(a, b)) | zeros(low_bytes(c, d)) << 16);
     }
 }
 
-/// For each eight bits, the byte shuffle that brings the lanes with a bit set to the front.
-static GATHERING: [Bytes; 256] = {
-    let mut shuffles = [[0_u16; 8]; 256];
+/// For each eight bits, the byte shuffle that brings the lanes with a bit set to the front, and the one that
+/// takes them back.
+static SHUFFLES: [[Bytes; 256]; 2] = {
+    let (mut gathering, mut spreading) = ([[0_u16; 8]; 256], [[u16::MAX; 8]; 256]);
     let mut mask = 0;
     while mask < 256 {
         let (mut lane, mut kept) = (0, 0);
         while lane < 8 {
-            shuffles[mask][kept] = 0x0100 + 0x0202 * lane;
-            kept += mask >> lane & 1;
+            if mask >> lane & 1 == 1 {
+                gathering[mask][kept] = 0x0100 + 0x0202 * lane as u16;
+                spreading[mask][lane] = 0x0100 + 0x0202 * kept as u16;
+                kept += 1;
+            }
             lane += 1;
         }
         mask += 1;
     }
     // SAFETY: each is 16 bytes, any of which are valid.
-    unsafe { transmute(shuffles) }
+    unsafe { transmute([gathering, spreading]) }
 };
 
 #[cfg_attr(target_arch = "x86_64", target_feature(enable = "sse4.1,popcnt"))]
 #[cfg_attr(target_arch = "aarch64", target_feature(enable = "neon"))]
 pub fn compress(values: &[i16], masks: &[u32], out: &mut [i16]) {
-    let mut kept = 0;
-    for (&values, mask) in values.as_chunks::<CHUNK>().0.iter().zip(masks) {
-        let (room, mut used) = (out[kept..kept + CHUNK].as_mut_ptr(), 0);
-        for (values, mask) in vectors(values).into_iter().zip(mask.to_le_bytes()) {
-            let gathered = shuffle(values, GATHERING[usize::from(mask)]);
+    let (values, mut kept) = (&values.as_chunks::<CHUNK>().0[..masks.len()], 0);
+    for chunk in 0..masks.len() {
+        let (values, room, mut used) = (vectors(values[chunk]), out[kept..kept + CHUNK].as_mut_ptr(), 0);
+        for part in 0..4 {
+            let mask = (masks[chunk] >> (8 * part)) as u8;
+            let gathered = shuffle(values[part], SHUFFLES[0][usize::from(mask)]);
             // SAFETY: at most 24 of the room's 32 lanes are used, and this writes 8.
             unsafe { room.add(used).cast::<Bytes>().write_unaligned(gathered) };
             used += mask.count_ones() as usize;
         }
         kept += used;
+    }
+}
+
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "sse4.1,popcnt"))]
+#[cfg_attr(target_arch = "aarch64", target_feature(enable = "neon"))]
+pub fn expand(values: &[i16], masks: &[u32], out: &mut [i16]) {
+    let (out, mut taken) = (&mut out.as_chunks_mut::<CHUNK>().0[..masks.len()], 0);
+    for chunk in 0..masks.len() {
+        let (mut spread, next, mut used) = (vectors(out[chunk]), values[taken..taken + CHUNK].as_ptr(), 0);
+        for part in 0..4 {
+            let mask = (masks[chunk] >> (8 * part)) as u8;
+            // SAFETY: at most 24 of the next 32 values are used, and this reads 8.
+            let values = unsafe { next.add(used).cast::<Bytes>().read_unaligned() };
+            spread[part] = shuffle_over(spread[part], values, SHUFFLES[1][usize::from(mask)]);
+            used += mask.count_ones() as usize;
+        }
+        out[chunk] = lanes(spread);
+        taken += used;
     }
 }
 
@@ -123,8 +161,8 @@ fn look_up<const GROUPS: usize>(groups: &[Bytes; GROUPS], indices: Bytes) -> Byt
         return shuffle(groups[0], indices);
     }
     let mut found = all(0);
-    for (group, &entries) in groups.iter().enumerate() {
-        found = xor(found, shuffle_or_zero(entries, xor(indices, all(16 * group as u8))));
+    for group in 0..GROUPS {
+        found = Bytes::xor(found, shuffle_or_zero(groups[group], Bytes::xor(indices, all(16 * group as u8))));
     }
     found
 }
@@ -136,7 +174,7 @@ pub fn pick(entries: &[i16; SMALL_TABLE], indices: &[i16], out: &mut [i16]) {
     for (&indices, out) in indices.as_chunks().0.iter().zip(out.as_chunks_mut().0) {
         let mut picked = vectors(indices);
         for pair in picked.as_chunks_mut::<2>().0 {
-            let indices = and(low_bytes(pair[0], pair[1]), all(SMALL_TABLE as u8 - 1));
+            let indices = Bytes::and(low_bytes(pair[0], pair[1]), all(SMALL_TABLE as u8 - 1));
             *pair = interleave(look_up(&low, indices), look_up(&high, indices));
         }
         *out = lanes(picked);
@@ -165,19 +203,21 @@ fn draw_from<const GROUPS: usize>(
     let thresholds = [table::<GROUPS>(small.thresholds, 0), table(small.thresholds, 8)];
     let values = [table::<GROUPS>(small.values[query], 0), table(small.values[query], 8)];
     let aliases = table::<GROUPS>(small.aliases, 0);
-    for ((bits, out), escapes) in bits.iter().zip(out.as_chunks_mut().0).zip(escapes) {
-        let mut drawn = vectors(bits.lanes());
-        *escapes = 0;
-        for (half, pair) in drawn.as_chunks_mut().0.iter_mut().enumerate() {
-            let [a, b] = *pair;
-            let columns = and(low_bytes(a, b), all(16 * GROUPS as u8 - 1));
+    let (out, escapes) = (&mut out.as_chunks_mut().0[..bits.len()], &mut escapes[..bits.len()]);
+    let are_bytes = small.are_bytes[query];
+    for chunk in 0..bits.len() {
+        let (mut drawn, mut escaped) = (vectors(bits[chunk].lanes()), 0);
+        for half in 0..2 {
+            let (a, b) = (drawn[2 * half], drawn[2 * half + 1]);
+            let columns = Bytes::and(low_bytes(a, b), all(16 * GROUPS as u8 - 1));
             let [for_a, for_b] =
                 interleave(look_up(&thresholds[0], columns), look_up(&thresholds[1], columns));
-            let entries = select(reaches([a, b], [for_a, for_b]), look_up(&aliases, columns), columns);
-            *pair = interleave(look_up(&values[0], entries), look_up(&values[1], entries));
-            *escapes |= zeros(entries) << (16 * half);
+            let entries = blend(reaches([a, b], [for_a, for_b]), look_up(&aliases, columns), columns);
+            let high = if are_bytes { all(0) } else { look_up(&values[1], entries) };
+            [drawn[2 * half], drawn[2 * half + 1]] = interleave(look_up(&values[0], entries), high);
+            escaped |= zeros(entries) << (16 * half);
         }
-        *out = lanes(drawn);
+        (out[chunk], escapes[chunk]) = (lanes(drawn), escaped);
     }
 }
 
