@@ -36,15 +36,38 @@ fn wins(a: &[i32], b: &[i32]) -> i32 {
     i32::from(a[0] > b[0]) + i32::from(a[1] > b[1])
 }
 
-const CLIFFS: [Cliff; 12] = [
+fn best_three([a, b, c]: [i32; 3], face: i32) -> [i32; 3] {
+    [a.max(face), b.max(a.min(face)), c.max(b.min(face))]
+}
+
+/// Each six is set aside.
+fn rolls_until_none_is_left(mut left: usize, dice: &mut DieByDie) -> i32 {
+    let mut rolls = 0;
+    while left > 0 {
+        (left, rolls) = ((0..left).filter(|_| dice.d::<6>() < 6).count(), rolls + 1);
+    }
+    rolls
+}
+
+fn drawing_until<const CARDS: usize>(enough: i32, mut deck: [i32; CARDS], trials: u64) -> Tally {
+    Tally::of(trials, |dice| {
+        let (mut total, mut drawn) = (0, 0);
+        while total < enough {
+            deck.swap(drawn, drawn + dice.below((CARDS - drawn) as u32));
+            (total, drawn) = (total + deck[drawn], drawn + 1);
+        }
+        total
+    })
+}
+
+const CLIFFS: [Cliff; 17] = [
     ("a count in a `for` over `10d10`", "let x = 0; for f in 10d10 { if f >= 7 { x += 1 } }; output x", 2_000, |n| {
         Tally::of(n, |dice| (0..10).map(|_| i32::from(dice.d::<10>() >= 7)).sum())
     }),
     ("`2000d6`", "output x = sum(2000d6)", 50, |n| Tally::of(n, |dice| (0..2000).map(|_| dice.d::<6>()).sum())),
     ("the best 3 of `[d6 for i in 1..20]`", "output x = sum(highest([d6 for i in 1..20], 3))", 1_000, |n| {
         Tally::of(n, |dice| {
-            let best = |[a, b, c]: [i32; 3], f: i32| [a.max(f), b.max(a.min(f)), c.max(b.min(f))];
-            (0..20).map(|_| dice.d::<6>()).fold([0; 3], best).iter().sum()
+            (0..20).map(|_| dice.d::<6>()).fold([0; 3], best_three).iter().sum()
         })
     }),
     (
@@ -127,6 +150,45 @@ const CLIFFS: [Cliff; 12] = [
     }),
     ("a table read by `nth`", "output x = nth([50, 20, 20, 9, 9, 9, 5, 5, 2, 1, 0, 0], d12)", 5_000, |n| {
         Tally::of(n, |dice| [50, 20, 20, 9, 9, 9, 5, 5, 2, 1, 0, 0][dice.d::<12>() as usize - 1])
+    }),
+    (
+        "`5d6`, keeping sixes until all are",
+        "let hand = 5d6; let x = 1
+        while min(hand) < 6 { let kept = [f for f in hand if f == 6]; hand = [kept, (5 - count(kept))d6]; x += 1 }
+        output x",
+        200,
+        |n| Tally::of(n, |dice| rolls_until_none_is_left(5, dice)),
+    ),
+    (
+        "`8d6`, dropping sixes until none is left",
+        "let left = 8d6; let x = 0
+        while count(left) > 0 { left = [f for f in (count(left))d6 if f < 6]; x += 1 }; output x",
+        200,
+        |n| Tally::of(n, |dice| rolls_until_none_is_left(8, dice)),
+    ),
+    (
+        "drawing from a bag of 7 until they total 6",
+        "let bag = [1, 1, 1, 1, 2, 2, 3]; let x = 0
+        while x < 6 { let drawn = deal(1, bag); bag = without(bag, drawn); x += sum(drawn) }; output x",
+        500,
+        |n| drawing_until(6, [1, 1, 1, 1, 2, 2, 3], n),
+    ),
+    (
+        "drawing from 52 cards until they total 17",
+        "let deck = [1..13, 1..13, 1..13, 1..13]; let x = 0
+        while x < 17 { let drawn = deal(1, deck); deck = without(deck, drawn); x += sum(drawn) }; output x",
+        100,
+        |n| drawing_until::<52>(17, from_fn(|card| card as i32 % 13 + 1), n),
+    ),
+    ("the best 3 of `[4d6!, d8]`", "output x = sum(highest([4d6!, d8], 3))", 100, |n| {
+        Tally::of(n, |dice| {
+            let (mut best, mut left) = ([dice.d::<8>(), 0, 0], 4);
+            while left > 0 {
+                let face = dice.d::<6>();
+                (best, left) = (best_three(best, face), left - i32::from(face < 6));
+            }
+            best.iter().sum()
+        })
     }),
 ];
 

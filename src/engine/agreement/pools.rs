@@ -10,7 +10,7 @@ use crate::files::Memory;
 use crate::lang;
 use crate::source::Span;
 
-const REWRITTEN: [&str; 27] = [
+const REWRITTEN: [&str; 35] = [
     "let h = 0; for f in 40d10 { if f >= 7 { h += 1 }; if f == 10 { h += 1 } }; output h",
     "let b = false; let m = 3; let t = 9; for f in (30 + d9)d20 { if f == 1 { b = true }; m = min(m, f); t -= f / 19 }
     output b; output m; output t",
@@ -29,6 +29,17 @@ const REWRITTEN: [&str; 27] = [
     "let deck = [1..13, 1..13, 1..13]; let a = deal(2, deck); let b = deal(2, without(deck, a))
     output x = max(sets([a, b, deal(2, without(deck, [a, b]))]))",
     "let hand = deal(d8 - 2, without([1, 1, 2, 3, 3], [2d4, -1])); output n = count(hand); output x = sum(hand)",
+    "let p = 3d3; let n = 1; while count(f == 3 for f in p) < 3 { let k = [f for f in p if f == 3]; p = [k, (3 - count(k))d3]; n += 1 }
+    output n",
+    "let p = 3d2; let n = 0; while n < 3 { let k = [f for f in p if f == 2]; p = [(2 - count(k))d2, k]; n += 1 }
+    output x = 10 * count(p) + sum(p)",
+    "let p = 3d3; let n = 0; while min(p) == 1 { p = [if f == 1 { d4 } else { f } for f in p]; n += 1 }; output n; output x = sum(p)",
+    "let p = 4d3; let n = 0; while count(p) > 0 { p = [f for f in (count(p))d3 if f < 3]; n += 1 }; output n",
+    "let p = []; let n = 0; while sum(p) < 9 { p = [highest(p, 2), d4]; n += 1 }; output n; output x = min(p)",
+    "let bag = [1, 1, 1, 2, 2, 5]; let t = 0; while t < 6 { let c = deal(1, bag); bag = without(bag, c); t += sum(c) }
+    output t; output left = count(bag)",
+    "let hand = deal(d6 - 2, [(d3 - 1)d4, 2]); output n = count(hand); output x = sum(hand)",
+    "sum(deal(2, [-5000, 1, 1, 9000])) / 1000",
     "nth([50, 20, 20, 9, 5, 0, -3], d7)",
     "sum(2000d6) / 20",
     "let p = 3000d4; output x = count(f == 1 for f in p) / 8",
@@ -79,6 +90,16 @@ fn they_leave_no_step_that_is_worked_a_trial_at_a_time() {
                 }
             }
         }
+    }
+}
+
+#[test]
+fn a_pool_that_keeps_outgrowing_its_bounds_loses_no_face() {
+    for rule in [
+        "let p = []; while count(p) < 40 { p = [p, d1] }; output x = sum(p) + max(p)",
+        "let p = [1]; while max(p) < 50 { p = [f + d1 for f in p] }; output x = sum(p)",
+    ] {
+        assert_eq!(judge(&case(rule, true)), Ok(Solved), "{rule}");
     }
 }
 

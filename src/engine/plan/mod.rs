@@ -97,7 +97,7 @@ impl<'a> Plan<'a> {
         let mut lowered = lower::lower(job, Rewrites::None)?;
         // A rule is accepted or refused as it is written. With choices, every plan must have the same ones.
         if tables && lowered.could_rewrite && !job.rule.has_choices() {
-            let rewrites = if has_table.is_some() { Rewrites::FoldsAndUnrolling } else { Rewrites::Folds };
+            let rewrites = if has_table.is_some() { Rewrites::FoldsAndPools } else { Rewrites::Folds };
             lowered = lower::lower(job, rewrites).unwrap_or(lowered);
         }
         let (mut steps, mut values) = (lowered.steps, lowered.values);

@@ -82,6 +82,11 @@ impl Builder<'_> {
                 value.form = Form::Offset(a, offset);
             }
         }
+        match (op, self.known_number(a), self.values[a].form) {
+            (Arith::Subtract, Some(whole), _) if bounds.fits() => value.form = Form::Shortfall(b, whole),
+            (Arith::Max, _, form @ Form::Shortfall(..)) if b == FALSE => value.form = form,
+            _ => {}
+        }
         let ins = [checked_when, a, b];
         self.memoized(Key::Arith(op, ins), |this| this.emit(Op::Arith(op), &ins, value))
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::value::Pool;
+use super::value::{Form, Pool};
 use super::{Bounds, Builder, Shape, Totals, Value};
 use crate::dice::{Arith, RollSpec, Total, pool};
 use crate::engine::Fault;
@@ -82,7 +82,16 @@ impl Builder<'_> {
     /// Two pools that are known not to be too many together.
     pub fn join(&mut self, a: Id, b: Id) -> Id {
         let faces = self.values[a].faces_with(&self.values[b]);
-        let (size, sum) = (self.size(a).plus(self.size(b)), self.pool(a).sum.plus(self.pool(b).sum));
+        let (mut size, sum) = (self.size(a).plus(self.size(b)), self.pool(a).sum.plus(self.pool(b).sum));
+        // In `[kept, (5 - count(kept))d6]`, the dice only make up the number.
+        for (kept, rolled) in [(a, b), (b, a)] {
+            if let Shape::Totals(Totals { count, .. }) = self.pool(rolled).shape
+                && let Form::Shortfall(so_far, whole) = self.values[count].form
+                && so_far == self.total(kept, Total::Count)
+            {
+                size = size.clamped(Bounds::new(0, self.size(kept).high.max(whole.into())));
+            }
+        }
         self.make(PoolOp::Join, &[a, b], Value::pool(faces, size, Shape::Join(a, b)).with_sum(sum))
     }
 

@@ -105,6 +105,8 @@ pub enum Form {
     /// Another number plus a constant.
     Offset(Id, i32),
     Select(Id, Id, Id),
+    /// No more than another number falls short of a constant by, if it does.
+    Shortfall(Id, i32),
     /// No number at all, but the builder's record or list at this index.
     Aggregate(usize),
 }

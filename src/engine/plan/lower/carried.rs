@@ -2,8 +2,9 @@
 //! list only the fields that a pass is seen to change.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
-use super::{Lowering, UNSET};
+use super::{Lowering, Rewrites, UNSET};
 use crate::dice::Total;
 use crate::engine::plan::build::{Aggregate, Bounds, Loop, Shape, Value};
 use crate::engine::plan::step::{FALSE, Id};
@@ -33,20 +34,53 @@ pub struct Field {
     kind: Kind,
 }
 
-impl Carried {
-    /// All that is known of it as a pass begins.
-    pub fn value(&self) -> Value {
-        match self.kind {
-            Kind::Truth => Value::number(Bounds::TRUTH),
-            kind if kind.is_pool() && !self.as_sum => {
-                Value::pool(Bounds::ANY, Bounds::ANY_SIZE, Shape::Opaque)
-            }
-            _ => Value::number(Bounds::ANY),
-        }
-    }
+/// For each carried pool, the bounds that it is taken to keep to, and how often they have been widened.
+pub type Guesses = FxHashMap<(VarId, Vec<usize>), (Value, usize)>;
+
+/// After this many widenings, a pool is taken to have no bounds.
+const WIDENINGS: usize = 4;
+
+fn any_pool() -> Value {
+    Value::pool(Bounds::ANY, Bounds::ANY_SIZE, Shape::Opaque)
 }
 
 impl<'a> Lowering<'a> {
+    /// All that is known of a carried value as a pass begins.
+    pub(super) fn guess(&mut self, carried: &Carried, guesses: &mut Guesses) -> Value {
+        if !carried.kind.is_pool() || carried.as_sum {
+            return Value::number(if carried.kind == Kind::Truth { Bounds::TRUTH } else { Bounds::ANY });
+        }
+        self.could_rewrite = true;
+        if self.rewrites != Rewrites::FoldsAndPools || !self.build.is_pool(carried.first) {
+            return any_pool();
+        }
+        let (faces, size) = (self.build.bounds(carried.first), self.build.size(carried.first));
+        let guess = guesses.entry((carried.variable, carried.path.clone()));
+        guess.or_insert((Value::pool(faces, size, Shape::Opaque), 0)).0.clone()
+    }
+
+    /// Makes the guess at a pool hold what a pass leaves in it. Gives whether it did not.
+    pub(super) fn widen(&self, carried: &Carried, next: Id, guesses: &mut Guesses) -> bool {
+        let Some((guess, widenings)) = guesses.get_mut(&(carried.variable, carried.path.clone())) else {
+            return false;
+        };
+        let extent = |value: &Value| (value.bounds, value.pool.as_ref().map(|pool| pool.size));
+        let (faces, size) = extent(&guess.either(&self.build.values[next], Shape::Opaque));
+        if (faces, size) == extent(guess) {
+            return false;
+        }
+        *widenings += 1;
+        *guess = match size {
+            // A pool that shrinks is likely to go on doing so.
+            Some(size) if *widenings <= WIDENINGS => {
+                let low = if size.low < self.build.size(carried.first).low { 0 } else { size.low };
+                Value::pool(faces, Bounds::new(low, size.high), Shape::Opaque)
+            }
+            _ => any_pool(),
+        };
+        true
+    }
+
     pub(super) fn carried_by(&mut self, body: &'a [Stmt]) -> Vec<Carried> {
         let mut carried = Vec::new();
         for variable in tree::assigned(body).sorted_unstable().dedup() {

@@ -1,6 +1,6 @@
 //! `while`, `for` and comprehensions.
 
-use super::carried::settled_by;
+use super::carried::{Guesses, settled_by};
 use super::unroll::{Walk, loop_walks_indices};
 use super::{Lowering, Rewrites, UNSET};
 use crate::dice::{Arith, Stage, Total};
@@ -47,7 +47,7 @@ impl<'a> Lowering<'a> {
             value != UNSET && self.build.is_pool(value)
         };
         let changes_pool = matches!(source.op, Op::Range(..)) && tree::assigned(body).any(is_outer_pool);
-        let unrolls = changes_pool && self.rewrites == Rewrites::FoldsAndUnrolling;
+        let unrolls = changes_pool && self.rewrites == Rewrites::FoldsAndPools;
         let pays =
             |passes| has_room && (unrolls && passes <= FEW_PASSES || loop_walks_indices(name, source, body));
         let source = match self.plan_walk(source, pays)? {
@@ -87,7 +87,9 @@ impl<'a> Lowering<'a> {
             return Ok(());
         }
         let before = self.frame.variables.clone();
-        // Each field is taken to stay as it is. When a pass shows otherwise, the loop is added afresh.
+        let mut guesses = Guesses::default();
+        // Each field is taken to stay as it is, and each pool within its bounds. When a pass shows otherwise, the
+        // loop is added afresh.
         let (mut open, mut carried, again, last) = loop {
             self.build.span = span;
             let mut carried = self.carried_by(body);
@@ -95,7 +97,10 @@ impl<'a> Lowering<'a> {
             for each in &mut carried {
                 each.id = match settled.iter().find(|&&(variable, _)| variable == each.variable) {
                     Some(&(_, code)) => self.build.constant(code),
-                    None => self.build.carry(&mut open, each.first, each.value()),
+                    None => {
+                        let value = self.guess(each, &mut guesses);
+                        self.build.carry(&mut open, each.first, value)
+                    }
                 };
                 self.store(each);
             }
@@ -105,8 +110,10 @@ impl<'a> Lowering<'a> {
             let again = self.build.and(self.build.guard, more);
             self.build.span = span;
             let going_on = self.frame.variables.clone();
+            let mut has_outgrown = false;
             for each in &mut carried {
                 let next = self.load(each, &going_on);
+                has_outgrown |= self.widen(each, next, &mut guesses);
                 each.changes = next != each.id;
                 if self.build.known_number(each.id).is_none() {
                     open.pass_on(each.id, next);
@@ -114,7 +121,7 @@ impl<'a> Lowering<'a> {
             }
             self.leave_pass();
             let last = self.end_pass(outer);
-            if !self.note_changes(body, [&first, &last], span)? {
+            if !self.note_changes(body, [&first, &last], span)? && !has_outgrown {
                 break (open, carried, again, last);
             }
             self.build.abandon_loop(open);

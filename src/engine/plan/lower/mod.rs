@@ -31,13 +31,13 @@ const UNSET: Id = Id::MAX;
 /// The checker limits a rule's instructions. This catches the few that grow further on the way.
 const WORK: usize = 20 * INSTRUCTIONS;
 
-/// Which `for` loops are added in a quicker form than they are written in.
+/// Which loops are added in a quicker form than they are written in.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rewrites {
     None,
     Folds,
-    /// Also those that change a pool a few times, which then keeps a bound on its size.
-    FoldsAndUnrolling,
+    /// Also those that change a pool, so that it keeps a bound on its size. A short one is unrolled.
+    FoldsAndPools,
 }
 
 pub struct Lowered<'a> {

@@ -69,6 +69,15 @@ impl Builder<'_> {
         a
     }
 
+    /// With no more columns than the faces that it is known to have at most.
+    pub(super) fn within(&mut self, mut pool: Columns, most: usize) -> Columns {
+        if pool.sorted.len() + pool.loose.len() > most {
+            pool = self.sort(&pool);
+            pool.sorted.truncate(most);
+        }
+        pool
+    }
+
     pub(super) fn select_columns(&mut self, when: Id, a: &Columns, b: &Columns) -> Columns {
         let (a, b) = (self.sort(a), self.sort(b));
         let mut sorted = if a.sorted.len() > b.sorted.len() { a.sorted.clone() } else { b.sorted.clone() };

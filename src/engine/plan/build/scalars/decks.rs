@@ -1,4 +1,4 @@
-//! Constant pools: dealing from one by the places of its cards, and reading one through a table.
+//! Dealing by the places of the cards, and reading a constant pool through a table.
 
 use std::sync::Arc;
 
@@ -52,13 +52,36 @@ impl Builder<'_> {
         }))
     }
 
-    /// Each card is a die among the places that are left, which then steps past those that are taken.
     pub(super) fn deal_from(&mut self, guard: Id, asked: Id, deck: &Deck) -> Columns {
         let cards = self.values[deck.cards].known_faces().expect("a deck is constant").to_vec();
-        let (mut taken, left) = self.places_taken(deck, &cards);
+        let (places, (taken, left)) = (Bounds::new(1, cards.len() as i64), self.places_taken(deck, &cards));
+        self.deal_places([guard, asked, left], taken, &|this, place| {
+            this.look_up(place, places, &mut |place| cards[place as usize - 1])
+        })
+    }
+
+    pub(super) fn deal_from_columns(&mut self, guard: Id, asked: Id, cards: &Columns) -> Columns {
+        let Columns { sorted, count, .. } = self.sort(cards);
+        let most = self.constant(sorted.len() as i32);
+        let left = self.unchecked(Arith::Min, count, most);
+        self.deal_places([guard, asked, left], Vec::new(), &|this, place| {
+            (1..sorted.len()).fold(sorted[0], |earlier, index| {
+                let is_reached = this.exceeds(place, index);
+                this.select(is_reached, sorted[index], earlier)
+            })
+        })
+    }
+
+    /// Each card is a die among the places that are left, which then steps past those that are taken.
+    fn deal_places(
+        &mut self,
+        [guard, asked, left]: [Id; 3],
+        mut taken: Vec<Id>,
+        card_at: &dyn Fn(&mut Self, Id) -> Id,
+    ) -> Columns {
         let dealt = self.unchecked(Arith::Min, asked, left);
         let die = RollSpec { listed: false, weights: 0, reroll: None, explosion: None, queries: Vec::new() };
-        let (places, mut hand) = (Bounds::new(1, cards.len() as i64), Vec::new());
+        let mut hand = Vec::new();
         for index in 0..self.bounds(dealt).high {
             let gone = self.constant(index as i32);
             let sides = self.unchecked(Arith::Subtract, left, gone);
@@ -69,8 +92,7 @@ impl Builder<'_> {
                 place = self.unchecked(Arith::Add, place, is_passed);
             }
             taken = self.with_face(&taken, place);
-            let face = self.look_up(place, places, &mut |place| cards[place as usize - 1]);
-            hand.push(Group { face, count: self.less(gone, dealt) });
+            hand.push(Group { face: card_at(self, place), count: self.less(gone, dealt) });
         }
         Columns::loose(hand)
     }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use self::columns::Columns;
-use self::decks::Deck;
+use self::decks::{Deck, is_deck};
 use self::rolls::{can_roll_apart, lacks_table, parts};
 use super::groups::Group;
 use super::{Bounds, Builder, Scope, Value};
@@ -95,7 +95,8 @@ impl Replacer<'_, '_> {
             Op::Pool(PoolOp::One) => Columns::loose(vec![Group { face: ins[1], count: TRUE }]),
             Op::Pool(PoolOp::Join) => {
                 let [a, b] = [ins[1], ins[2]].map(|id| self.columns_of(id));
-                self.build.join_columns(a, &b)
+                let (joined, most) = (self.build.join_columns(a, &b), self.build.size(outs[0]).high as usize);
+                self.build.within(joined, most)
             }
             Op::Pool(PoolOp::Without) => {
                 let removed = self.columns_of(ins[2]);
@@ -109,10 +110,13 @@ impl Replacer<'_, '_> {
                 let from = self.columns_of(ins[1]);
                 self.build.columns_without(&from, &removed)
             }
-            Op::Deal => {
-                let deck = self.deck_of(ins[2]).expect("only a deal from a deck is replaced");
-                self.build.deal_from(ins[0], ins[1], &deck)
-            }
+            Op::Deal => match self.deck_of(ins[2]) {
+                Some(deck) => self.build.deal_from(ins[0], ins[1], &deck),
+                None => {
+                    let cards = self.columns_of(ins[2]);
+                    self.build.deal_from_columns(ins[0], ins[1], &cards)
+                }
+            },
             _ => unreachable!("the pools of other steps are not replaced"),
         };
         self.hold(outs[0], columns);
@@ -160,7 +164,7 @@ impl Replacer<'_, '_> {
 
     fn deck_of(&self, pool: Id) -> Option<Deck> {
         let whole = || Deck { cards: pool, removed: Columns::loose(Vec::new()) };
-        self.build.values[pool].constant.then(whole).or_else(|| self.decks.get(&pool).cloned())
+        is_deck(&self.build.values[pool]).then(whole).or_else(|| self.decks.get(&pool).cloned())
     }
 
     /// A pool goes round a loop, or leaves it, sorted: a number for each face, and one for how many there are.

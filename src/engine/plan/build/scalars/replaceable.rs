@@ -41,7 +41,7 @@ pub fn pools(steps: &[Step], values: &[Value]) -> Vec<bool> {
                 decks[outs[0]] = decks[ins[1]];
                 is_small(&ins[2]) && (decks[ins[1]] || are_small)
             }
-            Op::Deal => decks[ins[2]] && is_small(&outs[0]),
+            Op::Deal => are_small || decks[ins[2]] && is_small(&outs[0]),
             _ => false,
         };
         let widest = pools().map(|id| values[id].most_faces()).max().unwrap_or(0).min(COLUMNS as usize);
