@@ -32,7 +32,7 @@ enum Operand {
 }
 
 impl Counter {
-    /// A carried number that starts at a constant and moves by one. The loop may only test it, before any
+    /// A carried number that starts at a constant and moves by another. The loop may only test it, before any
     /// roll, and leave with it.
     pub fn find(plan: &Plan, edge: &LoopEdge) -> Option<Self> {
         (0..edge.carried).find_map(|phi| Self::of(plan, edge, phi))
@@ -109,7 +109,7 @@ impl Counter {
         has_changed
     }
 
-    /// Writes what [`Self::results`] hold for the rows that leave in this pass.
+    /// Ends the pass, and writes what [`Self::results`] hold for the rows that leave in it.
     pub fn move_on(&mut self, results: &mut Vec<i32>) {
         let counts = self.counts();
         results.clear();

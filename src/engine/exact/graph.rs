@@ -34,7 +34,7 @@ pub struct Graph {
     /// What is read only after the loop is its *context*. States leave it out, so one graph serves them all.
     context_columns: Columns,
     head_columns: Columns,
-    /// Only in a loop that is gone round once, which has no context. Its results stand in for one.
+    /// Only an outer loop with no context has one. Its results stand in for one.
     counter: Option<Counter>,
     /// From a context followed by a row that has left, to a row after the loop.
     exit_columns: Columns,

@@ -4,8 +4,8 @@
 use super::{CHUNK, Operand};
 use crate::dice::Arith;
 
-/// As many values as can be counted before a byte could overflow.
-const COUNTED_AT_ONCE: usize = 120 * CHUNK;
+/// As many vectors as can be counted before a byte could overflow. Two of them give it one value.
+const COUNTED_AT_ONCE: usize = 480;
 
 /// A vector of 16-bit lanes. A comparison gives all ones or all zeros in each.
 ///
@@ -149,7 +149,7 @@ pub fn min_max<V: Shorts>(values: &[i16]) -> (i16, i16) {
 /// The values are whole chunks.
 #[inline(always)]
 pub fn count<V: Shorts>(values: &[i16], lowest: i16, counts: &mut [u32]) {
-    for values in values.chunks(COUNTED_AT_ONCE) {
+    for values in values.chunks(COUNTED_AT_ONCE * V::LANES) {
         if let [lower, higher] = counts {
             let above = sum_above::<V>(values, lowest);
             (*lower, *higher) = (*lower + values.len() as u32 - above, *higher + above);

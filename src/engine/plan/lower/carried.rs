@@ -82,6 +82,15 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn carried_by(&mut self, body: &'a [Stmt]) -> Vec<Carried> {
+        let plain = |variable, path, kind, first, as_sum| Carried {
+            variable,
+            path,
+            kind,
+            as_sum,
+            first,
+            id: UNSET,
+            changes: true,
+        };
         let mut carried = Vec::new();
         for variable in tree::assigned(body).sorted_unstable().dedup() {
             let (now, function) = (self.frame.variables[variable], self.frame.function);
@@ -90,28 +99,11 @@ impl<'a> Lowering<'a> {
                 let as_sum = self.build.values[now].pool.as_ref().is_some_and(|pool| pool.sum.fits())
                     && self.frame.only_summed.get_or_insert_with(|| only_summed(function))[variable];
                 let first = if as_sum { self.build.total(now, Total::Sum) } else { now };
-                carried.push(Carried {
-                    variable,
-                    path: Vec::new(),
-                    kind,
-                    as_sum,
-                    first,
-                    id: UNSET,
-                    changes: true,
-                });
+                carried.push(plain(variable, Vec::new(), kind, first, as_sum));
             } else if now != UNSET {
                 for field in self.changing.get(&(body.as_ptr(), variable)).into_iter().flatten() {
                     self.each_place(now, &field.path, &mut Vec::new(), &mut |path, first| {
-                        let (path, kind) = (path.to_vec(), field.kind);
-                        carried.push(Carried {
-                            variable,
-                            path,
-                            kind,
-                            as_sum: false,
-                            first,
-                            id: UNSET,
-                            changes: true,
-                        });
+                        carried.push(plain(variable, path.to_vec(), field.kind, first, false));
                     });
                 }
             }
