@@ -10,7 +10,7 @@ use crate::files::Memory;
 use crate::lang;
 use crate::source::Span;
 
-const REWRITTEN: [&str; 35] = [
+const REWRITTEN: [&str; 43] = [
     "let h = 0; for f in 40d10 { if f >= 7 { h += 1 }; if f == 10 { h += 1 } }; output h",
     "let b = false; let m = 3; let t = 9; for f in (30 + d9)d20 { if f == 1 { b = true }; m = min(m, f); t -= f / 19 }
     output b; output m; output t",
@@ -39,6 +39,18 @@ const REWRITTEN: [&str; 35] = [
     "let bag = [1, 1, 1, 2, 2, 5]; let t = 0; while t < 6 { let c = deal(1, bag); bag = without(bag, c); t += sum(c) }
     output t; output left = count(bag)",
     "let hand = deal(d6 - 2, [(d3 - 1)d4, 2]); output n = count(hand); output x = sum(hand)",
+    "let deck = [1..9, 1..9, 1..9, 1..9]; let t = 0; while t < 9 { let c = deal(1, deck); deck = without(deck, c); t += sum(c) }
+    output t; output left = count(deck); output nines = count(f == 9 for f in deck)",
+    "let deck = [1..9, 1..9, 1..9, 1..9]; let hand = []; while sum(hand) < 8 { hand = [hand, deal(1, without(deck, hand))] }
+    output n = count(hand); output x = sum(highest(hand, 2)); output pairs = max(sets(hand))",
+    "let bag = [1, 1, 2, 4]; let hand = []; while sum(hand) < 5 { hand = [hand, deal(2, without(bag, hand))] }
+    output n = count(hand); output x = min(hand)",
+    "let p = []; while count(f == 1 for f in p) < 2 { p = [p, d[-1, 1, 1]] }; output x = sum(lowest(p, 3))",
+    "let deck = [1..9, 1..9, 1..9, 1..9]; let a = deal(1, deck); let left = if sum(a) > 4 { without(deck, a) } else { [deck, a] }
+    output x = sum(deal(2, left)); output y = sum(left)",
+    "let deck = [1..9, 1..9, 1..9, 1..9]; output x = sum(lowest(without(deck, 2d3), 6))",
+    "let p = [20d2, 13d1]; output x = sum(highest(without(p, 2d2), 10))",
+    "let p = []; while d3 > 1 { p = [p, d2] }; output x = sum(deal(d3 - 1, p))",
     "sum(deal(2, [-5000, 1, 1, 9000])) / 1000",
     "nth([50, 20, 20, 9, 5, 0, -3], d7)",
     "sum(2000d6) / 20",
@@ -97,6 +109,7 @@ fn they_leave_no_step_that_is_worked_a_trial_at_a_time() {
 fn a_pool_that_keeps_outgrowing_its_bounds_loses_no_face() {
     for rule in [
         "let p = []; while count(p) < 40 { p = [p, d1] }; output x = sum(p) + max(p)",
+        "let p = []; while count(p) < 40 { p = [p, d1 * max(count(p), 1)] }; output x = sum(p) + max(p)",
         "let p = [1]; while max(p) < 50 { p = [f + d1 for f in p] }; output x = sum(p)",
     ] {
         assert_eq!(judge(&case(rule, true)), Ok(Solved), "{rule}");

@@ -37,7 +37,7 @@ pub struct Field {
 /// For each carried pool, the bounds that it is taken to keep to, and how often they have been widened.
 pub type Guesses = FxHashMap<(VarId, Vec<usize>), (Value, usize)>;
 
-/// After this many widenings, a pool is taken to have no bounds.
+/// After this many widenings, a pool is taken to be of any size, and after one more to have any faces.
 const WIDENINGS: usize = 4;
 
 fn any_pool() -> Value {
@@ -76,6 +76,7 @@ impl<'a> Lowering<'a> {
                 let low = if size.low < self.build.size(carried.first).low { 0 } else { size.low };
                 Value::pool(faces, Bounds::new(low, size.high), Shape::Opaque)
             }
+            Some(_) if *widenings == WIDENINGS + 1 => Value::pool(faces, Bounds::ANY_SIZE, Shape::Opaque),
             _ => any_pool(),
         };
         true

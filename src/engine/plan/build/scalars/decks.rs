@@ -73,7 +73,7 @@ impl Builder<'_> {
     }
 
     /// Each card is a die among the places that are left, which then steps past those that are taken.
-    fn deal_places(
+    pub(super) fn deal_places(
         &mut self,
         [guard, asked, left]: [Id; 3],
         mut taken: Vec<Id>,

@@ -2,6 +2,7 @@
 //! numbers is a vector loop, so a pool is turned into numbers wherever all that touches it can be.
 
 mod columns;
+mod counts;
 mod decks;
 mod replaceable;
 mod rolls;
@@ -12,26 +13,30 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use self::columns::Columns;
+use self::counts::{Counts, each_face};
 use self::decks::{Deck, is_deck};
 use self::rolls::{can_roll_apart, lacks_table, parts};
 use super::groups::Group;
 use super::{Bounds, Builder, Scope, Value};
-use crate::dice::{Query, RollSpec};
-use crate::engine::plan::step::{Id, LoopEdge, Op, PoolOp, Step, TRUE};
+use crate::dice::{Arith, Query, RollSpec};
+use crate::engine::plan::step::{FALSE, Id, LoopEdge, Op, PoolOp, Step, TRUE};
 
 /// Says whether a roll with these arguments is drawn quickly from a table.
 pub type HasTable<'t> = &'t dyn Fn(&Arc<RollSpec>, &[i32]) -> bool;
 
-/// The most faces of a pool that is held as a column for each.
+/// The most columns that hold a pool: one for each of its faces, or for the count of each that it may have.
 const COLUMNS: i64 = 32;
 
 struct Replacer<'a, 't> {
     build: Builder<'a>,
     has_table: HasTable<'t>,
-    /// For each value of the old steps, whether it is a pool to be replaced, and the number that stands for it.
+    /// For each value of the old steps: whether it is a pool to be replaced, whether by counts, and the number
+    /// that stands for it.
     is_replaced: Vec<bool>,
+    is_counted: Vec<bool>,
     same_as: Vec<Id>,
     columns: FxHashMap<Id, Columns>,
+    counts: FxHashMap<Id, Counts>,
     decks: FxHashMap<Id, Deck>,
     loops: Vec<Scope>,
 }
@@ -47,10 +52,12 @@ pub fn has_slow_steps(steps: &[Step], values: &[Value], has_table: HasTable) -> 
 
 pub fn replace_pools<'a>(steps: &mut Vec<Step<'a>>, values: &mut Vec<Value>, has_table: HasTable) {
     let Some(first) = steps.first() else { return };
-    let (is_replaced, same_as) = (replaceable::pools(steps, values), (0..values.len()).collect());
-    let (build, (columns, decks, loops)) =
+    let ((is_replaced, is_counted), same_as) =
+        (replaceable::pools(steps, values), (0..values.len()).collect());
+    let (build, (columns, counts, decks, loops)) =
         (Builder::resume(std::mem::take(values), first.span), Default::default());
-    let mut replacer = Replacer { build, has_table, is_replaced, same_as, columns, decks, loops };
+    let mut replacer =
+        Replacer { build, has_table, is_replaced, is_counted, same_as, columns, counts, decks, loops };
     for mut step in steps.drain(..) {
         step.ins.iter_mut().for_each(|id| *id = replacer.same_as[*id]);
         replacer.build.span = step.span;
@@ -83,6 +90,16 @@ impl Replacer<'_, '_> {
                 return self.stand_for(outs, found.map(|found| vec![found]));
             }
             _ if !ins.iter().chain(outs).any(is_replaced) => return false,
+            _ if self.is_counted[outs[0]] => {
+                let counts = self.counts_made_by(step);
+                self.counts.insert(outs[0], counts);
+                return true;
+            }
+            Op::Read { query, .. } if self.is_counted[ins[1]] || self.build.size(ins[1]).high > COLUMNS => {
+                let counts = each_face(self.build.bounds(ins[1]), |face| self.count_of(face, ins[1]));
+                self.same_as[outs[0]] = self.build.total_of_counts(&counts, query, &ins[2..]);
+                return true;
+            }
             Op::Read { query, .. } => {
                 let source = self.columns_of(ins[1]);
                 self.read(source, query, &ins[2..], outs[0]);
@@ -109,6 +126,10 @@ impl Replacer<'_, '_> {
                 }
                 let from = self.columns_of(ins[1]);
                 self.build.columns_without(&from, &removed)
+            }
+            Op::Deal if self.is_counted[ins[2]] => {
+                let most = self.build.size(ins[2]).high;
+                self.build.deal_from_counts(ins[0], ins[1], &self.counts[&ins[2]], most)
             }
             Op::Deal => match self.deck_of(ins[2]) {
                 Some(deck) => self.build.deal_from(ins[0], ins[1], &deck),
@@ -162,17 +183,50 @@ impl Replacer<'_, '_> {
         )
     }
 
+    fn counts_made_by(&mut self, Step { op, ins, outs, .. }: &Step) -> Counts {
+        each_face(self.build.bounds(outs[0]), |face| {
+            let [a, b] = [ins[1], ins[2]].map(|pool| self.count_of(face, pool));
+            match op {
+                Op::Select => self.build.select(ins[0], a, b),
+                Op::Pool(PoolOp::Join) => self.build.unchecked(Arith::Add, a, b),
+                Op::Pool(PoolOp::Without) => self.build.count_without(a, b),
+                _ => unreachable!("no other step makes counts"),
+            }
+        })
+    }
+
+    /// How many of this face a pool has, however it is held.
+    fn count_of(&mut self, face: i32, pool: Id) -> Id {
+        if let Some(faces) = self.build.values[pool].known_faces() {
+            self.build.constant(faces.iter().filter(|&&each| each == face).count() as i32)
+        } else if let Some(counts) = self.counts.get(&pool) {
+            *counts.get(&face).unwrap_or(&FALSE)
+        } else if let Some(Deck { cards, removed }) = self.deck_of(pool) {
+            let (whole, removed) = (self.count_of(face, cards), self.build.count_in_columns(&removed, face));
+            self.build.count_without(whole, removed)
+        } else {
+            self.build.count_in_columns(&self.columns[&pool], face)
+        }
+    }
+
     fn deck_of(&self, pool: Id) -> Option<Deck> {
         let whole = || Deck { cards: pool, removed: Columns::loose(Vec::new()) };
         is_deck(&self.build.values[pool]).then(whole).or_else(|| self.decks.get(&pool).cloned())
     }
 
-    /// A pool goes round a loop, or leaves it, sorted: a number for each face, and one for how many there are.
+    /// A pool goes round a loop, or leaves it, as its counts, or as its sorted faces and how many they are.
     fn cross_edge(&mut self, step: &mut Step, edge: LoopEdge) {
         let (mut ins, mut outs, mut carried): (SmallVec<_>, SmallVec<_>, _) =
             (smallvec![step.ins[0]], smallvec![], 0);
         for (index, (&from, &to)) in step.ins[1..].iter().zip(&step.outs).enumerate() {
-            if self.is_replaced[to] {
+            if self.is_replaced[to] && self.is_counted[to] {
+                let (faces, any_count) = (self.build.bounds(to), Bounds::new(0, self.build.size(to).high));
+                if edge.begins {
+                    self.counts.insert(to, each_face(faces, |_| self.build.fresh(Value::number(any_count))));
+                }
+                ins.extend(each_face(faces, |face| self.count_of(face, from)).into_values());
+                outs.extend(self.counts[&to].values().copied());
+            } else if self.is_replaced[to] {
                 let (faces, size) = (self.build.bounds(to), self.build.size(to));
                 if edge.begins {
                     let columns = self.build.any_columns(faces, size);

@@ -1,6 +1,9 @@
 //! Which pools can be replaced. Those that are made from one another stand or fall together.
 
+use itertools::Itertools;
+
 use super::COLUMNS;
+use super::counts::reads_counts;
 use super::decks::is_deck;
 use super::rolls::{can_roll_apart, sum_fits};
 use crate::engine::plan::build::Value;
@@ -10,21 +13,27 @@ use crate::engine::plan::step::{Id, Op, PoolOp, Step};
 /// Roughly the steps that may be added to one plan.
 const STEPS: usize = 30_000;
 
-/// For each value, whether it is such a pool.
-pub fn pools(steps: &[Step], values: &[Value]) -> Vec<bool> {
+/// For each value, whether it is such a pool, and whether it would be held as counts.
+pub fn pools(steps: &[Step], values: &[Value]) -> (Vec<bool>, Vec<bool>) {
     let varies = |id: &Id| values[*id].pool.is_some() && !values[*id].constant;
-    let is_small = |&id: &Id| values[id].most_faces() as i64 <= COLUMNS;
+    let has_few_faces = |id: Id| values[id].bounds.high - values[id].bounds.low < COLUMNS;
+    let mut is_counted = vec![false; values.len()];
     let mut decks: Vec<bool> = values.iter().map(is_deck).collect();
     // Each pool that must stay, and each pair that stand or fall together.
     let (mut staying, mut pairs, mut added) = (Vec::new(), Vec::new(), 0);
     for Step { op, ins, outs, .. } in steps {
         let pools = || ins.iter().chain(outs).copied().filter(varies);
+        let is_small = |&id: &Id| !is_counted[id] && values[id].most_faces() as i64 <= COLUMNS;
         let are_small = ins.iter().chain(outs).all(is_small);
         let can = match op {
-            Op::Loop(_) => {
-                for pair in ins[1..].iter().zip(outs).map(|(&from, &to)| [from, to]) {
+            Op::Loop(edge) => {
+                let moves = ins[1..].iter().zip(outs).map(|(&from, &to)| [from, to]);
+                for (pair @ [_, to], are_small) in
+                    moves.map(|pair| (pair, pair.iter().all(is_small))).collect_vec()
+                {
+                    is_counted[to] |= edge.begins && !are_small && has_few_faces(to);
                     pairs.extend(pair.iter().all(varies).then_some(pair));
-                    staying.extend(pair.into_iter().filter(|id| varies(id) && !pair.iter().all(is_small)));
+                    staying.extend(pair.into_iter().filter(|id| varies(id) && !are_small && !is_counted[to]));
                 }
                 continue;
             }
@@ -35,13 +44,22 @@ pub fn pools(steps: &[Step], values: &[Value]) -> Vec<bool> {
                     && can_roll_apart(spec, values[ins[1]].bounds)
                     && spec.queries.iter().all(|query| sum_fits(query, faces, COLUMNS))
             }
-            Op::Read { query, .. } => are_small && sum_fits(query, values[ins[1]].bounds, COLUMNS),
-            Op::Select | Op::Pool(PoolOp::One | PoolOp::Join) => are_small,
-            Op::Pool(PoolOp::Without) => {
-                decks[outs[0]] = decks[ins[1]];
-                is_small(&ins[2]) && (decks[ins[1]] || are_small)
+            Op::Read { query, .. } if are_small => sum_fits(query, values[ins[1]].bounds, COLUMNS),
+            Op::Read { query, .. } => {
+                let pool = &values[ins[1]];
+                has_few_faces(ins[1])
+                    && reads_counts(query)
+                    && sum_fits(query, pool.bounds, pool.most_faces() as i64)
             }
-            Op::Deal => are_small || decks[ins[2]] && is_small(&outs[0]),
+            Op::Pool(PoolOp::Without) if decks[ins[1]] && is_small(&ins[2]) => {
+                decks[outs[0]] = true;
+                true
+            }
+            Op::Select | Op::Pool(PoolOp::One | PoolOp::Join | PoolOp::Without) => {
+                is_counted[outs[0]] = !are_small;
+                are_small || has_few_faces(outs[0])
+            }
+            Op::Deal => are_small || (decks[ins[2]] || is_counted[ins[2]]) && is_small(&outs[0]),
             _ => false,
         };
         let widest = pools().map(|id| values[id].most_faces()).max().unwrap_or(0).min(COLUMNS as usize);
@@ -62,5 +80,5 @@ pub fn pools(steps: &[Step], values: &[Value]) -> Vec<bool> {
             staying.extend(from.iter().take_while(|link| link[0] == id).map(|link| link[1]));
         }
     }
-    is_replaced
+    (is_replaced, is_counted)
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::columns::Columns;
+use super::counts::{Counts, reads_counts};
 use super::{COLUMNS, HasTable};
 use crate::dice::{Arith, Query, Roll, RollSpec, Score, ScoreOp, Stage, Total, Words};
 use crate::engine::plan::build::groups::Group;
 use crate::engine::plan::build::pools::face_bounds;
 use crate::engine::plan::build::{Bounds, Builder, Value};
-use crate::engine::plan::step::{FALSE, Id, Op, Step, TRUE};
-use crate::lang::tree::Keep;
+use crate::engine::plan::step::{Id, Op, Step, TRUE};
 use crate::limits::POOL_FACES;
 
 const LOTS: i32 = 256;
@@ -117,15 +117,13 @@ impl Builder<'_> {
         if !pays
             || spec.explosion.is_some()
             || spec.reroll == Some(true)
-            || !spec.queries.iter().all(reads_groups)
+            || !spec.queries.iter().all(reads_counts)
         {
             return None;
         }
         let (of_dice, queries) = parts(spec, ins);
-        let groups = self.counts_of_faces(spec, of_dice, &faces);
-        queries
-            .map(|(query, own)| Some(self.total_of_counts(groups.clone(), &query.stages, own, query.total?)))
-            .collect()
+        let counts = self.counts_of_faces(spec, of_dice, &faces);
+        Some(queries.map(|(query, own)| self.total_of_counts(&counts, query, own)).collect())
     }
 
     fn in_lots(&mut self, spec: &RollSpec, step: &Step, dice: i32, lot: i32) -> Vec<Id> {
@@ -144,8 +142,8 @@ impl Builder<'_> {
     }
 
     /// From the highest face down: how many of the dice that are left show it, given that none is higher.
-    fn counts_of_faces(&mut self, spec: &RollSpec, ins: &[Id], faces: &[i32]) -> Vec<Group> {
-        let (mut ins, mut groups) = (ins.to_vec(), Vec::new());
+    fn counts_of_faces(&mut self, spec: &RollSpec, ins: &[Id], faces: &[i32]) -> Counts {
+        let (mut ins, mut counts) = (ins.to_vec(), Counts::new());
         let rerolled = spec.reroll.and_then(|_| self.values[ins.pop()?].known_faces());
         let (mut gone, most) = (rerolled.unwrap_or_default().to_vec(), self.bounds(ins[1]).high);
         for (index, &face) in faces.iter().enumerate() {
@@ -159,47 +157,8 @@ impl Builder<'_> {
                 ins[1] = self.unchecked(Arith::Subtract, ins[1], count);
                 gone.push(face);
             }
-            groups.push(Group { face: self.constant(face), count });
+            counts.insert(face, count);
         }
-        groups
+        counts
     }
-
-    fn total_of_counts(
-        &mut self,
-        mut groups: Vec<Group>,
-        mut stages: &[Stage],
-        mut arguments: &[Id],
-        total: Total,
-    ) -> Id {
-        while let [Stage::Keep(keep), later @ ..] = stages {
-            let (mut left, last) = (self.unchecked(Arith::Max, arguments[0], FALSE), groups.len() - 1);
-            for index in 0..=last {
-                let group = &mut groups
-                    [if matches!(keep, Keep::Lowest | Keep::DropLowest) { last - index } else { index }];
-                let named = self.unchecked(Arith::Min, group.count, left);
-                left = self.unchecked(Arith::Subtract, left, named);
-                group.count = match keep {
-                    Keep::Highest | Keep::Lowest => named,
-                    Keep::DropHighest | Keep::DropLowest => {
-                        self.unchecked(Arith::Subtract, group.count, named)
-                    }
-                };
-            }
-            (stages, arguments) = (later, &arguments[1..]);
-        }
-        if let [Stage::Sets, later @ ..] = stages {
-            groups
-                .iter_mut()
-                .for_each(|it| *it = Group { face: it.count, count: self.less(FALSE, it.count) });
-            stages = later;
-        }
-        self.total_of_groups(groups, (stages, arguments), total)
-    }
-}
-
-/// Whether it keeps, then perhaps takes sets, and then only scores: none of which needs the faces sorted again.
-fn reads_groups(query: &Query) -> bool {
-    let mut stages = query.stages.iter().skip_while(|stage| matches!(stage, Stage::Keep(_))).peekable();
-    stages.next_if_eq(&&Stage::Sets);
-    stages.all(|stage| matches!(stage, Stage::Score(_)))
 }
