@@ -10,7 +10,7 @@ use crate::files::Memory;
 use crate::lang;
 use crate::source::Span;
 
-const REWRITTEN: [&str; 43] = [
+const REWRITTEN: [&str; 46] = [
     "let h = 0; for f in 40d10 { if f >= 7 { h += 1 }; if f == 10 { h += 1 } }; output h",
     "let b = false; let m = 3; let t = 9; for f in (30 + d9)d20 { if f == 1 { b = true }; m = min(m, f); t -= f / 19 }
     output b; output m; output t",
@@ -51,6 +51,9 @@ const REWRITTEN: [&str; 43] = [
     "let deck = [1..9, 1..9, 1..9, 1..9]; output x = sum(lowest(without(deck, 2d3), 6))",
     "let p = [20d2, 13d1]; output x = sum(highest(without(p, 2d2), 10))",
     "let p = []; while d3 > 1 { p = [p, d2] }; output x = sum(deal(d3 - 1, p))",
+    "sum(highest([4d6!, d8], 3))",
+    "let p = [40d3, d5]; output x = sum(lowest(p, 15)); output y = max(sets(p))",
+    "let p = 3d4!; output x = sum(without(highest(p, 3), d4)); output n = min(count(p), 6)",
     "sum(deal(2, [-5000, 1, 1, 9000])) / 1000",
     "nth([50, 20, 20, 9, 5, 0, -3], d7)",
     "sum(2000d6) / 20",

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::COLUMNS;
 use super::columns::Columns;
 use crate::dice::{Arith, Query, Stage};
 use crate::engine::plan::build::groups::Group;
@@ -17,6 +18,10 @@ pub fn reads_counts(query: &Query) -> bool {
     let mut stages = query.stages.iter().skip_while(|stage| matches!(stage, Stage::Keep(_))).peekable();
     stages.next_if_eq(&&Stage::Sets);
     query.total.is_some() && stages.all(|stage| matches!(stage, Stage::Score(_)))
+}
+
+pub fn has_few_faces(faces: Bounds) -> bool {
+    faces.high - faces.low < COLUMNS
 }
 
 /// A count for each face within the bounds.
@@ -56,28 +61,37 @@ impl Builder<'_> {
         })
     }
 
-    /// Of a query that [`reads_counts`].
-    pub(super) fn total_of_counts(&mut self, counts: &Counts, query: &Query, mut arguments: &[Id]) -> Id {
-        let from_highest = counts.iter().rev();
-        let mut groups: Vec<Group> =
-            from_highest.map(|(&face, &count)| Group { face: self.constant(face), count }).collect();
-        let mut stages = &query.stages[..];
+    /// What is left after the keeps that the stages begin with, and the stages and arguments that follow those.
+    pub(super) fn kept_counts<'q>(
+        &mut self,
+        mut counts: Counts,
+        (mut stages, mut arguments): (&'q [Stage], &'q [Id]),
+    ) -> (Counts, (&'q [Stage], &'q [Id])) {
         while let [Stage::Keep(keep), later @ ..] = stages {
-            let (mut left, last) = (self.unchecked(Arith::Max, arguments[0], FALSE), groups.len() - 1);
-            for index in 0..=last {
-                let group = &mut groups
-                    [if matches!(keep, Keep::Lowest | Keep::DropLowest) { last - index } else { index }];
-                let named = self.unchecked(Arith::Min, group.count, left);
+            let mut left = self.unchecked(Arith::Max, arguments[0], FALSE);
+            let mut in_order: Vec<&mut Id> = counts.values_mut().collect();
+            if matches!(keep, Keep::Highest | Keep::DropHighest) {
+                in_order.reverse();
+            }
+            for count in in_order {
+                let named = self.unchecked(Arith::Min, *count, left);
                 left = self.unchecked(Arith::Subtract, left, named);
-                group.count = match keep {
+                *count = match keep {
                     Keep::Highest | Keep::Lowest => named,
-                    Keep::DropHighest | Keep::DropLowest => {
-                        self.unchecked(Arith::Subtract, group.count, named)
-                    }
+                    Keep::DropHighest | Keep::DropLowest => self.unchecked(Arith::Subtract, *count, named),
                 };
             }
             (stages, arguments) = (later, &arguments[1..]);
         }
+        (counts, (stages, arguments))
+    }
+
+    /// Of a query that [`reads_counts`].
+    pub(super) fn total_of_counts(&mut self, counts: Counts, query: &Query, arguments: &[Id]) -> Id {
+        let (counts, (mut stages, arguments)) = self.kept_counts(counts, (&query.stages, arguments));
+        let from_highest = counts.into_iter().rev();
+        let mut groups: Vec<Group> =
+            from_highest.map(|(face, count)| Group { face: self.constant(face), count }).collect();
         if let [Stage::Sets, later @ ..] = stages {
             groups
                 .iter_mut()

@@ -15,8 +15,9 @@ use smallvec::{SmallVec, smallvec};
 use self::columns::Columns;
 use self::counts::{Counts, each_face};
 use self::decks::{Deck, is_deck};
-use self::rolls::{can_roll_apart, lacks_table, parts};
+use self::rolls::{by_face, can_roll_apart, lacks_table, parts};
 use super::groups::Group;
+use super::pools::face_bounds;
 use super::{Bounds, Builder, Scope, Value};
 use crate::dice::{Arith, Query, RollSpec};
 use crate::engine::plan::step::{FALSE, Id, LoopEdge, Op, PoolOp, Step, TRUE};
@@ -53,7 +54,7 @@ pub fn has_slow_steps(steps: &[Step], values: &[Value], has_table: HasTable) -> 
 pub fn replace_pools<'a>(steps: &mut Vec<Step<'a>>, values: &mut Vec<Value>, has_table: HasTable) {
     let Some(first) = steps.first() else { return };
     let ((is_replaced, is_counted), same_as) =
-        (replaceable::pools(steps, values), (0..values.len()).collect());
+        (replaceable::pools(steps, values, has_table), (0..values.len()).collect());
     let (build, (columns, counts, decks, loops)) =
         (Builder::resume(std::mem::take(values), first.span), Default::default());
     let mut replacer =
@@ -78,6 +79,10 @@ impl Replacer<'_, '_> {
                 self.cross_edge(step, edge);
                 return false;
             }
+            Op::Roll(spec) if outs.iter().any(|id| is_replaced(id) && self.is_counted[*id]) => {
+                self.roll_as_counts(spec, step);
+                return true;
+            }
             Op::Roll(spec) => {
                 let has_pools = outs.iter().any(is_replaced);
                 return (has_pools || lacks_table(spec, ins, &self.build.values, self.has_table))
@@ -97,7 +102,7 @@ impl Replacer<'_, '_> {
             }
             Op::Read { query, .. } if self.is_counted[ins[1]] || self.build.size(ins[1]).high > COLUMNS => {
                 let counts = each_face(self.build.bounds(ins[1]), |face| self.count_of(face, ins[1]));
-                self.same_as[outs[0]] = self.build.total_of_counts(&counts, query, &ins[2..]);
+                self.same_as[outs[0]] = self.build.total_of_counts(counts, query, &ins[2..]);
                 return true;
             }
             Op::Read { query, .. } => {
@@ -158,6 +163,27 @@ impl Replacer<'_, '_> {
         let pool = self.build.die_by_die(spec, of_dice);
         queries.zip(&step.outs).for_each(|((query, own), &out)| self.read(pool.clone(), query, own, out));
         true
+    }
+
+    fn roll_as_counts(&mut self, spec: &RollSpec, Step { ins, outs, .. }: &Step) {
+        let (counting, lot) =
+            by_face(spec, ins, &self.build.values, self.has_table).expect("its pools were found replaceable");
+        let (of_dice, queries) = parts(spec, ins);
+        let lowest = face_bounds(spec, self.build.bounds(ins[2])).low as i32;
+        let counts: Counts = self
+            .build
+            .in_lots(&counting, of_dice, lot)
+            .into_iter()
+            .zip(0..)
+            .map(|(count, above)| (lowest + above, count))
+            .collect();
+        for ((query, own), &out) in queries.zip(outs) {
+            if query.total.is_some() {
+                self.same_as[out] = self.build.total_of_counts(counts.clone(), query, own);
+            } else {
+                self.counts.insert(out, self.build.kept_counts(counts.clone(), (&query.stages, own)).0);
+            }
+        }
     }
 
     fn read(&mut self, source: Columns, query: &Query, arguments: &[Id], out: Id) {

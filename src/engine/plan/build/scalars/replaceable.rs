@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::COLUMNS;
-use super::counts::reads_counts;
+use super::counts::{has_few_faces, reads_counts};
 use super::decks::is_deck;
-use super::rolls::{can_roll_apart, sum_fits};
+use super::rolls::{by_face, can_roll_apart, sum_fits};
+use super::{COLUMNS, HasTable};
 use crate::engine::plan::build::Value;
 use crate::engine::plan::build::pools::face_bounds;
 use crate::engine::plan::step::{Id, Op, PoolOp, Step};
@@ -14,9 +14,8 @@ use crate::engine::plan::step::{Id, Op, PoolOp, Step};
 const STEPS: usize = 30_000;
 
 /// For each value, whether it is such a pool, and whether it would be held as counts.
-pub fn pools(steps: &[Step], values: &[Value]) -> (Vec<bool>, Vec<bool>) {
+pub fn pools(steps: &[Step], values: &[Value], has_table: HasTable) -> (Vec<bool>, Vec<bool>) {
     let varies = |id: &Id| values[*id].pool.is_some() && !values[*id].constant;
-    let has_few_faces = |id: Id| values[id].bounds.high - values[id].bounds.low < COLUMNS;
     let mut is_counted = vec![false; values.len()];
     let mut decks: Vec<bool> = values.iter().map(is_deck).collect();
     // Each pool that must stay, and each pair that stand or fall together.
@@ -31,23 +30,26 @@ pub fn pools(steps: &[Step], values: &[Value]) -> (Vec<bool>, Vec<bool>) {
                 for (pair @ [_, to], are_small) in
                     moves.map(|pair| (pair, pair.iter().all(is_small))).collect_vec()
                 {
-                    is_counted[to] |= edge.begins && !are_small && has_few_faces(to);
+                    is_counted[to] |= edge.begins && !are_small && has_few_faces(values[to].bounds);
                     pairs.extend(pair.iter().all(varies).then_some(pair));
                     staying.extend(pair.into_iter().filter(|id| varies(id) && !are_small && !is_counted[to]));
                 }
                 continue;
             }
             _ if pools().next().is_none() => continue,
-            Op::Roll(spec) => {
+            Op::Roll(_) if ins.iter().any(varies) => false,
+            Op::Roll(spec) if can_roll_apart(spec, values[ins[1]].bounds) => {
                 let faces = face_bounds(spec, values[ins[2]].bounds);
-                !ins.iter().any(varies)
-                    && can_roll_apart(spec, values[ins[1]].bounds)
-                    && spec.queries.iter().all(|query| sum_fits(query, faces, COLUMNS))
+                spec.queries.iter().all(|query| sum_fits(query, faces, COLUMNS))
+            }
+            Op::Roll(spec) => {
+                outs.iter().for_each(|id| is_counted[*id] = varies(id));
+                by_face(spec, ins, values, has_table).is_some()
             }
             Op::Read { query, .. } if are_small => sum_fits(query, values[ins[1]].bounds, COLUMNS),
             Op::Read { query, .. } => {
                 let pool = &values[ins[1]];
-                has_few_faces(ins[1])
+                has_few_faces(values[ins[1]].bounds)
                     && reads_counts(query)
                     && sum_fits(query, pool.bounds, pool.most_faces() as i64)
             }
@@ -57,7 +59,7 @@ pub fn pools(steps: &[Step], values: &[Value]) -> (Vec<bool>, Vec<bool>) {
             }
             Op::Select | Op::Pool(PoolOp::One | PoolOp::Join | PoolOp::Without) => {
                 is_counted[outs[0]] = !are_small;
-                are_small || has_few_faces(outs[0])
+                are_small || has_few_faces(values[outs[0]].bounds)
             }
             Op::Deal => are_small || (decks[ins[2]] || is_counted[ins[2]]) && is_small(&outs[0]),
             _ => false,

@@ -4,9 +4,10 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::columns::Columns;
-use super::counts::{Counts, reads_counts};
+use super::counts::{Counts, has_few_faces, reads_counts};
 use super::{COLUMNS, HasTable};
 use crate::dice::{Arith, Query, Roll, RollSpec, Score, ScoreOp, Stage, Total, Words};
 use crate::engine::plan::build::groups::Group;
@@ -74,8 +75,45 @@ fn largest(ins: &[Id], values: &[Value]) -> Vec<i32> {
     row
 }
 
-fn of_sum(stages: Vec<Stage>) -> Vec<Query> {
-    vec![Query { stages, total: Some(Total::Sum) }]
+fn sum_of(stages: Vec<Stage>) -> Query {
+    Query { stages, total: Some(Total::Sum) }
+}
+
+fn count_showing(face: i32) -> Query {
+    let ops = vec![ScoreOp::Face, ScoreOp::Const(face), ScoreOp::Arith(Arith::Equal, 0, 1)];
+    sum_of(vec![Stage::Score(Score { ops, arguments: 0, filter: None, value: 2, bounds: (0, 1) })])
+}
+
+/// The most of a roll's dice that a table takes at once. Dice that add faces are not split, since the
+/// limit on a pool's size is on them all.
+fn lot_size(spec: &Arc<RollSpec>, mut arguments: Vec<i32>, has_table: HasTable) -> Option<i32> {
+    let (dice, may_split) = (arguments[0], spec.explosion.is_none_or(|it| it.compound));
+    let halvings = 0..=if may_split { LOTS.ilog2() } else { 0 };
+    halvings.map(|halvings| (dice - 1) / (1 << halvings) + 1).find(|&lot| {
+        arguments[0] = lot;
+        has_table(spec, &arguments)
+    })
+}
+
+/// The same dice, read as a count of each face, and their lot size, if that answers every query quickly.
+pub fn by_face(
+    spec: &RollSpec,
+    ins: &[Id],
+    values: &[Value],
+    has_table: HasTable,
+) -> Option<(Arc<RollSpec>, i32)> {
+    let (of_dice, faces) = (parts(spec, ins).0, face_bounds(spec, values[ins[2]].bounds));
+    let is_answered = |query: &Query| match query.total {
+        Some(_) => reads_counts(query) && sum_fits(query, faces, POOL_FACES as i64),
+        None => query.stages.iter().all(|stage| matches!(stage, Stage::Keep(_))),
+    };
+    let is_known = of_dice[1..].iter().all(|&id| values[id].constant) && values[ins[1]].bounds.low > 0;
+    if !is_known || !has_few_faces(faces) || !spec.queries.iter().all(is_answered) {
+        return None;
+    }
+    let queries = (faces.low as i32..=faces.high as i32).map(count_showing).collect();
+    let spec = Arc::new(RollSpec { queries, ..spec.clone() });
+    lot_size(&spec, largest(of_dice, values), has_table).map(|lot| (spec, lot))
 }
 
 impl Builder<'_> {
@@ -84,7 +122,7 @@ impl Builder<'_> {
         let (dice, one) = (ins[1], [&[ins[0], TRUE], &ins[2..]].concat());
         let (faces, spec) = (
             face_bounds(spec, self.bounds(ins[2])),
-            RollSpec { queries: of_sum(Vec::new()), ..spec.clone() },
+            RollSpec { queries: vec![sum_of(Vec::new())], ..spec.clone() },
         );
         let (op, most) = (Op::Roll(Arc::new(spec)), self.bounds(dice).high as usize);
         let die = |index| Group {
@@ -101,16 +139,10 @@ impl Builder<'_> {
         step: &Step,
         has_table: HasTable,
     ) -> Option<Vec<Id>> {
-        let (ins, mut arguments) = (&step.ins[..], largest(&step.ins, &self.values));
-        let dice = self.known_number(ins[1]).filter(|_| spec.explosion.is_none_or(|it| it.compound))?;
-        let roll = Roll::new(spec, &arguments).ok()?;
-        if roll.adds_up_by_die() {
-            let mut sizes = (1..=LOTS.ilog2()).map(|halvings| (dice - 1) / (1 << halvings) + 1);
-            let lot = sizes.find(|&lot| {
-                arguments[0] = lot;
-                !varies_twice(ins, &self.values) && has_table(spec, &arguments)
-            })?;
-            return Some(self.in_lots(spec, step, dice, lot));
+        let (ins, arguments) = (&step.ins[..], largest(&step.ins, &self.values));
+        let (dice, roll) = (self.known_number(ins[1])?, Roll::new(spec, &arguments).ok()?);
+        if roll.adds_up_by_die() && !varies_twice(ins, &self.values) {
+            return Some(self.in_lots(spec, ins, lot_size(spec, arguments, has_table)?));
         }
         let faces = roll.faces();
         let pays = dice <= COUNTED_DICE && 3 * faces.len() <= dice as usize;
@@ -123,17 +155,18 @@ impl Builder<'_> {
         }
         let (of_dice, queries) = parts(spec, ins);
         let counts = self.counts_of_faces(spec, of_dice, &faces);
-        Some(queries.map(|(query, own)| self.total_of_counts(&counts, query, own)).collect())
+        Some(queries.map(|(query, own)| self.total_of_counts(counts.clone(), query, own)).collect())
     }
 
-    fn in_lots(&mut self, spec: &RollSpec, step: &Step, dice: i32, lot: i32) -> Vec<Id> {
-        let mut totals: Vec<Id> = Vec::new();
+    /// The totals of a roll of a known number of dice.
+    pub(super) fn in_lots(&mut self, spec: &Arc<RollSpec>, ins: &[Id], lot: i32) -> Vec<Id> {
+        let (dice, mut totals) = (self.bounds(ins[1]).high as i32, Vec::new());
         for rolled in (0..dice).step_by(lot as usize) {
-            let mut ins = step.ins.clone();
+            let (op, mut ins) = (Op::Roll(Arc::clone(spec)), SmallVec::from(ins));
             ins[1] = self.constant(lot.min(dice - rolled));
             // The bounds of the whole need not hold for a lot.
-            let outs: Vec<Id> = step.outs.iter().map(|_| self.fresh(Value::number(Bounds::ANY))).collect();
-            self.steps.push(Step { op: step.op.clone(), ins, outs: outs[..].into(), span: self.span });
+            let outs: Vec<Id> = spec.queries.iter().map(|_| self.fresh(Value::number(Bounds::ANY))).collect();
+            self.steps.push(Step { op, ins, outs: outs[..].into(), span: self.span });
             let kinds = spec.queries.iter().filter_map(|query| query.total);
             let joined = kinds.zip(&totals).zip(&outs).map(|((total, &a), &b)| self.combine(total, a, b));
             totals = if rolled == 0 { outs } else { joined.collect() };
@@ -149,9 +182,8 @@ impl Builder<'_> {
         for (index, &face) in faces.iter().enumerate() {
             let mut count = ins[1];
             if index + 1 < faces.len() {
-                let ops = vec![ScoreOp::Face, ScoreOp::Const(face), ScoreOp::Arith(Arith::Equal, 0, 1)];
-                let shows = Stage::Score(Score { ops, arguments: 0, filter: None, value: 2, bounds: (0, 1) });
-                let spec = RollSpec { reroll: Some(false), queries: of_sum(vec![shows]), ..spec.clone() };
+                let queries = vec![count_showing(face)];
+                let spec = RollSpec { reroll: Some(false), queries, ..spec.clone() };
                 let arguments = [&ins[..], &[self.constant_pool(gone.clone())]].concat();
                 count = self.emit(Op::Roll(Arc::new(spec)), &arguments, Value::number(Bounds::new(0, most)));
                 ins[1] = self.unchecked(Arith::Subtract, ins[1], count);
