@@ -3,8 +3,9 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-pub use super::avx2::{count, min_max, pick};
-use super::{Bits, CHUNK, Generator, Operand, plain};
+pub use super::avx2::pick;
+use super::shorts::{self, Shorts, operations};
+use super::{Bits, CHUNK, Generator, Operand};
 use crate::dice::{Arith, SMALL_TABLE, SmallTable};
 
 pub fn is_available() -> bool {
@@ -23,16 +24,33 @@ pub fn run<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
-/// At this width, the compiler's own vectors serve.
-#[target_feature(enable = "avx512bw,avx512vl")]
-pub fn arith(op: Arith, a: Operand<i16>, b: Operand<i16>, out: &mut [i16]) -> Option<bool> {
-    Some(plain::arith(op, a, b, out))
+// SAFETY: any bytes are a valid one.
+unsafe impl Shorts for __m512i {
+    operations! {
+        all(lane: i16) = _mm512_set1_epi16(lane);
+        plus(self, other: Self) = _mm512_add_epi16(self, other);
+        minus(self, other: Self) = _mm512_sub_epi16(self, other);
+        saturating_plus(self, other: Self) = _mm512_adds_epi16(self, other);
+        saturating_minus(self, other: Self) = _mm512_subs_epi16(self, other);
+        min(self, other: Self) = _mm512_min_epi16(self, other);
+        max(self, other: Self) = _mm512_max_epi16(self, other);
+        equals(self, other: Self) = _mm512_movm_epi16(_mm512_cmpeq_epi16_mask(self, other));
+        exceeds(self, other: Self) = _mm512_movm_epi16(_mm512_cmpgt_epi16_mask(self, other));
+        and(self, other: Self) = _mm512_and_si512(self, other);
+        or(self, other: Self) = _mm512_or_si512(self, other);
+        xor(self, other: Self) = _mm512_xor_si512(self, other);
+        shift_right<BITS>(self) = _mm512_srl_epi16(self, _mm_cvtsi32_si128(BITS));
+        any_negative(self) -> bool = _mm512_movepi16_mask(self) != 0;
+        indices(self, other: Self) = _mm512_adds_epu8(_mm512_packs_epi16(self, other), _mm512_set1_epi8(0x70));
+        pick_bytes(self, indices: Self) = _mm512_shuffle_epi8(self, indices);
+        sum_of_bytes(self) -> u32 = _mm512_reduce_add_epi64(_mm512_sad_epu8(self, Self::all(0))) as u32;
+    }
 }
 
-#[target_feature(enable = "avx512bw,avx512vl")]
-pub fn select(when: &[i16], a: Operand<i16>, b: Operand<i16>, out: &mut [i16]) {
-    plain::select(when, a, b, out)
-}
+shorts::kernels!(
+    #[target_feature(enable = "avx512bw,avx512vl")]
+    __m512i
+);
 
 #[inline(always)]
 fn vector(chunk: [i16; CHUNK]) -> __m512i {

@@ -4,8 +4,8 @@
 use super::{CHUNK, Operand};
 use crate::dice::Arith;
 
-/// As many vectors as can be counted before a byte could overflow. Two of them give it one value.
-const COUNTED_AT_ONCE: usize = 480;
+/// How many values a byte may be given before it could overflow.
+const COUNTED_IN_A_BYTE: usize = 240;
 
 /// A vector of 16-bit lanes. A comparison gives all ones or all zeros in each.
 ///
@@ -139,17 +139,19 @@ pub fn min_max<V: Shorts>(values: &[i16]) -> (i16, i16) {
             (low, high) = (low.min(load(chunk, vector)), high.max(load(chunk, vector)));
         }
     }
-    let mut ends = [values[0]; 2 * CHUNK];
-    ends[CHUNK..][..rest.len()].copy_from_slice(rest);
-    store(&mut ends, 0, low);
-    store(&mut ends, 1, high);
-    super::plain::min_max(&ends)
+    let mut ends = [values[0]; 3 * CHUNK];
+    let ends = &mut ends[..2 * V::LANES + rest.len()];
+    ends[2 * V::LANES..].copy_from_slice(rest);
+    store(ends, 0, low);
+    store(ends, 1, high);
+    super::plain::min_max(ends)
 }
 
 /// The values are whole chunks.
 #[inline(always)]
 pub fn count<V: Shorts>(values: &[i16], lowest: i16, counts: &mut [u32]) {
-    for values in values.chunks(COUNTED_AT_ONCE * V::LANES) {
+    // A byte is given one value by each pair of vectors, or in `sum_above` by each chunk.
+    for values in values.chunks(COUNTED_IN_A_BYTE * CHUNK.min(2 * V::LANES)) {
         if let [lower, higher] = counts {
             let above = sum_above::<V>(values, lowest);
             (*lower, *higher) = (*lower + values.len() as u32 - above, *higher + above);
@@ -186,13 +188,13 @@ fn sum_above<V: Shorts>(values: &[i16], lowest: i16) -> u32 {
 }
 
 /// Each table turns four values into a 1 in one of a byte's four 2-bit fields, so one addition counts them all.
-static TABLES: [[i16; 16]; 4] = {
-    let mut tables = [[0; 16]; 4];
-    let mut table = 0;
-    while table < 4 {
-        (tables[table][2 * table], tables[table][2 * table + 1]) = (0x0401, 0x4010);
-        (tables[table][2 * table + 8], tables[table][2 * table + 9]) = (0x0401, 0x4010);
-        table += 1;
+static TABLES: [[i16; CHUNK]; 4] = {
+    let mut tables = [[0; CHUNK]; 4];
+    let mut each = 0;
+    while each < 4 * (CHUNK / 8) {
+        let (table, lane) = (each % 4, each / 4 * 8 + each % 4 * 2);
+        (tables[table][lane], tables[table][lane + 1]) = (0x0401, 0x4010);
+        each += 1;
     }
     tables
 };
@@ -230,11 +232,14 @@ fn count_sixteen<V: Shorts, const USED: usize>(values: &[i16], first: i16, count
 /// Counts up to three vectors of bytes, which is as many as 2 bits can.
 #[inline(always)]
 fn add_three<V: Shorts, const USED: usize>(values: &[i16], first: V, in_nibbles: &mut [[V; 2]; USED]) {
-    let (mut indices, pairs) = ([V::all(-1); 3], V::all(0x3333));
+    let (none, pairs) = (V::all(-1), V::all(0x3333));
+    let mut indices = [none; 3];
     for byte in 0..3 {
-        if values.len() >= 2 * (byte + 1) * V::LANES {
-            let [a, b] = [load::<V>(values, 2 * byte), load(values, 2 * byte + 1)];
-            indices[byte] = a.saturating_minus(first).indices(b.saturating_minus(first));
+        if values.len() > 2 * byte * V::LANES {
+            let has_second = values.len() > (2 * byte + 1) * V::LANES;
+            let second =
+                if has_second { load::<V>(values, 2 * byte + 1).saturating_minus(first) } else { none };
+            indices[byte] = load::<V>(values, 2 * byte).saturating_minus(first).indices(second);
         }
     }
     for used in 0..USED {
