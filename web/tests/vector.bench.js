@@ -53,7 +53,9 @@ for (const { source, vary, value, trials } of RULES) {
     assert.deepEqual(found[0], found[1]);
   }
   const [vectors, plain] = best;
-  console.log(`| \`${source}\` | ${vectors.toFixed(2)} | ${plain.toFixed(2)} | ${(plain / vectors).toFixed(1)}× |`);
+  console.log(
+    `| \`${source}\` | ${vectors.toFixed(2)} | ${plain.toFixed(2)} | ${(plain / vectors).toFixed(1)}× |`,
+  );
 }
 await browser.close();
 await site.stop();

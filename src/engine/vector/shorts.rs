@@ -50,6 +50,21 @@ macro_rules! operations {
 }
 pub(super) use operations;
 
+/// A loop of up to four passes, written out. A build for size would keep the loop, and so its arrays in memory.
+macro_rules! unrolled {
+    ($passes:expr, |$index:ident| $body:expr) => {{
+        const { assert!($passes <= 4) };
+        unrolled!(@ $passes, $index, $body, 0 1 2 3)
+    }};
+    (@ $passes:expr, $index:ident, $body:expr, $($each:literal)*) => {{
+        $(if $each < $passes {
+            let $index: usize = $each;
+            $body
+        })*
+    }};
+}
+pub(super) use unrolled;
+
 #[inline(always)]
 fn load<V: Shorts>(lanes: &[i16], vector: usize) -> V {
     let lanes = &lanes[vector * V::LANES..][..V::LANES];
@@ -84,10 +99,10 @@ macro_rules! each {
     };
     (@ $out:ident, $body:expr, [$($column:ident)*]) => {
         for chunk in 0..$out.len() {
-            for vector in 0..CHUNK / V::LANES {
+            unrolled!(CHUNK / V::LANES, |vector| {
                 $(let $column = load::<V>(&$column[chunk], vector);)*
                 store::<V>(&mut $out[chunk], vector, $body);
-            }
+            });
         }
     };
 }
@@ -135,9 +150,9 @@ pub fn min_max<V: Shorts>(values: &[i16]) -> (i16, i16) {
     let (chunks, rest) = values.as_chunks::<CHUNK>();
     let (mut low, mut high) = (V::all(values[0]), V::all(values[0]));
     for chunk in chunks {
-        for vector in 0..CHUNK / V::LANES {
+        unrolled!(CHUNK / V::LANES, |vector| {
             (low, high) = (low.min(load(chunk, vector)), high.max(load(chunk, vector)));
-        }
+        });
     }
     let mut ends = [values[0]; 3 * CHUNK];
     let ends = &mut ends[..2 * V::LANES + rest.len()];
@@ -174,16 +189,13 @@ pub fn count<V: Shorts>(values: &[i16], lowest: i16, counts: &mut [u32]) {
 fn sum_above<V: Shorts>(values: &[i16], lowest: i16) -> u32 {
     let chunks = values.as_chunks::<CHUNK>().0;
     let mut sums = [V::all(lowest.wrapping_mul(-(chunks.len() as i16))); 4];
-    let sums = &mut sums[..CHUNK / V::LANES];
     for chunk in chunks {
-        for vector in 0..sums.len() {
+        unrolled!(CHUNK / V::LANES, |vector| {
             sums[vector] = sums[vector].plus(load(chunk, vector));
-        }
+        });
     }
     let mut all = 0;
-    for sum in sums {
-        all += sum.sum_of_bytes();
-    }
+    unrolled!(CHUNK / V::LANES, |vector| all += sums[vector].sum_of_bytes());
     all
 }
 
@@ -213,16 +225,16 @@ fn count_sixteen<V: Shorts, const USED: usize>(values: &[i16], first: i16, count
         if !threes.remainder().is_empty() {
             add_three(threes.remainder(), first, &mut in_nibbles);
         }
-        for used in 0..USED {
+        unrolled!(USED, |used| {
             // The odd fields were added with the even ones still between them.
             let [even, shifted] = in_nibbles[used];
             let fields = [even, shifted.minus(even.and(V::all(!0xF)).shift_right::<2>())];
-            for field in 0..2 {
+            unrolled!(2, |field| {
                 let (sums, wide) = (fields[field], &mut in_bytes[used]);
                 wide[field] = wide[field].plus(sums.and(nibbles));
                 wide[field + 2] = wide[field + 2].plus(sums.shift_right::<4>().and(nibbles));
-            }
-        }
+            });
+        });
     }
     for (value, count) in counts.iter_mut().enumerate() {
         *count += in_bytes[value / 4][value % 4].sum_of_bytes();
@@ -234,22 +246,22 @@ fn count_sixteen<V: Shorts, const USED: usize>(values: &[i16], first: i16, count
 fn add_three<V: Shorts, const USED: usize>(values: &[i16], first: V, in_nibbles: &mut [[V; 2]; USED]) {
     let (none, pairs) = (V::all(-1), V::all(0x3333));
     let mut indices = [none; 3];
-    for byte in 0..3 {
+    unrolled!(3, |byte| {
         if values.len() > 2 * byte * V::LANES {
             let has_second = values.len() > (2 * byte + 1) * V::LANES;
             let second =
                 if has_second { load::<V>(values, 2 * byte + 1).saturating_minus(first) } else { none };
             indices[byte] = load::<V>(values, 2 * byte).saturating_minus(first).indices(second);
         }
-    }
-    for used in 0..USED {
+    });
+    unrolled!(USED, |used| {
         let (table, [even, shifted]) = (load::<V>(&TABLES[used], 0), &mut in_nibbles[used]);
         let sums = table
             .pick_bytes(indices[0])
             .plus(table.pick_bytes(indices[1]))
             .plus(table.pick_bytes(indices[2]));
         (*even, *shifted) = (even.plus(sums.and(pairs)), shifted.plus(sums.shift_right::<2>()));
-    }
+    });
 }
 
 /// Declares these kernels for one kind of vector, under the attributes that it needs.

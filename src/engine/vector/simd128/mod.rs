@@ -11,7 +11,7 @@ use std::mem::transmute;
 pub use self::native::is_available;
 use self::native::*;
 use super::random::GENERATORS;
-use super::shorts::{self, Shorts};
+use super::shorts::{self, Shorts, unrolled};
 use super::{Bits, CHUNK, Generator, Operand};
 use crate::dice::{Arith, SMALL_TABLE, SmallTable};
 
@@ -55,10 +55,14 @@ fn all(byte: u8) -> Bytes {
 pub fn fill(generator: &mut Generator, chunks: &mut [Bits]) {
     // Four generators at a time, whose state fits the registers.
     for half in (0..GENERATORS).step_by(4) {
-        let pair = |first: usize| generator.state.map(|words| of_words([words[first], words[first + 1]]));
-        let mut pairs = [pair(half), pair(half + 2)];
+        let mut pairs = [[all(0); 4]; 2];
+        unrolled!(4, |word| {
+            let words = &generator.state[word][half..half + 4];
+            (pairs[0][word], pairs[1][word]) =
+                (of_words([words[0], words[1]]), of_words([words[2], words[3]]));
+        });
         for Bits(chunk) in chunks.iter_mut() {
-            for pair in 0..2 {
+            unrolled!(2, |pair| {
                 let (state, first) = (&mut pairs[pair], half + 2 * pair);
                 let [a, b, c, d] = *state;
                 [chunk[first], chunk[first + 1]] =
@@ -70,11 +74,12 @@ pub fn fill(generator: &mut Generator, chunks: &mut [Bits]) {
                     Bytes::xor(c, shift_words::<17>(b)),
                     rotate_words::<45, 19>(d),
                 ];
-            }
+            });
         }
-        for (word, state) in generator.state.iter_mut().enumerate() {
-            state[half..half + 4].copy_from_slice(pairs.map(|pair| words(pair[word])).as_flattened());
-        }
+        unrolled!(4, |word| {
+            let state = [words(pairs[0][word]), words(pairs[1][word])];
+            generator.state[word][half..half + 4].copy_from_slice(state.as_flattened());
+        });
     }
 }
 
@@ -115,13 +120,13 @@ pub fn compress(values: &[i16], masks: &[u32], out: &mut [i16]) {
     let (values, mut kept) = (&values.as_chunks::<CHUNK>().0[..masks.len()], 0);
     for chunk in 0..masks.len() {
         let (values, room, mut used) = (vectors(values[chunk]), out[kept..kept + CHUNK].as_mut_ptr(), 0);
-        for part in 0..4 {
+        unrolled!(4, |part| {
             let mask = (masks[chunk] >> (8 * part)) as u8;
             let gathered = shuffle(values[part], SHUFFLES[0][usize::from(mask)]);
             // SAFETY: at most 24 of the room's 32 lanes are used, and this writes 8.
             unsafe { room.add(used).cast::<Bytes>().write_unaligned(gathered) };
             used += mask.count_ones() as usize;
-        }
+        });
         kept += used;
     }
 }
@@ -132,13 +137,13 @@ pub fn expand(values: &[i16], masks: &[u32], out: &mut [i16]) {
     let (out, mut taken) = (&mut out.as_chunks_mut::<CHUNK>().0[..masks.len()], 0);
     for chunk in 0..masks.len() {
         let (mut spread, next, mut used) = (vectors(out[chunk]), values[taken..taken + CHUNK].as_ptr(), 0);
-        for part in 0..4 {
+        unrolled!(4, |part| {
             let mask = (masks[chunk] >> (8 * part)) as u8;
             // SAFETY: at most 24 of the next 32 values are used, and this reads 8.
             let values = unsafe { next.add(used).cast::<Bytes>().read_unaligned() };
             spread[part] = shuffle_over(spread[part], values, SHUFFLES[1][usize::from(mask)]);
             used += mask.count_ones() as usize;
-        }
+        });
         out[chunk] = lanes(spread);
         taken += used;
     }
@@ -155,15 +160,15 @@ fn table<const GROUPS: usize>(entries: [i16; SMALL_TABLE], shift: u32) -> [Bytes
 
 #[cfg_attr(target_arch = "x86_64", target_feature(enable = "sse4.1,popcnt"))]
 #[cfg_attr(target_arch = "aarch64", target_feature(enable = "neon"))]
-#[inline]
+#[cfg_attr(target_arch = "wasm32", inline(always))]
 fn look_up<const GROUPS: usize>(groups: &[Bytes; GROUPS], indices: Bytes) -> Bytes {
     if GROUPS == 1 {
         return shuffle(groups[0], indices);
     }
     let mut found = all(0);
-    for group in 0..GROUPS {
+    unrolled!(GROUPS, |group| {
         found = Bytes::xor(found, shuffle_or_zero(groups[group], Bytes::xor(indices, all(16 * group as u8))));
-    }
+    });
     found
 }
 
@@ -173,10 +178,12 @@ pub fn pick(entries: &[i16; SMALL_TABLE], indices: &[i16], out: &mut [i16]) {
     let [low, high] = [table::<4>(*entries, 0), table(*entries, 8)];
     for (&indices, out) in indices.as_chunks().0.iter().zip(out.as_chunks_mut().0) {
         let mut picked = vectors(indices);
-        for pair in picked.as_chunks_mut::<2>().0 {
-            let indices = Bytes::and(low_bytes(pair[0], pair[1]), all(SMALL_TABLE as u8 - 1));
-            *pair = interleave(look_up(&low, indices), look_up(&high, indices));
-        }
+        unrolled!(2, |half| {
+            let indices =
+                Bytes::and(low_bytes(picked[2 * half], picked[2 * half + 1]), all(SMALL_TABLE as u8 - 1));
+            [picked[2 * half], picked[2 * half + 1]] =
+                interleave(look_up(&low, indices), look_up(&high, indices));
+        });
         *out = lanes(picked);
     }
 }
@@ -207,7 +214,7 @@ fn draw_from<const GROUPS: usize>(
     let are_bytes = small.are_bytes[query];
     for chunk in 0..bits.len() {
         let (mut drawn, mut escaped) = (vectors(bits[chunk].lanes()), 0);
-        for half in 0..2 {
+        unrolled!(2, |half| {
             let (a, b) = (drawn[2 * half], drawn[2 * half + 1]);
             let columns = Bytes::and(low_bytes(a, b), all(16 * GROUPS as u8 - 1));
             let [for_a, for_b] =
@@ -216,7 +223,7 @@ fn draw_from<const GROUPS: usize>(
             let high = if are_bytes { all(0) } else { look_up(&values[1], entries) };
             [drawn[2 * half], drawn[2 * half + 1]] = interleave(look_up(&values[0], entries), high);
             escaped |= zeros(entries) << (16 * half);
-        }
+        });
         (out[chunk], escapes[chunk]) = (lanes(drawn), escaped);
     }
 }
