@@ -10,7 +10,7 @@ use crate::files::Memory;
 use crate::lang;
 use crate::source::Span;
 
-const REWRITTEN: [&str; 46] = [
+const REWRITTEN: [&str; 47] = [
     "let h = 0; for f in 40d10 { if f >= 7 { h += 1 }; if f == 10 { h += 1 } }; output h",
     "let b = false; let m = 3; let t = 9; for f in (30 + d9)d20 { if f == 1 { b = true }; m = min(m, f); t -= f / 19 }
     output b; output m; output t",
@@ -52,6 +52,7 @@ const REWRITTEN: [&str; 46] = [
     "let p = [20d2, 13d1]; output x = sum(highest(without(p, 2d2), 10))",
     "let p = []; while d3 > 1 { p = [p, d2] }; output x = sum(deal(d3 - 1, p))",
     "sum(highest([4d6!, d8], 3))",
+    "if d2 == 1 { sum(highest([8d10!, d8], 3)) } else { 0 }",
     "let p = [40d3, d5]; output x = sum(lowest(p, 15)); output y = max(sets(p))",
     "let p = 3d4!; output x = sum(without(highest(p, 3), d4)); output n = min(count(p), 6)",
     "sum(deal(2, [-5000, 1, 1, 9000])) / 1000",
@@ -117,6 +118,12 @@ fn a_pool_that_keeps_outgrowing_its_bounds_loses_no_face() {
     ] {
         assert_eq!(judge(&case(rule, true)), Ok(Solved), "{rule}");
     }
+}
+
+#[test]
+fn dice_that_explode_in_lots_keep_the_limit_on_faces() {
+    let rule = "sum(lowest(without(6000d2!, d2), 3))";
+    assert_eq!(judge(&case(rule, false)), Ok(Faulted));
 }
 
 #[test]

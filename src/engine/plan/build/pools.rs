@@ -73,7 +73,7 @@ impl Builder<'_> {
         joined.expect("there is at least one part")
     }
 
-    fn limit_faces(&mut self, count: Id) {
+    pub(super) fn limit_faces(&mut self, count: Id) {
         let limit = self.constant(POOL_FACES as i32);
         let too_many = self.less(limit, count);
         self.fail(too_many, Fault::TooManyFaces);

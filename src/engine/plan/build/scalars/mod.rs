@@ -177,6 +177,13 @@ impl Replacer<'_, '_> {
             .zip(0..)
             .map(|(count, above)| (lowest + above, count))
             .collect();
+        if spec.explosion.is_some() {
+            // Each lot may keep to the limit though the whole does not.
+            let faces =
+                counts.values().fold(FALSE, |sum, &count| self.build.unchecked(Arith::Add, sum, count));
+            let rolled = self.build.select(ins[0], faces, FALSE);
+            self.build.limit_faces(rolled);
+        }
         for ((query, own), &out) in queries.zip(outs) {
             if query.total.is_some() {
                 self.same_as[out] = self.build.total_of_counts(counts.clone(), query, own);

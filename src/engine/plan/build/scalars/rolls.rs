@@ -84,12 +84,10 @@ fn count_showing(face: i32) -> Query {
     sum_of(vec![Stage::Score(Score { ops, arguments: 0, filter: None, value: 2, bounds: (0, 1) })])
 }
 
-/// The most of a roll's dice that a table takes at once. Dice that add faces are not split, since the
-/// limit on a pool's size is on them all.
+/// The most of a roll's dice that a table takes at once.
 fn lot_size(spec: &Arc<RollSpec>, mut arguments: Vec<i32>, has_table: HasTable) -> Option<i32> {
-    let (dice, may_split) = (arguments[0], spec.explosion.is_none_or(|it| it.compound));
-    let halvings = 0..=if may_split { LOTS.ilog2() } else { 0 };
-    halvings.map(|halvings| (dice - 1) / (1 << halvings) + 1).find(|&lot| {
+    let dice = arguments[0];
+    (0..=LOTS.ilog2()).map(|halvings| (dice - 1) / (1 << halvings) + 1).find(|&lot| {
         arguments[0] = lot;
         has_table(spec, &arguments)
     })
@@ -140,7 +138,8 @@ impl Builder<'_> {
         has_table: HasTable,
     ) -> Option<Vec<Id>> {
         let (ins, arguments) = (&step.ins[..], largest(&step.ins, &self.values));
-        let (dice, roll) = (self.known_number(ins[1])?, Roll::new(spec, &arguments).ok()?);
+        let dice = self.known_number(ins[1]).filter(|_| spec.explosion.is_none_or(|it| it.compound))?;
+        let roll = Roll::new(spec, &arguments).ok()?;
         if roll.adds_up_by_die() && !varies_twice(ins, &self.values) {
             return Some(self.in_lots(spec, ins, lot_size(spec, arguments, has_table)?));
         }
