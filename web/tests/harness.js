@@ -12,6 +12,7 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -27,10 +28,17 @@ process.once("exit", () => rmSync(downloadsPath, { recursive: true }));
 
 /** Takes the next file that is downloaded. Firefox gives no event for one that a script made. */
 async function downloaded() {
+  let before = "";
   for (const start = Date.now(); Date.now() - start < PATIENCE; await sleep(100)) {
+    // Firefox first writes under a random name, which may be gone by the time it is read.
     const names = readdirSync(downloadsPath);
-    if (names.length === 0 || names.some((name) => /\.(part|crdownload)$/.test(name))) continue;
-    const text = readFileSync(join(downloadsPath, names[0]), "utf8");
+    const isSteady = before === names.join("/");
+    before = names.join("/");
+    if (!isSteady || names.length === 0 || names.some((name) => /\.(part|crdownload)$/.test(name))) continue;
+    const text = await readFile(join(downloadsPath, names[0]), "utf8").catch((error) => {
+      if (error.code === "ENOENT") return "";
+      throw error;
+    });
     if (text === "") continue;
     rmSync(join(downloadsPath, names[0]));
     return text;
