@@ -29,6 +29,13 @@ pub struct Score {
 }
 
 impl Score {
+    /// 1 for a face that equals a constant or the score's one argument, and 0 for any other.
+    pub fn equal_to(wanted: ScoreOp) -> Self {
+        let arguments = usize::from(matches!(wanted, ScoreOp::Argument(_)));
+        let ops = vec![ScoreOp::Face, wanted, ScoreOp::Arith(Arith::Equal, 0, 1)];
+        Self { ops, arguments, filter: None, value: 2, bounds: (0, 1) }
+    }
+
     /// What a face counts for, or `None` if it is filtered out.
     pub fn of(&self, face: i32, arguments: &[i32]) -> Option<i32> {
         let mut values = SmallVec::new();

@@ -54,8 +54,7 @@ impl Builder<'_> {
     }
 
     pub fn contains(&mut self, pool: Id, face: Id) -> Id {
-        let ops = vec![ScoreOp::Face, ScoreOp::Argument(0), ScoreOp::Arith(Arith::Equal, 0, 1)];
-        let score = Score { ops, arguments: 1, filter: None, value: 2, bounds: (0, 1) };
+        let score = Score::equal_to(ScoreOp::Argument(0));
         let query = Query { stages: vec![Stage::Score(score)], total: Some(Total::Max(0)) };
         let found = self.read(pool, query, &[face], DEPTH);
         self.less(FALSE, found)

@@ -169,15 +169,11 @@ impl Replacer<'_, '_> {
         let (counting, lot) =
             by_face(spec, ins, &self.build.values, self.has_table).expect("its pools were found replaceable");
         let (of_dice, queries) = parts(spec, ins);
-        let lowest = face_bounds(spec, self.build.bounds(ins[2])).low as i32;
-        let counts: Counts = self
-            .build
-            .in_lots(&counting, of_dice, lot)
-            .into_iter()
-            .zip(0..)
-            .map(|(count, above)| (lowest + above, count))
-            .collect();
-        if spec.explosion.is_some() {
+        let mut totals = self.build.in_lots(&counting, of_dice, lot).into_iter();
+        let counts = each_face(face_bounds(spec, self.build.bounds(ins[2])), |_| {
+            totals.next().expect("each face was counted")
+        });
+        if spec.explosion.is_some() && i64::from(lot) < self.build.bounds(ins[1]).high {
             // Each lot may keep to the limit though the whole does not.
             let faces =
                 counts.values().fold(FALSE, |sum, &count| self.build.unchecked(Arith::Add, sum, count));

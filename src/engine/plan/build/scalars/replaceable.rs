@@ -49,7 +49,7 @@ pub fn pools(steps: &[Step], values: &[Value], has_table: HasTable) -> (Vec<bool
             Op::Read { query, .. } if are_small => sum_fits(query, values[ins[1]].bounds, COLUMNS),
             Op::Read { query, .. } => {
                 let pool = &values[ins[1]];
-                has_few_faces(values[ins[1]].bounds)
+                has_few_faces(pool.bounds)
                     && reads_counts(query)
                     && sum_fits(query, pool.bounds, pool.most_faces() as i64)
             }

@@ -80,8 +80,7 @@ fn sum_of(stages: Vec<Stage>) -> Query {
 }
 
 fn count_showing(face: i32) -> Query {
-    let ops = vec![ScoreOp::Face, ScoreOp::Const(face), ScoreOp::Arith(Arith::Equal, 0, 1)];
-    sum_of(vec![Stage::Score(Score { ops, arguments: 0, filter: None, value: 2, bounds: (0, 1) })])
+    sum_of(vec![Stage::Score(Score::equal_to(ScoreOp::Const(face)))])
 }
 
 /// The most of a roll's dice that a table takes at once.
